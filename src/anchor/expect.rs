@@ -1,0 +1,79 @@
+//! The range of counts for which a search holds.
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// Both ends are included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Expect {
+    min: u64,
+    max: Option<u64>,
+}
+
+impl Expect {
+    /// An absence stays an absence, and a presence a presence.
+    pub fn default_for(hits: u64) -> Self {
+        if hits == 0 { Self::exactly(0) } else { Self { min: 1, max: None } }
+    }
+
+    pub fn exactly(hits: u64) -> Self {
+        Self { min: hits, max: Some(hits) }
+    }
+
+    pub fn contains(self, hits: u64) -> bool {
+        self.min <= hits && !self.is_exceeded_by(hits)
+    }
+
+    pub fn is_exceeded_by(self, hits: u64) -> bool {
+        self.max.is_some_and(|max| hits > max)
+    }
+
+    pub fn in_words(self) -> String {
+        match (self.min, self.max) {
+            (_, Some(0)) => "none".into(),
+            (min, None) => format!("at least {min}"),
+            (min, Some(max)) if min == max => format!("exactly {min}"),
+            (min, Some(max)) => format!("{min} to {max}"),
+        }
+    }
+}
+
+impl Display for Expect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.max {
+            Some(max) if max == self.min => write!(f, "{max}"),
+            Some(max) => write!(f, "{}..{max}", self.min),
+            None => write!(f, "{}..", self.min),
+        }
+    }
+}
+
+impl FromStr for Expect {
+    type Err = &'static str;
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const FORMS: &str = "expected a count such as 3, or a rising range such as 1.. or 2..5";
+        let number = |digits: &str| (!digits.is_empty()).then(|| digits.parse().map_err(|_| FORMS)).transpose();
+        let (min, max) = text.trim().split_once("..").unwrap_or((text.trim(), text.trim()));
+        match (number(min)?, number(max)?) {
+            (None, None) => Err(FORMS),
+            (Some(min), Some(max)) if min > max => Err(FORMS),
+            (min, max) => Ok(Self { min: min.unwrap_or(0), max }),
+        }
+    }
+}
+
+impl TryFrom<String> for Expect {
+    type Error = &'static str;
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}
+
+impl From<Expect> for String {
+    fn from(expect: Expect) -> Self {
+        expect.to_string()
+    }
+}

@@ -1,0 +1,106 @@
+//! Rechecks search anchors: each is counted at its pinned commit and at the target.
+
+use super::*;
+use crate::error::Result;
+use crate::repo::{Kind, Scope};
+use crate::search::{Batch, Pattern, Question, tally};
+use crate::text::{counted, short_id};
+
+pub fn scope_of(_anchored: &Anchored, search: &SearchAnchor) -> Scope {
+    Scope::of(&search.scope)
+}
+
+/// Why a search of this path would read nothing, and so prove nothing.
+pub fn why_unsearchable(repo: &Repo, snapshot: Snapshot, path: &str) -> Result<Option<String>> {
+    if repo.has_searchable(snapshot, path.as_bytes())? {
+        return Ok(None);
+    }
+    let why = match repo.entry(snapshot, path)?.map(|entry| entry.kind) {
+        _ if repo.is_hidden(path.as_bytes()) => "is the catalog, which searches leave out",
+        None => "does not exist, or git ignores it",
+        Some(Kind::Submodule) => "is a submodule, which searches do not enter",
+        Some(Kind::Symlink) => "is a symbolic link, which searches do not follow",
+        Some(_) => "holds no file to search",
+    };
+    Ok(Some(format!("{} {why}", if path == "." { "the repository" } else { path })))
+}
+
+pub(super) fn recheck(check: &Check, anchors: &[(&Anchored, &SearchAnchor)]) -> Vec<Item> {
+    let scopes: Vec<Scope> = anchors.iter().map(|(anchored, search)| scope_of(anchored, search)).collect();
+    let (mut patterns, mut needles, mut questions) = (Vec::new(), HashMap::new(), Vec::new());
+    let mut asked = Vec::new();
+    for ((anchored, search), scope) in anchors.iter().zip(&scopes) {
+        let needle = needles.entry((&search.pattern, search.case_insensitive)).or_insert_with(|| {
+            patterns.push(Pattern::new(&search.pattern, search.case_insensitive)?);
+            Ok(patterns.len() - 1)
+        });
+        asked.push(match (unsupported(anchored), needle.clone() as Result<usize>) {
+            (Some(reason), _) => Err((Status::Unsupported, reason)),
+            (_, Err(error)) => Err((Status::Unreadable, error.message)),
+            (_, Ok(needle)) => {
+                let mut ask = |snapshot, pinned| {
+                    questions.push(Question { needle, scope, snapshot, since: None, pinned });
+                    questions.len() - 1
+                };
+                Ok((check.pinned_snapshot(&search.commit).map(|pin| ask(pin, true)), ask(check.target, false)))
+            }
+        });
+    }
+    let answers = tally(check.repo, check.cache, &Batch::new(&patterns), &questions);
+
+    let item =
+        |(((anchored, search), scope), asked): ((&(&Anchored, &SearchAnchor), &Scope), std::result::Result<_, _>)| {
+            let recorded = anchored.ext.get(EXPECT);
+            let (mut tallies, mut failure) = ([None, None], asked.clone().err());
+            if let Ok((pin, target)) = asked {
+                let (pin, target): (Option<usize>, usize) = (pin, target);
+                // In a partial clone the pin cannot be counted. As with a commit that is gone, the target decides.
+                tallies = [pin.and_then(|pin| answers[pin].clone().ok()), answers[target].clone().ok()];
+                failure = judge(check, search, scope, recorded, tallies[0].as_ref(), &answers[target])
+                    .unwrap_or_else(|error| Some((Status::Unreadable, error.message)));
+            }
+            let [pinned_hits, hits] = tallies.each_ref().map(|tally| tally.as_ref().map(|tally| tally.hits));
+            let found = Found::Search {
+                hits,
+                pinned_hits,
+                pattern: search.pattern.clone(),
+                case_insensitive: search.case_insensitive,
+                scope: scope.paths().to_vec(),
+                expected: recorded.unwrap_or(Expect::exactly(search.hits.into())),
+                tallies,
+            };
+            let (status, reason) = failure.map_or((Status::Current, None), |(status, reason)| (status, Some(reason)));
+            Item::new(anchored, status, found, reason)
+        };
+    anchors.iter().zip(&scopes).zip(asked).map(item).collect()
+}
+
+/// The way in which the search fails, if it does.
+fn judge(
+    check: &Check,
+    search: &SearchAnchor,
+    scope: &Scope,
+    recorded: Option<Expect>,
+    at_pin: Option<&Tally>,
+    at_target: &Result<Tally>,
+) -> Result<Option<(Status, String)>> {
+    let claimed = u64::from(search.hits);
+    if let Some(Tally { hits, .. }) = at_pin.filter(|tally| tally.hits != claimed) {
+        let reason = format!("commit {} has {}, not {claimed}", short_id(&search.commit), counted(*hits, "hit"));
+        return Ok(Some((Status::Misrecorded, reason)));
+    }
+    for path in scope.paths() {
+        if let Some(reason) = why_unsearchable(check.repo, check.target, path)? {
+            return Ok(Some((Status::Missing, reason)));
+        }
+    }
+    let hits = at_target.as_ref().map_err(Clone::clone)?.hits;
+    let range = recorded.unwrap_or(Expect::default_for(claimed));
+    Ok(if !range.contains(hits) {
+        Some((Status::Overturned, format!("{}, expected {}", counted(hits, "hit"), range.in_words())))
+    } else if recorded.is_none() && hits != claimed {
+        Some((Status::Changed, format!("{}, was {claimed}", counted(hits, "hit"))))
+    } else {
+        None
+    })
+}

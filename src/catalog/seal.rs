@@ -1,0 +1,256 @@
+//! Checking seals and making them.
+
+use std::fmt::{self, Display};
+use std::sync::LazyLock;
+
+use hmac::{Hmac, KeyInit, Mac};
+use rayon::prelude::*;
+use serde::Serialize;
+use sha2::Sha256;
+
+use super::ext::MAC;
+use super::*;
+use crate::error::{Code, Result};
+
+/// Published with the format. A seal shows a careless edit; it does not stop a determined one.
+const KEY: &str = "f1bbb1e59cd82208bd1d3708971d633cae0f1a53ff73c586ec9e197247730dbd";
+const RECORD_TAG: &[u8] = b"claims-mcp seal v1\0";
+const EXT_TAG: &[u8] = b"git-claims ext v1\0";
+const CLAIM_COUNTER: &str = "next_claim_seq";
+const EVIDENCE_COUNTER: &str = "next_evidence_seq";
+
+fn mac(tag: &[u8], message: &impl Serialize) -> String {
+    static KEYED: LazyLock<Hmac<Sha256>> = LazyLock::new(|| {
+        Hmac::new_from_slice(&hex::decode(KEY).expect("the key is hex")).expect("HMAC takes a key of any length")
+    });
+    let mut input = Vec::with_capacity(1024);
+    input.extend_from_slice(tag);
+    serde_json::to_writer(&mut input, message).expect("messages are plain data");
+    let mut digits = [0; 64];
+    hex::encode_to_slice(KEYED.clone().chain_update(&input).finalize().into_bytes(), &mut digits)
+        .expect("SHA-256 has 64 hex digits");
+    String::from_utf8_lossy(&digits).into_owned()
+}
+
+fn record_mac(by: Origin, message: &impl Serialize) -> String {
+    mac(RECORD_TAG, &(by, message))
+}
+
+/// A part of the catalog that has a seal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Counter(&'static str),
+    Claim(ClaimId),
+    Evidence(ClaimId, EvidenceId),
+    Verdict(ClaimId, usize),
+}
+
+impl Subject {
+    pub fn claim(self) -> Option<ClaimId> {
+        match self {
+            Self::Counter(_) => None,
+            Self::Claim(id) | Self::Evidence(id, _) | Self::Verdict(id, _) => Some(id),
+        }
+    }
+}
+
+impl Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Counter(name) => f.write_str(name),
+            Self::Claim(id) => id.fmt(f),
+            Self::Evidence(_, id) => id.fmt(f),
+            Self::Verdict(id, index) => write!(f, "{id} verdict {}", index + 1),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    OldVersion,
+    Unsealed,
+    BadSeal,
+    BadExt,
+    /// The claim is gone, and so are the others before this one.
+    Deleted(ClaimId),
+}
+
+impl Fault {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::OldVersion => "old_version",
+            Self::Unsealed => "unsealed",
+            Self::BadSeal => "bad_seal",
+            Self::BadExt => "bad_ext",
+            Self::Deleted(_) => "deleted",
+        }
+    }
+}
+
+/// A reason why the catalog can be read but not trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub subject: Subject,
+    pub fault: Fault,
+}
+
+impl Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let subject = self.subject;
+        match self.fault {
+            Fault::OldVersion => f.write_str("the catalog has format version 1, which has no seals"),
+            Fault::Unsealed => write!(f, "{subject} has no seal"),
+            Fault::BadSeal => write!(f, "{subject} does not match its seal"),
+            Fault::BadExt => write!(f, "the ext of {subject} does not match its seal"),
+            Fault::Deleted(next) if subject == Subject::Claim(ClaimId(next.0 - 1)) => {
+                write!(f, "{subject} was deleted")
+            }
+            Fault::Deleted(next) => write!(f, "{subject} to {} were deleted", ClaimId(next.0 - 1)),
+        }
+    }
+}
+
+fn check(subject: Subject, seal: Option<&Seal>, ext: &Ext, message: &impl Serialize) -> Option<Problem> {
+    let fault = match seal {
+        None if ext.has(MAC) => Fault::BadExt,
+        None => Fault::Unsealed,
+        Some(seal) if seal.mac != record_mac(seal.by, message) => Fault::BadSeal,
+        Some(seal) if !ext.is_empty() && ext.get(MAC) != Some(mac(EXT_TAG, &message::ext(seal, ext))) => Fault::BadExt,
+        Some(_) => return None,
+    };
+    Some(Problem { subject, fault })
+}
+
+/// Whose name goes on a seal that has to be made again.
+#[derive(Clone, Copy)]
+pub enum Sealer {
+    Writer,
+    Adopter,
+    /// A merge moves records and vouches for none of them, so each keeps its origin.
+    Merger,
+}
+
+impl Sealer {
+    fn seal(self, old: Option<&Seal>, message: &impl Serialize) -> Seal {
+        let by = match (self, old) {
+            (_, Some(old)) if old.mac == record_mac(old.by, message) => return old.clone(),
+            (Self::Merger, Some(old)) => old.by,
+            (Self::Adopter, _) => Origin::Adopt,
+            _ => Origin::Server,
+        };
+        Seal { by, mac: record_mac(by, message), unknown: old.map(|old| old.unknown.clone()).unwrap_or_default() }
+    }
+}
+
+fn affix(new: Seal, seal: &mut Option<Seal>, ext: &mut Ext) {
+    ext.remove(MAC);
+    if !ext.is_empty() {
+        let mac = mac(EXT_TAG, &message::ext(&new, ext));
+        ext.set(MAC, &mac);
+    }
+    *seal = Some(new);
+}
+
+impl Claim {
+    pub fn problems(&self) -> Vec<Problem> {
+        let evidence = self.evidence.iter().map(|item| {
+            let subject = Subject::Evidence(self.id, item.id);
+            check(subject, item.seal.as_ref(), &item.ext, &message::evidence(self.id, item))
+        });
+        let verdicts = self.verdicts.iter().enumerate().map(|(index, verdict)| {
+            let subject = Subject::Verdict(self.id, index);
+            check(subject, verdict.seal.as_ref(), &verdict.ext, &message::verdict(self, index))
+        });
+        let own = check(Subject::Claim(self.id), self.seal.as_ref(), &self.ext, &message::claim(self));
+        evidence.chain(verdicts).chain([own]).flatten().collect()
+    }
+
+    fn reseal(&mut self, sealer: Sealer) {
+        for item in &mut self.evidence {
+            let seal = sealer.seal(item.seal.as_ref(), &message::evidence(self.id, item));
+            affix(seal, &mut item.seal, &mut item.ext);
+        }
+        for index in 0..self.verdicts.len() {
+            let seal = sealer.seal(self.verdicts[index].seal.as_ref(), &message::verdict(self, index));
+            let verdict = &mut self.verdicts[index];
+            affix(seal, &mut verdict.seal, &mut verdict.ext);
+        }
+        let seal = sealer.seal(self.seal.as_ref(), &message::claim(self));
+        affix(seal, &mut self.seal, &mut self.ext);
+    }
+}
+
+impl Catalog {
+    /// Every absent or wrong seal, and every gap where a claim was.
+    pub fn problems(&self) -> Vec<Problem> {
+        if self.schema_version < VERSION {
+            return vec![Problem { subject: Subject::Counter("schema_version"), fault: Fault::OldVersion }];
+        }
+        let unused = self.claims.is_empty() && self.next_claim_seq == 1 && self.next_evidence_seq == 1;
+        let counter = |name, value, seal: &Option<Seal>| {
+            let message = message::counter(name, VERSION, value);
+            check(Subject::Counter(name), seal.as_ref(), &Ext::default(), &message).filter(|_| !unused)
+        };
+        let mut problems = Vec::new();
+        problems.extend(counter(CLAIM_COUNTER, self.next_claim_seq, &self.next_claim_seq_seal));
+        problems.extend(counter(EVIDENCE_COUNTER, self.next_evidence_seq, &self.next_evidence_seq_seal));
+        problems.par_extend(self.claims.par_iter().flat_map_iter(Claim::problems));
+        problems.extend(self.gaps());
+        problems
+    }
+
+    fn gaps(&self) -> impl Iterator<Item = Problem> {
+        let present = self.claims.iter().map(|claim| claim.id.0);
+        let expected = std::iter::once(1).chain(present.clone().map(|id| id + 1));
+        expected.zip(present.chain([self.next_claim_seq])).filter(|(expected, found)| expected < found).map(
+            |(expected, found)| Problem {
+                subject: Subject::Claim(ClaimId(expected)),
+                fault: Fault::Deleted(ClaimId(found)),
+            },
+        )
+    }
+
+    /// Seals whatever the catalog holds, so everything in it must be verified or newly made.
+    pub fn reseal(&mut self, sealer: Sealer) {
+        let counter = |name, value, seal: &mut Option<Seal>| {
+            *seal = Some(sealer.seal(seal.as_ref(), &message::counter(name, VERSION, value)));
+        };
+        counter(CLAIM_COUNTER, self.next_claim_seq, &mut self.next_claim_seq_seal);
+        counter(EVIDENCE_COUNTER, self.next_evidence_seq, &mut self.next_evidence_seq_seal);
+        self.claims.par_iter_mut().for_each(|claim| claim.reseal(sealer));
+    }
+
+    pub fn seals(&self) -> usize {
+        let of_claim = |claim: &Claim| {
+            let evidence = claim.evidence.iter().map(|item| &item.seal);
+            evidence.chain(claim.verdicts.iter().map(|verdict| &verdict.seal)).chain([&claim.seal]).flatten().count()
+        };
+        let counters = [&self.next_claim_seq_seal, &self.next_evidence_seq_seal].into_iter().flatten().count();
+        counters + self.claims.iter().map(of_claim).sum::<usize>()
+    }
+
+    /// Seals the records that have no seal, and returns how many there were.
+    pub fn adopt(&mut self) -> Result<usize> {
+        let refuse = |why: String| {
+            let hint = "Run `git claims verify` to see what differs and how to get it back.";
+            Err(Code::BrokenSeal.error(format!("cannot adopt the catalog: {why}"), hint))
+        };
+        let before = self.seals();
+        if self.schema_version < VERSION && before > 0 {
+            return refuse("it says version 1 but has seals, so its version was changed by hand".into());
+        }
+        self.schema_version = VERSION;
+        if let Some(problem) = self.problems().iter().find(|problem| problem.fault != Fault::Unsealed) {
+            return refuse(problem.to_string());
+        }
+        self.reseal(Sealer::Adopter);
+        Ok(self.seals() - before)
+    }
+}
+
+#[test]
+fn counters_seal_to_the_published_vectors() {
+    let sealed = |name, value| record_mac(Origin::Server, &message::counter(name, 2, value));
+    assert_eq!(sealed(CLAIM_COUNTER, 66), "edff89add80492d0de6f8244858809a43256f097df2bfd30b469c2e57ad905d1");
+    assert_eq!(sealed(EVIDENCE_COUNTER, 123), "3eab72c592c99aad2daf9362639cc56157c0d2d867e34878907131c8be654ec1");
+}

@@ -1,0 +1,92 @@
+//! Arguments that several commands share.
+
+use std::ffi::OsStr;
+use std::marker::PhantomData;
+
+use clap::builder::{PossibleValue, TypedValueParser};
+use clap::error::ErrorKind;
+
+use crate::catalog::{ClaimId, ClaimKind, Level, Method, Vocabulary};
+use crate::error::Result;
+use crate::ops::Workspace;
+use crate::ops::claims::Fields;
+use crate::repo::Target;
+
+/// Parses one of a closed set of words, in any case and with `-` or `_`.
+#[derive(Clone)]
+pub struct OneOf<T>(PhantomData<T>);
+
+pub fn one_of<T>() -> OneOf<T> {
+    OneOf(PhantomData)
+}
+
+impl<T: Vocabulary> TypedValueParser for OneOf<T> {
+    type Value = T;
+
+    fn parse_ref(&self, command: &clap::Command, arg: Option<&clap::Arg>, value: &OsStr) -> Result<T, clap::Error> {
+        T::read(&value.to_string_lossy()).map_err(|why| {
+            let name = arg.map(ToString::to_string).unwrap_or_default();
+            command.clone().error(ErrorKind::InvalidValue, format!("invalid value for '{name}': {why}"))
+        })
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(T::ALL.iter().map(|value| PossibleValue::new(value.word().replace('_', "-")))))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct TargetArgs {
+    /// Look at a commit instead of the working tree
+    #[arg(long, value_name = "REV", conflicts_with = "staged")]
+    at: Option<String>,
+    /// Look at the index instead of the working tree
+    #[arg(long)]
+    staged: bool,
+}
+
+impl From<TargetArgs> for Target {
+    fn from(args: TargetArgs) -> Self {
+        args.at.map_or(if args.staged { Self::Staged } else { Self::WorkingTree }, Self::Revision)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct FieldArgs {
+    /// What sort of thing it says (for a new claim: functional)
+    #[arg(long, value_parser = one_of::<ClaimKind>())]
+    kind: Option<ClaimKind>,
+    /// How much of the product it speaks of (for a new claim: software)
+    #[arg(long, value_parser = one_of::<Level>())]
+    level: Option<Level>,
+    /// How it should be checked (for a new claim: inspection)
+    #[arg(long, value_parser = one_of::<Method>())]
+    method: Option<Method>,
+    /// How much harm it does if false; at 3 and 4, any change to its evidence blocks a commit
+    #[arg(long, value_name = "1-4", value_parser = clap::value_parser!(u8).range(1..=4))]
+    integrity: Option<u8>,
+    /// Who or what made the claim
+    #[arg(long, value_name = "TEXT")]
+    source: Option<String>,
+    /// The lines that make the claim, which are rechecked like evidence
+    #[arg(long, value_name = "PATH[:A[-B]]", value_hint = clap::ValueHint::FilePath)]
+    from: Option<String>,
+    /// A broader claim that this one is a part of
+    #[arg(long, value_name = "ID")]
+    parent: Vec<ClaimId>,
+    /// A path, module or URL that it is about
+    #[arg(long, value_name = "TEXT", value_hint = clap::ValueHint::AnyPath)]
+    artifact: Vec<String>,
+    /// A label to filter by
+    #[arg(long)]
+    tag: Vec<String>,
+}
+
+impl FieldArgs {
+    pub fn into_fields(self, ws: &Workspace, statement: Option<String>) -> Result<Fields> {
+        let Self { kind, level, method, integrity, source, from, parent: parents, artifact: artifacts, tag: tags } =
+            self;
+        let from = from.map(|typed| ws.place(&typed)).transpose()?;
+        Ok(Fields { statement, kind, level, method, integrity, source, from, parents, artifacts, tags })
+    }
+}

@@ -1,0 +1,85 @@
+//! One file for each command.
+
+mod add;
+mod attach;
+mod blame;
+mod complete;
+mod completions;
+mod count;
+mod edit;
+mod list;
+mod man;
+mod reaffirm;
+mod recheck;
+mod retire;
+mod schema;
+mod seal;
+mod show;
+mod status;
+mod trace;
+mod verdict;
+mod verify;
+mod withdraw;
+
+use owo_colors::OwoColorize;
+
+use super::args::{FieldArgs, TargetArgs, one_of};
+use super::ui::{Ui, safe};
+use super::{Answer, words, written};
+use crate::catalog::{ClaimId, EvidenceId, RecordId};
+use crate::error::{Code, Error, Result};
+use crate::ops::{self, Workspace};
+use crate::text::{counted, joined};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Add(add::Args),
+    Edit(edit::Args),
+    Retire(retire::Args),
+    Attach(attach::Args),
+    Withdraw(withdraw::Args),
+    Verdict(verdict::Args),
+    Recheck(recheck::Args),
+    Reaffirm(reaffirm::Args),
+    Count(count::Args),
+    Status(status::Args),
+    List(list::Args),
+    Show(show::Args),
+    Trace(trace::Args),
+    Blame(blame::Args),
+    Verify(verify::Args),
+    Seal(seal::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
+    #[command(hide = true)]
+    Complete(complete::Args),
+    Man(man::Args),
+}
+
+impl Command {
+    /// `open` finds the repository, which not every command needs.
+    pub(super) fn run<'w>(self, ui: &mut Ui, open: impl FnOnce() -> Result<&'w Workspace>) -> Result<Answer> {
+        match self {
+            Self::Add(args) => add::run(ui, open()?, args),
+            Self::Edit(args) => edit::run(ui, open()?, args),
+            Self::Retire(args) => retire::run(ui, open()?, args),
+            Self::Attach(args) => attach::run(ui, open()?, args),
+            Self::Withdraw(args) => withdraw::run(ui, open()?, args),
+            Self::Verdict(args) => verdict::run(ui, open()?, args),
+            Self::Recheck(args) => recheck::run(ui, open()?, args),
+            Self::Reaffirm(args) => reaffirm::run(ui, open()?, args),
+            Self::Count(args) => count::run(ui, open()?, args),
+            Self::Status(_) => status::run(ui, open()?),
+            Self::List(args) => list::run(ui, open()?, args),
+            Self::Show(args) => show::run(ui, open()?, args),
+            Self::Trace(args) => trace::run(ui, open()?, args),
+            Self::Blame(args) => blame::run(ui, open()?, args),
+            Self::Verify(args) => verify::run(ui, open()?, args),
+            Self::Seal(_) => seal::run(ui, open()?),
+            Self::Schema(args) => schema::run(ui, args),
+            Self::Completions(args) => completions::run(ui, args),
+            Self::Complete(args) => complete::run(ui, open().ok(), args),
+            Self::Man(args) => man::run(ui, args),
+        }
+    }
+}

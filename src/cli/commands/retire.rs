@@ -1,0 +1,19 @@
+use super::*;
+
+/// Take a claim out of force
+///
+/// The claim stays in the catalog, frozen, and its anchors are no longer checked.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The claim
+    id: ClaimId,
+    /// Why it no longer applies
+    #[arg(short, long, value_name = "REASON", allow_hyphen_values = true)]
+    message: String,
+}
+
+pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
+    let claim = ops::claims::retire(ws, args.id, &args.message)?;
+    ui.report(&claim, |ui, claim| ui.line(format_args!("Retired {}", claim.id.bold())));
+    Ok(Answer::Yes)
+}

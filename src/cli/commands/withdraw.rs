@@ -1,0 +1,20 @@
+use super::*;
+
+/// Take back a mistaken piece of evidence
+///
+/// Nothing is deleted: a neutral item that gives the reason supersedes it.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The evidence
+    #[arg(value_name = "EVD")]
+    evidence: EvidenceId,
+    /// Why it does not count
+    #[arg(short, long, value_name = "REASON", allow_hyphen_values = true)]
+    message: String,
+}
+
+pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
+    let note = ops::evidence::withdraw(ws, args.evidence, &args.message)?;
+    ui.report(&note, |ui, note| ui.line(format_args!("Withdrew {}  (noted as {})", args.evidence.bold(), note.id)));
+    Ok(Answer::Yes)
+}

@@ -1,0 +1,25 @@
+//! Keeps claims about a repository tied to evidence, and says when the evidence stops holding.
+//!
+//! The product is the `git-claims` binary. Programs should call it with `--json`.
+
+// Each layer imports only from those below it.
+mod cli;
+
+mod ops;
+
+mod anchor;
+
+mod search;
+
+mod repo;
+
+mod catalog;
+
+mod error;
+mod progress;
+mod text;
+
+/// Runs the command line with this process's arguments.
+pub fn run() -> std::process::ExitCode {
+    cli::run()
+}

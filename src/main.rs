@@ -1,0 +1,5 @@
+//! The `git claims` command.
+
+fn main() -> std::process::ExitCode {
+    git_claims::run()
+}

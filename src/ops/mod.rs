@@ -1,0 +1,17 @@
+//! Each operation, once: it locks, loads, acts, saves, and returns a typed result for a front end to show.
+
+pub mod blame;
+pub mod claims;
+pub mod count;
+pub mod evidence;
+pub mod list;
+pub mod reaffirm;
+pub mod recheck;
+pub mod remedy;
+pub mod show;
+pub mod status;
+pub mod trace;
+pub mod verify;
+mod workspace;
+
+pub use workspace::{Notice, Workspace};

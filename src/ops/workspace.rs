@@ -1,0 +1,185 @@
+//! A repository together with its catalog.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use crate::catalog::{Catalog, CatalogFile, Lines, Place, Sealer};
+use crate::error::{Code, Error, Result};
+use crate::repo::{Repo, Snapshot, literal_pattern};
+use crate::text::{counted, shell_word};
+
+const DEFAULT_CATALOG: &str = "claims.json";
+
+/// Something to tell the user beside the result.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Notice {
+    Warning(String),
+    Hint(String),
+}
+
+pub struct Workspace {
+    pub repo: Repo,
+    pub file: CatalogFile,
+    /// The catalog's path from the root, unless it lies outside the repository.
+    pub tracked_as: Option<String>,
+    notices: Mutex<Vec<Notice>>,
+}
+
+impl Workspace {
+    pub fn open(catalog: Option<&Path>) -> Result<Self> {
+        let mut repo = Repo::discover()?;
+        let root = repo.root().ok().map(Path::to_owned);
+        let path = match (catalog, &root) {
+            (None, Some(root)) => root.join(DEFAULT_CATALOG),
+            (named, _) => std::path::absolute(named.unwrap_or(Path::new(DEFAULT_CATALOG))).unwrap_or_default(),
+        };
+        // A write must reach the file behind a link, not replace the link.
+        let real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+        let path: PathBuf = path.canonicalize().ok().or_else(real_folder).unwrap_or(path);
+        let tracked_as = match root {
+            Some(_) => repo.path_from_root(&path).ok(),
+            None => repo.path_from_root(catalog.unwrap_or(Path::new(DEFAULT_CATALOG))).ok(),
+        };
+        if let Some(tracked) = &tracked_as {
+            repo.hide(companions(tracked).into_iter().chain([tracked.clone()]));
+        }
+        let name =
+            tracked_as.as_ref().map_or_else(|| path.display().to_string(), |tracked| repo.path_from_here(tracked));
+        Ok(Self { repo, file: CatalogFile { path, name }, tracked_as, notices: Mutex::default() })
+    }
+
+    fn notify(&self, notice: Notice) {
+        if let Ok(mut notices) = self.notices.lock()
+            && !notices.contains(&notice)
+        {
+            notices.push(notice);
+        }
+    }
+
+    pub fn warn(&self, text: impl Into<String>) {
+        self.notify(Notice::Warning(text.into()));
+    }
+
+    pub fn hint(&self, text: impl Into<String>) {
+        self.notify(Notice::Hint(text.into()));
+    }
+
+    pub fn take_notices(&self) -> Vec<Notice> {
+        self.notices.lock().map(|mut notices| std::mem::take(&mut *notices)).unwrap_or_default()
+    }
+
+    /// The catalog in a commit or the index. `label` names that snapshot in messages.
+    pub fn catalog_in(&self, snapshot: Snapshot, label: &str) -> Result<Option<Catalog>> {
+        let Some(path) = &self.tracked_as else { return Ok(None) };
+        let Some(blob) = self.repo.file(snapshot, path)? else { return Ok(None) };
+        let name = format!("{label}:{path}");
+        Catalog::parse(&self.repo.blob(blob).map_err(|error| error.within(&name))?, &name).map(Some)
+    }
+
+    /// The catalog as it is, with its seals unchecked. A bare repository has it in `HEAD`.
+    pub fn load(&self) -> Result<Catalog> {
+        match self.file.read()? {
+            Some(catalog) => Ok(catalog),
+            None if self.repo.root().is_err() => {
+                Ok(self.catalog_in(self.repo.head_snapshot()?, "HEAD")?.unwrap_or_default())
+            }
+            None if self.is_committed()? => Err(self.vanished()),
+            None => Ok(Catalog::default()),
+        }
+    }
+
+    pub fn is_committed(&self) -> Result<bool> {
+        let Some(path) = &self.tracked_as else { return Ok(false) };
+        Ok(self.repo.file(self.repo.head_snapshot()?, path)?.is_some())
+    }
+
+    /// Going on with an empty catalog would pass every check and give out old ids again.
+    fn vanished(&self) -> Error {
+        let name = &self.file.name;
+        let restore = format!("git restore --source=HEAD --ignore-skip-worktree-bits -- {}", shell_word(name));
+        Code::NotFound
+            .error(format!("{name} is committed, but missing from the working tree"), format!("Get it back: {restore}"))
+    }
+
+    /// The catalog for a command that only reads, with a warning if it cannot be trusted.
+    pub fn read(&self) -> Result<Catalog> {
+        let catalog = self.load()?;
+        if let Some(problem) = first_problem(&catalog) {
+            self.warn(format!("{problem}. Run `git claims verify`."));
+        } else if catalog.claims.is_empty() {
+            self.hint(format!(
+                "{} has no claims yet. Record one: git claims add \"A sentence that could be false\"",
+                self.file.name
+            ));
+        }
+        Ok(catalog)
+    }
+
+    /// Changes a verified catalog and seals it again. If `change` fails, nothing is written.
+    pub fn write<T>(&self, change: impl FnOnce(&mut Catalog) -> Result<T>) -> Result<(Catalog, T)> {
+        self.replace(|| {
+            let mut catalog = self.load()?;
+            if let Some(problem) = first_problem(&catalog) {
+                let hint = "Run `git claims verify` to see what differs and how to mend it.";
+                return Err(Code::BrokenSeal.error(format!("cannot write to {}: {problem}", self.file.name), hint));
+            }
+            let result = change(&mut catalog)?;
+            catalog.reseal(Sealer::Writer);
+            Ok((catalog, result))
+        })
+    }
+
+    /// Saves the catalog that `make` returns, holding the lock from before it runs.
+    pub fn replace<T>(&self, make: impl FnOnce() -> Result<(Catalog, T)>) -> Result<(Catalog, T)> {
+        self.repo.root()?;
+        if let Some(tracked) = &self.tracked_as
+            && let Err(error) =
+                self.repo.ensure_info_lines("exclude", &companions(tracked).map(|path| literal_pattern(&path)))
+        {
+            self.warn(format!("The lock file may show in `git status`: {error}"));
+        }
+        let lock = self.file.lock()?;
+        let (catalog, result) = make()?;
+        lock.save(&catalog)?;
+        Ok((catalog, result))
+    }
+
+    /// Reads `PATH`, `PATH:A` or `PATH:A-B`. A path that exists is taken as it is.
+    pub fn place(&self, typed: &str) -> Result<Place> {
+        let lines = |text: &str| {
+            let (start, end) = text.split_once('-').unwrap_or((text, text));
+            Some(Lines { start: start.parse().ok()?, end: end.parse().ok()? })
+        };
+        let split = typed.rsplit_once(':').and_then(|(path, suffix)| Some((path, Some(lines(suffix)?))));
+        let (path, lines) = split.filter(|_| Path::new(typed).symlink_metadata().is_err()).unwrap_or((typed, None));
+        Ok(Place { path: self.repo.path_from_root(path)?, lines })
+    }
+
+    /// A place as it is typed from the current directory.
+    pub fn from_here(&self, place: &Place) -> String {
+        Place { path: self.repo.path_from_here(&place.path), lines: place.lines }.to_string()
+    }
+
+    pub fn auditor(&self, named: Option<String>) -> Result<String> {
+        named.or_else(|| self.repo.user()).ok_or_else(|| {
+            Code::BadInput.error(
+                "a verdict needs an auditor, and git has no user name",
+                "Set one: git config user.name \"Your Name\"",
+            )
+        })
+    }
+}
+
+fn companions(catalog: &str) -> [String; 2] {
+    let (folder, name) = catalog.split_at(catalog.rfind('/').map_or(0, |slash| slash + 1));
+    CatalogFile::companions(name).map(|name| format!("{folder}{name}"))
+}
+
+fn first_problem(catalog: &Catalog) -> Option<String> {
+    match &catalog.problems()[..] {
+        [] => None,
+        [only] => Some(only.to_string()),
+        [first, rest @ ..] => Some(format!("{first} (and {})", counted(rest.len(), "more problem"))),
+    }
+}

@@ -1,0 +1,62 @@
+//! Commits, and the names that lead to them.
+
+use super::*;
+
+#[derive(Clone, Debug)]
+pub struct Commit {
+    pub id: ObjectId,
+    pub snapshot: Snapshot,
+    pub parents: Vec<ObjectId>,
+    /// When it was committed, in seconds since 1970.
+    pub time: i64,
+    pub author: String,
+    pub subject: String,
+}
+
+impl Repo {
+    /// `None` when this clone does not have it.
+    pub fn commit(&self, id: ObjectId) -> Option<Commit> {
+        let bytes = self.stored(id, gix::objs::Kind::Commit).ok()?;
+        let commit = gix::objs::CommitRef::from_bytes(&bytes, id.kind()).ok()?;
+        Some(Commit {
+            id,
+            snapshot: Snapshot(commit.tree()),
+            parents: commit.parents().collect(),
+            time: commit.time().map_or(0, |time| time.seconds),
+            author: commit.author().map(|author| author.name.to_string()).unwrap_or_default(),
+            subject: commit.message_summary().to_string(),
+        })
+    }
+
+    /// `None` before the first commit.
+    pub fn head(&self) -> Result<Option<Commit>> {
+        let head = self.git().head().map_err(|error| failed("read HEAD", &error))?;
+        if head.is_unborn() { Ok(None) } else { self.resolve("HEAD").map(Some) }
+    }
+
+    /// What an anchor records as its commit: `HEAD`, or zeros before there is one.
+    pub fn head_or_zeros(&self) -> Result<ObjectId> {
+        Ok(self.head()?.map_or(self.git().object_hash().null(), |head| head.id))
+    }
+
+    pub fn resolve(&self, revision: &str) -> Result<Commit> {
+        let peel = || self.git().rev_parse_single(revision).ok()?.object().ok()?.peel_to_commit().ok();
+        peel().and_then(|commit| self.commit(commit.id)).ok_or_else(|| {
+            let hint = if self.is_shallow() {
+                "This clone is shallow. Check the name, or get the history with `git fetch --unshallow`."
+            } else {
+                "Check the name with `git log --oneline --all`, or fetch it."
+            };
+            Code::NotFound.error(format!("'{revision}' does not name a commit in this repository"), hint)
+        })
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.common_dir().join("shallow").exists()
+    }
+
+    /// A commit and its first parents, as far back as this clone has them.
+    pub fn first_parents(&self, tip: Commit) -> impl Iterator<Item = Commit> {
+        std::iter::successors(Some(tip), |commit| self.commit(*commit.parents.first()?))
+    }
+}

@@ -1,0 +1,63 @@
+//! Git's configuration, and the `claims.*` settings that a team commits in `.gitclaims`.
+
+use super::*;
+
+const TEAM_FILE: &str = ".gitclaims";
+
+#[derive(Debug, Default)]
+pub struct Settings {
+    pub strict: bool,
+    pub default_branch: Option<String>,
+}
+
+impl Repo {
+    pub fn config(&self, key: &str) -> Option<String> {
+        self.git().config_snapshot().string(key).map(|value| value.to_string())
+    }
+
+    pub(super) fn config_flag(&self, key: &str) -> bool {
+        self.git().config_snapshot().boolean(key) == Some(true)
+    }
+
+    pub(super) fn config_is_off(&self, key: &str) -> bool {
+        self.git().config_snapshot().boolean(key) == Some(false)
+    }
+
+    /// Git's configuration wins over the team's file.
+    pub fn settings(&self) -> Result<Settings> {
+        let (own, team) = (self.git().config_snapshot(), self.team_config()?);
+        let mut settings = Settings::default();
+        for file in team.iter().chain([own.plumbing()]) {
+            let strict = file.boolean("claims.strict").map_err(|_| {
+                let hint = format!("Set it to true or false, in git's config or in {TEAM_FILE}.");
+                Code::BadInput.error("claims.strict is not a boolean", hint)
+            })?;
+            settings.strict = strict.unwrap_or(settings.strict);
+            settings.default_branch =
+                file.string("claims.defaultBranch").map(|name| name.to_string()).or(settings.default_branch);
+        }
+        Ok(settings)
+    }
+
+    fn team_config(&self) -> Result<Option<gix::config::File>> {
+        let Some(path) = self.root.as_ref().map(|root| root.join(TEAM_FILE)).filter(|path| path.is_file()) else {
+            return Ok(None);
+        };
+        let bytes = std::fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let parsed = gix::config::File::from_bytes_no_includes(
+            text.as_bytes(),
+            gix::config::file::Metadata::api(),
+            Default::default(),
+        );
+        parsed.map(Some).map_err(|error| {
+            failed(format_args!("read {TEAM_FILE}"), &error).with_hint("It has the syntax of git's config files.")
+        })
+    }
+
+    /// The name that git would put on a commit.
+    pub fn user(&self) -> Option<String> {
+        let author = self.git().author().and_then(|author| author.ok()).map(|author| author.name.to_string());
+        author.or_else(|| self.config("user.name")).filter(|name| !name.trim().is_empty())
+    }
+}

@@ -1,0 +1,131 @@
+//! One view of all the files, be they in a commit, the index or the working tree.
+
+use std::cmp::Ordering;
+
+use super::tree::git_order;
+use super::*;
+
+/// git refuses deeper trees too.
+const MAX_DEPTH: usize = 2048;
+
+/// Which state of the repository to look at.
+#[derive(Clone, Debug, Default)]
+pub enum Target {
+    /// What `git add -A` would stage.
+    #[default]
+    WorkingTree,
+    Staged,
+    Revision(String),
+}
+
+/// A root tree. Equal snapshots have equal content, wherever each came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Snapshot(pub ObjectId);
+
+type Visit<'v> = &'v mut dyn FnMut(&BStr, Option<ObjectId>, Option<ObjectId>);
+
+impl Repo {
+    /// For the working tree, only what lies in `needed` is looked at.
+    pub fn snapshot(&self, target: &Target, needed: &Scope) -> Result<Snapshot> {
+        match target {
+            Target::WorkingTree => self.working_tree(needed),
+            Target::Staged => self.staged(),
+            Target::Revision(name) => Ok(self.resolve(name)?.snapshot),
+        }
+    }
+
+    pub fn empty_snapshot(&self) -> Snapshot {
+        Snapshot(ObjectId::empty_tree(self.git().object_hash()))
+    }
+
+    /// Empty before the first commit.
+    pub fn head_snapshot(&self) -> Result<Snapshot> {
+        Ok(self.head()?.map_or_else(|| self.empty_snapshot(), |head| head.snapshot))
+    }
+
+    /// What is at a path. An error means that it could not be told.
+    pub fn entry(&self, snapshot: Snapshot, path: impl AsRef<[u8]>) -> Result<Option<Entry>> {
+        let mut entry = Entry { kind: Kind::Folder, id: snapshot.0 };
+        for name in path.as_ref().split_str("/").filter(|name| !matches!(*name, b"" | b".")) {
+            let Some(folder) = entry.folder() else { return Ok(None) };
+            let Some(inner) = self.tree(folder)?.get(name) else { return Ok(None) };
+            entry = inner;
+        }
+        Ok(Some(entry))
+    }
+
+    /// The blob of the regular file at a path.
+    pub fn file(&self, snapshot: Snapshot, path: impl AsRef<[u8]>) -> Result<Option<ObjectId>> {
+        Ok(self.entry(snapshot, path)?.and_then(Entry::blob))
+    }
+
+    /// Whether a search of this path would read at least one file.
+    pub fn has_searchable(&self, snapshot: Snapshot, path: &[u8]) -> Result<bool> {
+        let mut pending = Vec::from_iter(self.entry(snapshot, path)?.map(|entry| (path.to_owned(), entry)));
+        while let Some((path, entry)) = pending.pop() {
+            if let Some(folder) = entry.folder() {
+                let inside = |name: &[u8]| if path == b"." { name.to_owned() } else { [&path[..], name].join(&b'/') };
+                let tree = self.tree(folder)?;
+                if tree.iter().any(|(name, inner)| inner.blob().is_some() && !self.is_hidden(&inside(name))) {
+                    return Ok(true);
+                }
+                pending.extend(tree.iter().map(|(name, inner)| (inside(name), inner)));
+            } else if entry.blob().is_some() && !self.is_hidden(&path) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Every regular file in the scope, in order of path.
+    pub fn files(&self, snapshot: Snapshot, scope: &Scope) -> Result<Vec<(BString, ObjectId)>> {
+        let mut files = Vec::new();
+        self.diff(self.empty_snapshot(), snapshot, scope, &mut |path, _, blob| {
+            files.extend(blob.map(|blob| (path.to_owned(), blob)));
+        })?;
+        Ok(files)
+    }
+
+    /// Visits each regular file whose content differs, in order of path, with its old and new blob.
+    pub fn diff(&self, old: Snapshot, new: Snapshot, scope: &Scope, visit: Visit) -> Result<()> {
+        self.diff_folders([Some(old.0), Some(new.0)], &mut Vec::new(), scope, visit)
+    }
+
+    fn diff_folders(&self, ids: [Option<ObjectId>; 2], path: &mut Vec<u8>, scope: &Scope, visit: Visit) -> Result<()> {
+        if ids[0] == ids[1] {
+            return Ok(());
+        } else if path.iter().filter(|&&byte| byte == b'/').count() > MAX_DEPTH {
+            return Err(
+                Code::Limit.error(format!("folders nest more than {MAX_DEPTH} deep"), "Choose a narrower scope.")
+            );
+        }
+        let [old, new] = ids.map(|id| id.map_or_else(|| Ok(Default::default()), |id| self.tree(id)));
+        let (old, new) = (old?, new?);
+        let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
+        let folder_length = path.len();
+        loop {
+            let (name, order) = match (old.peek(), new.peek()) {
+                (None, None) => return Ok(()),
+                (Some(&(name, _)), None) => (name, Ordering::Less),
+                (None, Some(&(name, _))) => (name, Ordering::Greater),
+                (Some(&a), Some(&b)) => match git_order(a, b) {
+                    Ordering::Greater => (b.0, Ordering::Greater),
+                    order => (a.0, order),
+                },
+            };
+            let pair = [old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge())].map(|side| Some(side?.1));
+            if pair[0] == pair[1] {
+                continue;
+            }
+            path.truncate(folder_length);
+            path.extend_from_slice(name);
+            let (folders, blobs) = (pair.map(|entry| entry?.folder()), pair.map(|entry| entry?.blob()));
+            if folders != [None, None] && scope.enters(path) {
+                path.push(b'/');
+                self.diff_folders(folders, path, scope, visit)?;
+            } else if blobs[0] != blobs[1] && scope.contains(path) && !self.is_hidden(path) {
+                visit(path.as_bstr(), blobs[0], blobs[1]);
+            }
+        }
+    }
+}

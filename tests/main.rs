@@ -1,0 +1,21 @@
+//! End-to-end tests: the real binary and real git, in temporary repositories.
+
+mod anchors;
+mod bad_input;
+mod catalog;
+mod checkouts;
+mod counting;
+mod generated;
+mod reading;
+mod sandbox;
+
+#[test]
+fn every_test_file_is_a_module() {
+    let listed = include_str!("main.rs");
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests")).unwrap() {
+        let name = file.unwrap().file_name().into_string().unwrap();
+        if let Some(module) = name.strip_suffix(".rs").filter(|&module| module != "main") {
+            assert!(listed.contains(&format!("mod {module};")), "{name} is not compiled");
+        }
+    }
+}
