@@ -7,6 +7,8 @@ mod cli;
 
 mod ops;
 
+mod merge;
+
 mod anchor;
 
 mod search;

@@ -182,7 +182,11 @@ fn edit_adds_to_lists_and_clears_fields() {
         (&json!(["a", "c"]), &json!([]), &json!([]))
     );
     assert_eq!(claim["source"], "Spec");
-    assert!(["source_anchor", "integrity_level", "ext"].iter().all(|field| claim.get(field).is_none()), "{claim}");
+    assert!(
+        ["source_anchor", "integrity_level"].iter().all(|field| claim.get(field).is_none())
+            && claim["ext"]["fingerprint"].is_null(),
+        "{claim}"
+    );
 }
 
 #[test]

@@ -134,3 +134,12 @@ fn reftable_is_refused_by_name() {
     );
     Output::of("list", repo.command(BINARY).arg("list")).exits(2).says("reftable");
 }
+
+#[test]
+fn settings_given_to_git_reach_us() {
+    let repo = project();
+    let verdict =
+        repo.run(r#"git -c "user.name=O'Hara X" -c claims.strict claims verdict 1 supported -m Yes --json"#).exits(0);
+    assert_eq!(verdict.json()["auditor"], "O'Hara X");
+    repo.run("git -c claims.strict claims check --json").says(r#""strict": true"#);
+}

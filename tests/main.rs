@@ -6,6 +6,9 @@ mod catalog;
 mod checkouts;
 mod counting;
 mod generated;
+mod guards;
+mod histories;
+mod merging;
 mod reading;
 mod sandbox;
 

@@ -38,6 +38,7 @@ impl Sandbox {
         let dir = home.path().canonicalize().unwrap();
         let outer = Self { home: Arc::new(home), clock: Arc::new(AtomicU64::new(1_700_000_000)), dir };
         outer.git(&format!("init -q -b main {flags} repo"));
+        outer.write("repo/.git/claims/hinted-at-init", "");
         outer.at("repo")
     }
 
@@ -61,7 +62,10 @@ impl Sandbox {
 
     pub fn command(&self, program: &str) -> Command {
         let outer = std::env::var_os("PATH").unwrap();
-        let path = [Path::new(BINARY).parent().unwrap().to_owned()].into_iter().chain(std::env::split_paths(&outer));
+        // Long runs of the property tests can use a faster build.
+        let tested =
+            std::env::var_os("CLAIMS_BIN_DIR").map_or(Path::new(BINARY).parent().unwrap().to_owned(), PathBuf::from);
+        let path = [tested].into_iter().chain(std::env::split_paths(&outer));
         let date = format!("{} +0000", self.clock.fetch_add(1, Ordering::Relaxed));
         let mut command = Command::new(program);
         command
@@ -152,6 +156,25 @@ impl Sandbox {
     pub fn commit(&self, message: &str) {
         self.git("add -A");
         self.git(&format!("commit -q --allow-empty -m '{message}'"));
+    }
+
+    /// Switches to a branch, making it if need be, runs commands there and commits.
+    #[track_caller]
+    pub fn on(&self, branch: &str, lines: &str) {
+        if self.run(&format!("git switch -q {branch}")).code != 0 {
+            self.git(&format!("switch -qc {branch}"));
+        }
+        self.record(lines);
+        self.commit(&format!("Work on {branch}"));
+    }
+
+    pub fn statements(&self) -> Vec<String> {
+        self.catalog()["claims"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|claim| claim["statement"].as_str().unwrap().into())
+            .collect()
     }
 
     pub fn catalog(&self) -> Value {
@@ -272,4 +295,11 @@ pub fn anchor_project(repo: &Sandbox) {
          add 'There is no unsafe code'
          attach 2 --search unsafe --verdict -- src",
     );
+}
+
+/// [`project`], with the driver and the hooks.
+pub fn guarded() -> Sandbox {
+    let repo = project();
+    repo.on("main", "init");
+    repo
 }

@@ -8,7 +8,7 @@ use super::text::{BLANK, Text, digest, lines_of};
 use crate::catalog::Key;
 use crate::repo::ObjectId;
 
-pub const FINGERPRINT: Key<Fingerprint> = Key::new("fingerprint");
+pub const FINGERPRINT: Key<Fingerprint> = Key::new(crate::catalog::SOURCE_FINGERPRINT);
 
 /// How many lines above and below are remembered.
 const REACH: usize = 3;

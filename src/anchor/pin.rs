@@ -1,5 +1,9 @@
 //! Makes anchors from the working tree.
 
+use std::ffi::OsString;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
 use rayon::prelude::*;
 
 use super::elsewhere::same_extension;
@@ -9,12 +13,15 @@ use super::text::Text;
 use super::*;
 use crate::catalog::Unknown;
 use crate::error::{Code, Error, Result};
-use crate::repo::{Kind, ObjectId, Scope, Target};
+use crate::repo::{BString, Kind, ObjectId, Scope, Target};
 use crate::search::{Batch, Pattern, Question, tally};
 use crate::text::counted;
 
 /// With more files of its type than this, an anchor assumes that it has a twin rather than look.
-const MAX_TWIN_SEARCH: usize = 5_000;
+const MAX_SIBLINGS: usize = 5_000;
+const MAX_SIBLING_BYTES: usize = 128 << 20;
+
+type Siblings = Arc<Vec<(BString, Vec<u8>)>>;
 
 pub struct SearchSpec {
     pub pattern: Pattern,
@@ -35,6 +42,7 @@ pub struct Pinner<'r> {
     /// Absent while the index has conflicts.
     staged: Option<Snapshot>,
     pub working: Snapshot,
+    siblings: Mutex<HashMap<Option<OsString>, Option<Siblings>>>,
 }
 
 impl<'r> Pinner<'r> {
@@ -46,6 +54,7 @@ impl<'r> Pinner<'r> {
             head: repo.head_snapshot()?,
             staged: repo.snapshot(&Target::Staged, &everything).ok(),
             working: repo.snapshot(&Target::WorkingTree, &everything)?,
+            siblings: Mutex::default(),
         })
     }
 
@@ -126,26 +135,35 @@ impl<'r> Pinner<'r> {
     /// Without the pinned commit, only this can tell a copy that was moved from one that was always there.
     fn best_twin(&self, place: &Place, print: &Fingerprint, own: &[u8]) -> Option<u8> {
         let assumed = Some(Resemblance::BEST - 1);
-        let Ok(mut files) = self.repo.files(self.working, &Scope::everything()) else { return assumed };
-        files.retain(|(path, _)| *path != place.path && same_extension(&path.to_string(), &place.path));
-        if files.len() > MAX_TWIN_SEARCH {
-            return assumed;
-        }
+        let Some(files) = self.siblings(&place.path) else { return assumed };
         let range = place.lines.and_then(|lines| lines.within(usize::MAX));
         let key_index = range.as_ref().zip(print.span.as_ref()).map(|(range, span)| range.start + span.key_line);
         let key_line =
             memchr::memmem::Finder::new(key_index.and_then(|index| text::lines_of(own).nth(index)).unwrap_or_default());
-        let in_file = |&(_, blob): &(_, ObjectId)| {
-            let Ok(data) = self.repo.blob(blob) else { return assumed };
-            let (Some(range), Some(span)) = (&range, &print.span) else { return print.is_of_file(&data).then_some(0) };
-            let text = key_line.find(&data).and_then(|_| Text::new(&data).ok())?;
+        let in_file = |(_, data): &(BString, Vec<u8>)| {
+            let (Some(range), Some(span)) = (&range, &print.span) else { return print.is_of_file(data).then_some(0) };
+            let text = key_line.find(data).and_then(|_| Text::new(data).ok())?;
             print
                 .copies_in(&text, range.len())
                 .into_iter()
                 .map(|copy| span.around.resemblance(&text, copy).score())
                 .max()
         };
-        files.par_iter().filter_map(in_file).max()
+        files.par_iter().filter(|(path, _)| *path != place.path).filter_map(in_file).max()
+    }
+
+    /// The files with the same extension, read once for all anchors. `None` if there is too much to read.
+    fn siblings(&self, path: &str) -> Option<Siblings> {
+        let read = || {
+            let mut files = self.repo.files(self.working, &Scope::everything()).ok()?;
+            files.retain(|(other, _)| same_extension(&other.to_string(), path));
+            let size = AtomicUsize::new(0);
+            let within_limit = |data: &Vec<u8>| size.fetch_add(data.len(), Ordering::Relaxed) < MAX_SIBLING_BYTES;
+            let read = |(path, blob)| Some((path, self.repo.blob(blob).ok().filter(within_limit)?));
+            (files.len() <= MAX_SIBLINGS).then(|| files.into_par_iter().map(read).collect::<Option<_>>())?.map(Arc::new)
+        };
+        let extension = std::path::Path::new(path).extension().map(ToOwned::to_owned);
+        self.siblings.lock().ok()?.entry(extension).or_insert_with(read).clone()
     }
 
     pub fn search(&self, spec: &SearchSpec) -> Result<Pinned<SearchAnchor>> {

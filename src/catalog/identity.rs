@@ -25,9 +25,14 @@ impl Display for Identity {
 
 impl Identity {
     pub fn of_each(stamps: impl Iterator<Item = Stamp>) -> Vec<Self> {
-        let mut seen = HashMap::new();
-        stamps.map(|at| Self { at, rank: *seen.entry(at).and_modify(|rank| *rank += 1).or_insert(0) }).collect()
+        ranked(stamps).map(|(at, rank)| Self { at, rank }).collect()
     }
+}
+
+/// Each item with the number of equal ones before it.
+pub fn ranked<T: Copy + Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> impl Iterator<Item = (T, u32)> {
+    let (mut seen, alone) = (HashMap::new(), items.size_hint().1 == Some(1));
+    items.map(move |item| (item, if alone { 0 } else { *seen.entry(item).and_modify(|rank| *rank += 1).or_insert(0) }))
 }
 
 impl Claim {

@@ -1,5 +1,6 @@
 //! The catalog: its records, seals, write rules and file. Nothing here knows of git.
 
+mod edits;
 mod ext;
 mod file;
 mod id;
@@ -14,15 +15,16 @@ mod standing;
 mod unknown;
 mod vocabulary;
 
-pub use ext::{Ext, Key};
+pub use edits::{EDITS, Edits, SOURCE_FINGERPRINT};
+pub use ext::{Ext, Key, MAC};
 pub use file::CatalogFile;
 pub use id::{ClaimId, EvidenceId, RecordId, replace_ids};
-pub use identity::Identities;
+pub use identity::{Identities, Identity, ranked};
 pub use record::*;
-pub use rules::{NewEvidence, NewVerdict};
+pub use rules::{NewEvidence, NewVerdict, keep_first};
 pub use seal::{Fault, Problem, Sealer, Subject};
 pub use stamp::Stamp;
-pub use standing::{JUDGED, REAFFIRMS, REWORDED_AT, SUPERSEDES, Staleness, WITHDRAWAL};
+pub use standing::{JUDGED, REAFFIRMS, SUPERSEDES, Staleness, WITHDRAWAL};
 pub use unknown::Unknown;
 pub(crate) use vocabulary::vocabulary;
 pub use vocabulary::{ClaimKind, EvidenceKind, Level, Method, Origin, Ruling, Stance, State, Vocabulary};

@@ -41,6 +41,11 @@ impl Catalog {
         }
     }
 
+    /// Reads a catalog even if its ids are repeated.
+    pub fn parse_loosely(bytes: &[u8]) -> Option<Self> {
+        serde_json::from_str(&decode(bytes, "").ok()?).ok()
+    }
+
     pub fn render(&self) -> Vec<u8> {
         let mut bytes = serde_json::to_vec_pretty(self).expect("a catalog is plain data");
         bytes.push(b'\n');

@@ -168,9 +168,7 @@ impl Catalog {
             }
         }
         let at = new.touch();
-        if new.statement != old.statement {
-            new.ext.set(REWORDED_AT, &at);
-        }
+        new.log_edits(old, self, at);
         *self.active_mut(id)? = new;
         Ok(true)
     }

@@ -201,7 +201,7 @@ impl Catalog {
 
     fn gaps(&self) -> impl Iterator<Item = Problem> {
         let present = self.claims.iter().map(|claim| claim.id.0);
-        let expected = std::iter::once(1).chain(present.clone().map(|id| id + 1));
+        let expected = std::iter::once(1).chain(present.clone().map(|id| id.saturating_add(1)));
         expected.zip(present.chain([self.next_claim_seq])).filter(|(expected, found)| expected < found).map(
             |(expected, found)| Problem {
                 subject: Subject::Claim(ClaimId(expected)),

@@ -14,8 +14,6 @@ pub const SUPERSEDES: Key<String> = Key::new("supersedes");
 pub const WITHDRAWAL: Key<bool> = Key::new("withdrawal");
 /// On evidence: it pins the same thing again, after a person looked at a change.
 pub const REAFFIRMS: Key<bool> = Key::new("reaffirms");
-/// On a claim: when its statement last changed, for the verdicts that hold no digest of it.
-pub const REWORDED_AT: Key<Stamp> = Key::new("reworded_at");
 /// On a verdict: what the auditor had before them.
 pub const JUDGED: Key<Judged> = Key::new("judged");
 
@@ -99,7 +97,7 @@ impl Claim {
 
         let at = verdict.recorded_at;
         let digests = verdict.ext.get(JUDGED).map(|then| (then, Judged::new(self, identities, at)));
-        let reworded_since = |claim: &Claim| claim.ext.get(REWORDED_AT).is_some_and(|reworded| reworded > at);
+        let reworded_since = |claim: &Claim| claim.reworded_at().is_some_and(|reworded| reworded > at);
         let (added, reworded) = match &digests {
             Some((then, now)) => (now.evidence > then.evidence, now.statement != then.statement),
             None => (self.evidence.iter().any(|item| item.recorded_at > at), reworded_since(self)),

@@ -18,6 +18,16 @@ impl Unknown {
     pub fn get(&self, name: &str) -> Option<&str> {
         self.0.iter().find(|(key, _)| key == name).map(|(_, value)| value.get())
     }
+
+    /// Sets a property to this JSON, or removes it.
+    pub fn set(&mut self, name: &str, json: Option<&str>) {
+        if self.get(name) != json {
+            self.0.retain(|(key, _)| key != name);
+            self.0.extend(
+                json.and_then(|json| RawValue::from_string(json.into()).ok()).map(|value| (name.into(), value)),
+            );
+        }
+    }
 }
 
 impl PartialEq for Unknown {

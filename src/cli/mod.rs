@@ -86,8 +86,11 @@ fn execute(cli: Cli, ui: &mut Ui, workspace: &mut Option<Workspace>) -> Result<A
     if let Some(directory) = &cli.directory {
         std::env::set_current_dir(directory).map_err(|cause| Error::io("enter", directory, &cause))?;
     }
-    let catalog = cli.catalog.as_deref().filter(|path| !path.is_empty()).map(Path::new);
-    cli.command.run(ui, || Ok(&*workspace.insert(Workspace::open(catalog)?)))
+    let catalog = cli.command.catalog().or(cli.catalog.filter(|path| !path.is_empty()).map(PathBuf::from));
+    let welcomes_hints = cli.command.welcomes_hints();
+    let answer = cli.command.run(ui, || Ok(&*workspace.insert(Workspace::open(catalog.as_deref())?)))?;
+    workspace.iter().filter(|_| welcomes_hints).for_each(Workspace::hint_at_init_once);
+    Ok(answer)
 }
 
 /// A reader that has closed the pipe has what it wanted.

@@ -118,6 +118,13 @@ impl Ui {
         let _ = AutoStream::new(io::stderr().lock(), self.color).write_all(pending.as_bytes());
     }
 
+    /// Shows what has been said so far, and reads one line of answer. `None` at the end of input.
+    pub fn ask(&mut self, question: &str) -> Option<String> {
+        let _ = write!(self.pending, "{} ", question.bold());
+        self.divert();
+        io::stdin().lines().next()?.ok()
+    }
+
     fn aside(&self, label: impl Display, text: &str) {
         let mut stderr = AutoStream::new(io::stderr().lock(), self.color);
         for line in text.lines() {

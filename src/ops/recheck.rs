@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::repo::{Cache, Commit, Scope, Snapshot, Target};
 
 /// Explaining walks history, and nobody reads more than this many at once.
-const MAX_EXPLAINED: usize = 10;
+pub(super) const MAX_EXPLAINED: usize = 10;
 
 /// The state of some claims' anchors in one snapshot.
 pub struct Survey<'c> {

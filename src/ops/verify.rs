@@ -39,12 +39,16 @@ pub struct Difference {
     pub now: Value,
 }
 
-pub fn verify(ws: &Workspace) -> Result<Verification> {
-    let catalog = ws.load()?;
+/// With `against`, also checks that nothing was lost since the branch left that revision.
+pub fn verify(ws: &Workspace, against: Option<&str>) -> Result<Verification> {
+    let catalog = if against.is_some() { ws.load_or_empty()? } else { ws.load()? };
     if !ws.file.path.exists() && catalog.claims.is_empty() {
         ws.warn(format!("There is no {}, so there is nothing to verify.", ws.file.name));
     }
-    let problems = damage(ws, &catalog);
+    let mut problems = damage(ws, &catalog);
+    if let Some(name) = against {
+        problems.extend(ws.baseline(name)?.compare(ws, &catalog)?.0);
+    }
     Ok(Verification { ok: problems.is_empty(), claims: catalog.claims.len(), seals: catalog.seals(), problems })
 }
 
@@ -61,12 +65,16 @@ pub fn adopt(ws: &Workspace) -> Result<usize> {
 }
 
 impl Workspace {
+    /// The newest version of the catalog with good seals, at or before a commit.
+    pub(super) fn last_good(&self, tip: Option<Commit>) -> Option<(Commit, Catalog)> {
+        self.versions(tip).take(MAX_VERSIONS).find(|(_, catalog)| catalog.problems().is_empty())
+    }
+
     /// Each committed version of the catalog that can be read, newest first along first parents.
     pub(super) fn versions(&self, tip: Option<Commit>) -> impl Iterator<Item = (Commit, Catalog)> {
         let mut last = None;
         let commits = tip.into_iter().flat_map(|tip| self.repo.first_parents(tip));
-        let with_blob = commits
-            .map_while(|commit| Some((self.repo.file(commit.snapshot, self.tracked_as.as_ref()?).ok()??, commit)));
+        let with_blob = commits.map_while(|commit| Some((self.catalog_blob(commit.snapshot).ok()??, commit)));
         with_blob.filter(move |(blob, _)| last.replace(*blob) != Some(*blob)).filter_map(|(_, commit)| {
             let catalog = self.catalog_in(commit.snapshot, "").ok()??;
             Some((commit, catalog))
@@ -81,7 +89,7 @@ pub(super) fn damage(ws: &Workspace, catalog: &Catalog) -> Vec<Damage> {
     }
     let head = ws.repo.head().ok().flatten();
     let head_id = head.as_ref().map(|head| head.id);
-    let good = ws.versions(head).take(MAX_VERSIONS).find(|(_, catalog)| catalog.problems().is_empty());
+    let good = ws.last_good(head);
     let restore = good.as_ref().map(|(commit, _)| {
         let source =
             if Some(commit.id) == head_id { "HEAD".into() } else { short_id(&commit.id.to_string()).to_owned() };

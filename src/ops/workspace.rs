@@ -5,10 +5,10 @@ use std::sync::Mutex;
 
 use crate::catalog::{Catalog, CatalogFile, Lines, Place, Sealer};
 use crate::error::{Code, Error, Result};
-use crate::repo::{Repo, Snapshot, literal_pattern};
+use crate::repo::{ObjectId, Repo, Snapshot, ensure_lines, literal_pattern};
 use crate::text::{counted, shell_word};
 
-const DEFAULT_CATALOG: &str = "claims.json";
+pub(super) const DEFAULT_CATALOG: &str = "claims.json";
 
 /// Something to tell the user beside the result.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -69,11 +69,21 @@ impl Workspace {
         self.notices.lock().map(|mut notices| std::mem::take(&mut *notices)).unwrap_or_default()
     }
 
+    pub fn tracked_path(&self) -> Result<&str> {
+        let outside = || {
+            Code::BadInput.error(format!("{} is outside the repository", self.file.name), "Use a catalog inside it.")
+        };
+        self.tracked_as.as_deref().ok_or_else(outside)
+    }
+
+    pub fn catalog_blob(&self, snapshot: Snapshot) -> Result<Option<ObjectId>> {
+        self.tracked_as.as_ref().map_or(Ok(None), |path| self.repo.file(snapshot, path))
+    }
+
     /// The catalog in a commit or the index. `label` names that snapshot in messages.
     pub fn catalog_in(&self, snapshot: Snapshot, label: &str) -> Result<Option<Catalog>> {
-        let Some(path) = &self.tracked_as else { return Ok(None) };
-        let Some(blob) = self.repo.file(snapshot, path)? else { return Ok(None) };
-        let name = format!("{label}:{path}");
+        let Some(blob) = self.catalog_blob(snapshot)? else { return Ok(None) };
+        let name = format!("{label}:{}", self.tracked_path()?);
         Catalog::parse(&self.repo.blob(blob).map_err(|error| error.within(&name))?, &name).map(Some)
     }
 
@@ -89,9 +99,13 @@ impl Workspace {
         }
     }
 
+    /// For a comparison with history, which reports a deleted catalog as the loss of every record.
+    pub fn load_or_empty(&self) -> Result<Catalog> {
+        if self.file.path.exists() || self.repo.root().is_err() { self.load() } else { Ok(Catalog::default()) }
+    }
+
     pub fn is_committed(&self) -> Result<bool> {
-        let Some(path) = &self.tracked_as else { return Ok(false) };
-        Ok(self.repo.file(self.repo.head_snapshot()?, path)?.is_some())
+        Ok(self.catalog_blob(self.repo.head_snapshot()?)?.is_some())
     }
 
     /// Going on with an empty catalog would pass every check and give out old ids again.
@@ -135,7 +149,7 @@ impl Workspace {
         self.repo.root()?;
         if let Some(tracked) = &self.tracked_as
             && let Err(error) =
-                self.repo.ensure_info_lines("exclude", &companions(tracked).map(|path| literal_pattern(&path)))
+                ensure_lines(&self.repo.info_file("exclude"), &companions(tracked).map(|path| literal_pattern(&path)))
         {
             self.warn(format!("The lock file may show in `git status`: {error}"));
         }

@@ -26,4 +26,12 @@ impl Repo {
         let paths: Vec<(&[u8], Entry)> = staged.map(|entry| (entry.path(&index).as_bytes(), entry_of(entry))).collect();
         self.build_tree(&paths, 0).map(Snapshot)
     }
+
+    /// The base, ours and theirs of a path that is in conflict.
+    pub fn conflict_stages(&self, path: &str) -> Result<Option<[Option<ObjectId>; 3]>> {
+        let index = self.index()?;
+        let stages = [Stage::Base, Stage::Ours, Stage::Theirs];
+        let blobs = stages.map(|stage| index.entry_by_path_and_stage(path.into(), stage).map(|entry| entry.id));
+        Ok(blobs.iter().any(Option::is_some).then_some(blobs))
+    }
 }

@@ -1,7 +1,9 @@
 //! Reading a git repository, through gix alone.
 
+mod branches;
 mod cache;
 mod commits;
+mod hooks;
 mod index;
 mod objects;
 mod paths;
@@ -10,6 +12,7 @@ mod settings;
 mod snapshot;
 mod tree;
 mod worktree;
+mod writing;
 
 use std::path::{Path, PathBuf};
 
@@ -17,10 +20,12 @@ pub use cache::{Cache, CacheKey};
 pub use commits::Commit;
 pub use gix::ObjectId;
 pub use gix::bstr::{BStr, BString, ByteSlice};
+pub use hooks::{Hook, Installed};
 pub use scope::Scope;
 pub use snapshot::{Snapshot, Target};
 use thread_local::ThreadLocal;
 pub use tree::{Entry, Kind};
+pub use writing::{ensure_lines, literal_pattern, remove_line};
 
 use crate::error::{Code, Error, Result};
 
@@ -49,8 +54,14 @@ impl Repo {
         let here = std::env::current_dir().and_then(std::fs::canonicalize);
         let here = here.map_err(|cause| Error::io("read", Path::new("the current directory"), &cause))?;
         let limit = format!("gitoxide.objects.allocLimit={}", objects::MAX_BLOB_BYTES);
-        let options =
-            |options: gix::open::Options, _| options.config_overrides([limit.as_str(), "core.safecrlf=false"]);
+        // `git -c` passes its settings on in this variable, which gix does not read.
+        let from_git =
+            std::env::var("GIT_CONFIG_PARAMETERS").ok().and_then(|quoted| shlex::split(&quoted)).unwrap_or_default();
+        let from_git =
+            from_git.into_iter().map(|setting| setting.strip_suffix('=').map_or(setting.clone(), str::to_owned));
+        let options = |options: gix::open::Options, _| {
+            options.cli_overrides(from_git).config_overrides([limit.as_str(), "core.safecrlf=false"])
+        };
         let shared =
             gix::ThreadSafeRepository::discover_with_environment_overrides_opts(&here, Default::default(), options)
                 .map_err(|error| {
@@ -103,32 +114,4 @@ impl Repo {
     pub fn common_dir(&self) -> &Path {
         self.git().common_dir()
     }
-
-    /// Adds lines to a file under `info/` in the git directory, unless they are there.
-    pub fn ensure_info_lines(&self, file: &str, lines: &[String]) -> Result<bool> {
-        use std::io::{Read, Write};
-        let path = self.common_dir().join("info").join(file);
-        let absent = |old: &[u8]| -> Vec<&String> {
-            lines.iter().filter(|line| !old.lines().any(|known| known == line.as_bytes())).collect()
-        };
-        if std::fs::read(&path).is_ok_and(|old| absent(&old).is_empty()) {
-            return Ok(false);
-        }
-        let append = || {
-            std::fs::create_dir_all(self.common_dir().join("info"))?;
-            let mut file = std::fs::File::options().read(true).append(true).create(true).open(&path)?;
-            file.lock()?;
-            let mut old = Vec::new();
-            file.read_to_end(&mut old)?;
-            let start = if old.is_empty() || old.ends_with(b"\n") { "" } else { "\n" };
-            file.write_all(absent(&old).iter().fold(start.to_owned(), |text, line| text + line + "\n").as_bytes())
-        };
-        append().map(|()| true).map_err(|cause| Error::io("write", &path, &cause))
-    }
-}
-
-/// A pattern for an ignore or attributes file that matches exactly this path.
-pub fn literal_pattern(path: &str) -> String {
-    let escaped = path.chars().flat_map(|c| r"\*?[".contains(c).then_some('\\').into_iter().chain([c]));
-    std::iter::once('/').chain(escaped).collect()
 }

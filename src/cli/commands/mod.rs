@@ -3,14 +3,21 @@
 mod add;
 mod attach;
 mod blame;
+mod check;
 mod complete;
 mod completions;
 mod count;
+mod diff;
 mod edit;
+mod hook;
+mod init;
 mod list;
 mod man;
+mod merge_driver;
 mod reaffirm;
 mod recheck;
+mod renumber;
+mod resolve;
 mod retire;
 mod schema;
 mod seal;
@@ -25,7 +32,7 @@ use owo_colors::OwoColorize;
 
 use super::args::{FieldArgs, TargetArgs, one_of};
 use super::ui::{Ui, safe};
-use super::{Answer, words, written};
+use super::{Answer, words};
 use crate::catalog::{ClaimId, EvidenceId, RecordId};
 use crate::error::{Code, Error, Result};
 use crate::ops::{self, Workspace};
@@ -33,6 +40,7 @@ use crate::text::{counted, joined};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Init(init::Args),
     Add(add::Args),
     Edit(edit::Args),
     Retire(retire::Args),
@@ -47,7 +55,13 @@ pub enum Command {
     Show(show::Args),
     Trace(trace::Args),
     Blame(blame::Args),
+    Diff(diff::Args),
+    Check(check::Args),
     Verify(verify::Args),
+    Resolve(resolve::Args),
+    Renumber(renumber::Args),
+    MergeDriver(merge_driver::Args),
+    Hook(hook::Args),
     Seal(seal::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -57,6 +71,16 @@ pub enum Command {
 }
 
 impl Command {
+    /// The catalog that git names, which need not be the usual one.
+    pub(super) fn catalog(&self) -> Option<std::path::PathBuf> {
+        if let Self::MergeDriver(args) = self { args.path.clone() } else { None }
+    }
+
+    /// Whether a person ran it, and would want to hear that the clone is not set up.
+    pub(super) fn welcomes_hints(&self) -> bool {
+        !matches!(self, Self::Init(_) | Self::MergeDriver(_) | Self::Hook(_) | Self::Complete(_) | Self::Check(_))
+    }
+
     /// `open` finds the repository, which not every command needs.
     pub(super) fn run<'w>(self, ui: &mut Ui, open: impl FnOnce() -> Result<&'w Workspace>) -> Result<Answer> {
         match self {
@@ -75,6 +99,13 @@ impl Command {
             Self::Trace(args) => trace::run(ui, open()?, args),
             Self::Blame(args) => blame::run(ui, open()?, args),
             Self::Verify(args) => verify::run(ui, open()?, args),
+            Self::Init(args) => init::run(ui, open()?, args),
+            Self::Diff(args) => diff::run(ui, open()?, args),
+            Self::Check(args) => check::run(ui, open()?, args),
+            Self::Resolve(args) => resolve::run(ui, open()?, args),
+            Self::Renumber(args) => renumber::run(ui, open()?, args),
+            Self::MergeDriver(args) => merge_driver::run(ui, open()?, args),
+            Self::Hook(_) => hook::run(ui, open()?),
             Self::Seal(_) => seal::run(ui, open()?),
             Self::Schema(args) => schema::run(ui, args),
             Self::Completions(args) => completions::run(ui, args),

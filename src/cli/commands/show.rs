@@ -1,6 +1,7 @@
 use super::*;
 use crate::anchor::Found;
 use crate::catalog::{Claim, Evidence};
+use crate::merge::FORMERLY;
 use crate::ops::list::Standing;
 use crate::ops::show::{Shown, ShownAnchor};
 
@@ -58,6 +59,7 @@ fn heading(ui: &mut Ui, Shown { claim, staleness, children, .. }: &Shown) {
         ("children", joined(children, " ")),
         ("artifacts", claim.artifacts.join(", ")),
         ("tags", claim.tags.join(", ")),
+        ("formerly", claim.ext.get(FORMERLY).unwrap_or_default().join(" ")),
         ("retired", claim.status.reason.clone().unwrap_or_default()),
         ("stale", joined(staleness, "; ")),
     ];
@@ -67,7 +69,9 @@ fn heading(ui: &mut Ui, Shown { claim, staleness, children, .. }: &Shown) {
 }
 
 fn evidence(ui: &mut Ui, item: &Evidence, successor: Option<&Evidence>) {
-    let about = format!("{}, {}, {}", item.stance, item.kind, item.recorded_at.date());
+    let formerly =
+        item.ext.get(FORMERLY).map(|names| format!(", formerly {}", safe(&names.join(" ")))).unwrap_or_default();
+    let about = format!("{}, {}, {}{formerly}", item.stance, item.kind, item.recorded_at.date());
     match successor {
         Some(newer) => {
             ui.line(format_args!("\n{}", format_args!("{}  {about}, superseded by {}", item.id, newer.id).dimmed()))

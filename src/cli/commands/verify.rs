@@ -3,10 +3,14 @@ use crate::ops::verify::Damage;
 
 /// Check that no record was edited or deleted by hand
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Also check that nothing was lost or renumbered since this branch left REV
+    #[arg(long, value_name = "REV")]
+    against: Option<String>,
+}
 
-pub fn run(ui: &mut Ui, ws: &Workspace, _args: Args) -> Result<Answer> {
-    let report = ops::verify::verify(ws)?;
+pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
+    let report = ops::verify::verify(ws, args.against.as_deref())?;
     ui.report(&report, |ui, report| {
         describe(ui, &report.problems);
         if report.ok {

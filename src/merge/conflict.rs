@@ -1,0 +1,86 @@
+//! Real disagreements between two sides, and how a person settles them.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::RecordKey;
+use crate::catalog::{ClaimId, Identity, RecordId, Stamp, vocabulary};
+
+vocabulary! {
+    /// As git names them. In a rebase, ours is the branch being rebased onto.
+    Side { Ours = "ours", Theirs = "theirs" }
+}
+
+impl Side {
+    pub fn pick<T>(self, ours: T, theirs: T) -> T {
+        if self == Self::Ours { ours } else { theirs }
+    }
+
+    pub fn other(self) -> Self {
+        self.pick(Self::Theirs, Self::Ours)
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Conflict {
+    /// The id in the joined catalog. Null for a property of the catalog itself.
+    pub claim: Option<ClaimId>,
+    #[serde(skip)]
+    pub identity: Option<Identity>,
+    pub statement: String,
+    #[serde(flatten)]
+    pub dispute: Dispute,
+    /// What each side has, in words.
+    pub ours: String,
+    pub theirs: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "dispute", rename_all = "snake_case")]
+pub enum Dispute {
+    Field {
+        field: String,
+    },
+    RetiredAndReworded,
+    Verdict,
+    Cycle,
+    NotPicked {
+        /// By its id on their side.
+        needs: RecordId,
+        #[serde(skip)]
+        key: RecordKey,
+    },
+}
+
+impl std::fmt::Display for Dispute {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Field { field } => write!(f, "both sides changed its {field}"),
+            Self::RetiredAndReworded => f.write_str(
+                "one side retired it and the other reworded it; it stays retired, with the wording that you choose",
+            ),
+            Self::Verdict => {
+                f.write_str("the new verdicts disagree; both are kept, and the one that you choose counts")
+            }
+            Self::Cycle => f.write_str("with both sides' parents it would be its own ancestor"),
+            Self::NotPicked { needs, .. } => {
+                write!(f, "this change needs their {needs}, which comes from a commit that was not picked")
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Choices {
+    /// By claim. `None` stands for the catalog's own properties.
+    pub sides: HashMap<Option<Identity>, Side>,
+    /// Who settles verdicts, and when. A join has no clock of its own.
+    pub settler: Option<(String, Stamp)>,
+}
+
+impl Choices {
+    pub fn get(&self, claim: Option<Identity>) -> Option<Side> {
+        self.sides.get(&claim).copied()
+    }
+}
