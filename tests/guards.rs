@@ -15,7 +15,8 @@ fn history_catches_what_recomputed_seals_hide() {
     repo.forge(|_| {});
     repo.commit("Published");
     repo.git("switch -qc feature");
-    let forgeries: [(fn(&mut Value), &str); 8] = [
+    type Forgery = fn(&mut Value);
+    let forgeries: [(Forgery, &str); 8] = [
         (|catalog| catalog["claims"][1]["evidence"] = json!([]), "EVD-0002 was deleted"),
         (|catalog| catalog["claims"][0]["evidence"][0]["stance"] = json!("neutral"), "EVD-0001 was altered"),
         (|catalog| catalog["claims"][0]["evidence"][0]["ext"] = json!({"exists": true}), "the ext of EVD-0001"),

@@ -375,7 +375,7 @@ fn run_history(seed: u64, totals: &Mutex<BTreeMap<String, usize>>) {
     repo.git("config merge.claims.driver 'sh ../spy %O %A %B %P'");
     repo.write("../spy", SPY);
     std::fs::create_dir(repo.dir.join("../calls")).unwrap();
-    if seed % 3 == 0 {
+    if seed.is_multiple_of(3) {
         // Every branch then adds a catalog of its own.
         std::fs::remove_file(repo.dir.join("claims.json")).unwrap();
     } else {
@@ -386,7 +386,7 @@ fn run_history(seed: u64, totals: &Mutex<BTreeMap<String, usize>>) {
     repo.commit("Start");
     BRANCHES[1..].iter().for_each(|branch| drop(repo.git(&format!("branch {branch}"))));
     repo.git("tag published");
-    let (random, replays) = (Rng::with_seed(seed), seed % 4 != 0);
+    let (random, replays) = (Rng::with_seed(seed), !seed.is_multiple_of(4));
     let mut history = History {
         repo,
         random,

@@ -240,7 +240,7 @@ impl Trail<'_> {
     fn twin_left_too(&self, pin: Snapshot) -> bool {
         let (repo, mut left) = (self.check.repo, false);
         let walked = repo.diff(pin, self.check.target, &Scope::everything(), &mut |path, old, new| {
-            if let (false, Some(old), None) = (left || path == &self.lost.file.path, old, new) {
+            if let (false, Some(old), None) = (left || *path == self.lost.file.path, old, new) {
                 left = repo.blob(old).is_ok_and(|data| !self.lost.copies(&data).is_empty());
             }
         });

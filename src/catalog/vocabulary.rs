@@ -22,6 +22,7 @@ macro_rules! vocabulary {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[allow(clippy::enum_variant_names, reason = "variants are named after their words")]
         pub enum $name {
             $($(#[$note])* #[serde(rename = $word)] $variant),+
         }

@@ -60,9 +60,9 @@ pub fn holder(item: &Item) -> String {
 pub fn whereabouts(ws: &Workspace, item: &Item) -> String {
     match &item.found {
         Found::File { pinned, .. } => match item.place() {
-            Some(now) if now.lines.is_none() && now.path == pinned.path => ws.from_here(pinned),
-            Some(now) if now != *pinned => format!("{} (was {})", ws.from_here(&now), ws.from_here(pinned)),
-            _ => ws.from_here(pinned),
+            Some(now) if now.lines.is_none() && now.path == pinned.path => ws.typed_here(pinned),
+            Some(now) if now != *pinned => format!("{} (was {})", ws.typed_here(&now), ws.from_here(pinned)),
+            _ => ws.typed_here(pinned),
         },
         Found::Search { pattern, case_insensitive, scope, .. } => {
             let scope = if scope == &["."] { String::new() } else { format!(" in {}", scope.join(" ")) };

@@ -29,10 +29,10 @@ pub fn blame(ws: &Workspace, place: Option<&Place>) -> Result<Vec<Finding>> {
     match place {
         _ if !findings.is_empty() => {}
         Some(place) if ws.repo.entry(present, &place.path)?.is_none() => {
-            let message = format!("{} is not in the repository", ws.from_here(place));
+            let message = format!("{} is not in the repository", ws.typed_here(place));
             return Err(Code::NotFound.error(message, "Paths are relative to the current directory."));
         }
-        Some(place) => ws.hint(format!("No claim rests on {}", ws.from_here(place))),
+        Some(place) => ws.hint(format!("No claim rests on {}", ws.typed_here(place))),
         None => ws.hint("No claim rests on what you have changed."),
     }
     Ok(findings)

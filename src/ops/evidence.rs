@@ -108,7 +108,7 @@ fn caution(ws: &Workspace, pinner: &Pinner, pointer: &Pointer) {
                 ws.warn(format!(
                     "{} changed in {changes} of the last {commits} commits, and each change will ask for a look. \
                      Fewer lines, a search or --exists would be quieter.",
-                    ws.from_here(place)
+                    ws.typed_here(place)
                 ));
             }
         }

@@ -171,7 +171,7 @@ impl Workspace {
     }
 
     /// A place as it is typed from the current directory.
-    pub fn from_here(&self, place: &Place) -> String {
+    pub fn typed_here(&self, place: &Place) -> String {
         Place { path: self.repo.path_from_here(&place.path), lines: place.lines }.to_string()
     }
 
