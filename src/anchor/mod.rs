@@ -184,8 +184,8 @@ pub fn recheck(repo: &Repo, cache: &Cache, anchors: &[Anchored], target: Snapsho
         }
     }
     let check = Check { repo, cache, target, commits };
-    let (mut files, mut searches) =
-        (files::recheck(&check, &files).into_iter(), searches::recheck(&check, &searches).into_iter());
+    let (files, searches) = rayon::join(|| files::recheck(&check, &files), || searches::recheck(&check, &searches));
+    let (mut files, mut searches) = (files.into_iter(), searches.into_iter());
     let next = |anchored: &Anchored| match anchored.pin {
         Pin::File(_) => files.next(),
         Pin::Search(_) => searches.next(),

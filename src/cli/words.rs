@@ -61,7 +61,7 @@ pub fn whereabouts(ws: &Workspace, item: &Item) -> String {
     match &item.found {
         Found::File { pinned, .. } => match item.place() {
             Some(now) if now.lines.is_none() && now.path == pinned.path => ws.typed_here(pinned),
-            Some(now) if now != *pinned => format!("{} (was {})", ws.typed_here(&now), ws.from_here(pinned)),
+            Some(now) if now != *pinned => format!("{} (was {})", ws.typed_here(&now), ws.typed_here(pinned)),
             _ => ws.typed_here(pinned),
         },
         Found::Search { pattern, case_insensitive, scope, .. } => {

@@ -11,7 +11,7 @@ use crate::anchor::{self, Anchored, Item, Pin, Status};
 use crate::catalog::{Catalog, ClaimId, Ruling, Stamp};
 use crate::error::Result;
 use crate::merge::{self, Change, Index, Loss};
-use crate::repo::{Cache, Commit, Scope, Target};
+use crate::repo::{Cache, CacheKey, Commit, Scope, Target};
 use crate::text::shell_word;
 
 #[derive(Default, Serialize)]
@@ -213,7 +213,11 @@ pub fn hook(ws: &Workspace) -> Result<Report> {
     };
 
     let survey = || select(ws, &catalog, &[]).map(|anchors| Survey::at(ws, &cache, &catalog, anchors, staged));
-    let (problems, survey) = rayon::join(|| catalog.problems(), survey);
+    // Most commits leave the catalog alone, and its seals were good the last time.
+    let sealed = CacheKey::of(&("sealed", blob));
+    let (problems, survey) =
+        rayon::join(|| if cache.get(sealed) == Some(true) { Vec::new() } else { catalog.problems() }, survey);
+    cache.put(sealed, &problems.is_empty());
     match problems.first() {
         Some(problem) if untouched => ws.warn(format!("Since before this commit, {problem}. Run `git claims verify`.")),
         Some(_) => report.problems = damage(ws, &catalog),
