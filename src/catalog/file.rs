@@ -1,7 +1,7 @@
 //! The catalog on disk: reading it, and replacing it whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use super::Catalog;
@@ -66,23 +66,26 @@ impl CatalogFile {
 
 impl Lock<'_> {
     pub fn save(&self, catalog: &Catalog) -> Result<()> {
-        let bytes = catalog.render();
-        if bytes.len() as u64 > MAX_CATALOG_BYTES {
-            return Err(too_large(&format!("with this change, {}", self.file.name)));
-        }
         let [_, temporary] = self.file.companion_paths();
-        replace(&self.file.path, &temporary, &bytes).map_err(|cause| {
+        replace(&self.file.path, &temporary, catalog).map_err(|cause| {
             let _ = fs::remove_file(&temporary);
-            Error::io("write", Path::new(&self.file.name), &cause)
+            match cause.kind() {
+                ErrorKind::InvalidData => too_large(&format!("with this change, {}", self.file.name)),
+                _ => Error::io("write", Path::new(&self.file.name), &cause),
+            }
         })
     }
 }
 
-fn replace(path: &Path, temporary: &Path, bytes: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, temporary: &Path, catalog: &Catalog) -> io::Result<()> {
     // A leftover could be a link to somewhere else, so it is never opened.
     let _ = fs::remove_file(temporary);
-    let mut file = File::create_new(temporary)?;
-    file.write_all(bytes)?;
+    let mut writer = io::BufWriter::with_capacity(1 << 18, File::create_new(temporary)?);
+    catalog.write_to(&mut writer)?;
+    let file = writer.into_inner().map_err(io::IntoInnerError::into_error)?;
+    if file.metadata()?.len() > MAX_CATALOG_BYTES {
+        return Err(ErrorKind::InvalidData.into());
+    }
     if let Ok(old) = fs::metadata(path) {
         file.set_permissions(old.permissions())?;
     }

@@ -47,9 +47,14 @@ impl Catalog {
     }
 
     pub fn render(&self) -> Vec<u8> {
-        let mut bytes = serde_json::to_vec_pretty(self).expect("a catalog is plain data");
-        bytes.push(b'\n');
+        let mut bytes = Vec::new();
+        self.write_to(&mut bytes).expect("a catalog is plain data");
         bytes
+    }
+
+    pub(super) fn write_to(&self, writer: &mut impl std::io::Write) -> std::io::Result<()> {
+        serde_json::to_writer_pretty(&mut *writer, self)?;
+        writer.write_all(b"\n")
     }
 
     /// What makes the catalog unusable although it is well-formed JSON.

@@ -98,7 +98,8 @@ impl Claim {
     /// A time that none of the claim's records has, since records are known by their time.
     fn touch(&mut self) -> Stamp {
         self.updated_at = Stamp::now().first_free(|at| {
-            self.evidence.iter().any(|item| item.recorded_at == at)
+            at == self.updated_at
+                || self.evidence.iter().any(|item| item.recorded_at == at)
                 || self.verdicts.iter().any(|verdict| verdict.recorded_at == at)
         });
         self.updated_at

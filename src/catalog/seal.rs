@@ -29,7 +29,7 @@ fn mac(tag: &[u8], message: &impl Serialize) -> String {
     let mut digits = [0; 64];
     hex::encode_to_slice(KEYED.clone().chain_update(&input).finalize().into_bytes(), &mut digits)
         .expect("SHA-256 has 64 hex digits");
-    String::from_utf8_lossy(&digits).into_owned()
+    String::from_utf8(digits.into()).expect("hex digits are ASCII")
 }
 
 fn record_mac(by: Origin, message: &impl Serialize) -> String {
@@ -43,15 +43,6 @@ pub enum Subject {
     Claim(ClaimId),
     Evidence(ClaimId, EvidenceId),
     Verdict(ClaimId, usize),
-}
-
-impl Subject {
-    pub fn claim(self) -> Option<ClaimId> {
-        match self {
-            Self::Counter(_) => None,
-            Self::Claim(id) | Self::Evidence(id, _) | Self::Verdict(id, _) => Some(id),
-        }
-    }
 }
 
 impl Display for Subject {
@@ -212,12 +203,28 @@ impl Catalog {
 
     /// Seals whatever the catalog holds, so everything in it must be verified or newly made.
     pub fn reseal(&mut self, sealer: Sealer) {
+        self.reseal_where(sealer, |_, _| true);
+    }
+
+    /// Changes a verified catalog by the write rules, and seals what those touched.
+    pub fn change<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let before: Vec<Stamp> = self.claims.iter().map(|claim| claim.updated_at).collect();
+        let result = change(self)?;
+        self.reseal_where(Sealer::Writer, |position, claim| before.get(position) != Some(&claim.updated_at));
+        Ok(result)
+    }
+
+    fn reseal_where(&mut self, sealer: Sealer, is_touched: impl Fn(usize, &Claim) -> bool + Sync) {
         let counter = |name, value, seal: &mut Option<Seal>| {
             *seal = Some(sealer.seal(seal.as_ref(), &message::counter(name, VERSION, value)));
         };
         counter(CLAIM_COUNTER, self.next_claim_seq, &mut self.next_claim_seq_seal);
         counter(EVIDENCE_COUNTER, self.next_evidence_seq, &mut self.next_evidence_seq_seal);
-        self.claims.par_iter_mut().for_each(|claim| claim.reseal(sealer));
+        self.claims
+            .par_iter_mut()
+            .enumerate()
+            .filter(|(position, claim)| is_touched(*position, claim))
+            .for_each(|(_, claim)| claim.reseal(sealer));
     }
 
     pub fn seals(&self) -> usize {

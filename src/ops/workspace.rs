@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use crate::catalog::{Catalog, CatalogFile, Lines, Place, Sealer};
+use crate::catalog::{Catalog, CatalogFile, Lines, Place};
 use crate::error::{Code, Error, Result};
 use crate::repo::{ObjectId, Repo, Snapshot, ensure_lines, literal_pattern};
 use crate::text::{counted, shell_word};
@@ -130,16 +130,20 @@ impl Workspace {
         Ok(catalog)
     }
 
+    pub fn load_verified(&self) -> Result<Catalog> {
+        let catalog = self.load()?;
+        if let Some(problem) = first_problem(&catalog) {
+            let hint = "Run `git claims verify` to see what differs and how to mend it.";
+            return Err(Code::BrokenSeal.error(format!("cannot write to {}: {problem}", self.file.name), hint));
+        }
+        Ok(catalog)
+    }
+
     /// Changes a verified catalog and seals it again. If `change` fails, nothing is written.
     pub fn write<T>(&self, change: impl FnOnce(&mut Catalog) -> Result<T>) -> Result<(Catalog, T)> {
         self.replace(|| {
-            let mut catalog = self.load()?;
-            if let Some(problem) = first_problem(&catalog) {
-                let hint = "Run `git claims verify` to see what differs and how to mend it.";
-                return Err(Code::BrokenSeal.error(format!("cannot write to {}: {problem}", self.file.name), hint));
-            }
-            let result = change(&mut catalog)?;
-            catalog.reseal(Sealer::Writer);
+            let mut catalog = self.load_verified()?;
+            let result = catalog.change(change)?;
             Ok((catalog, result))
         })
     }

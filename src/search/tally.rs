@@ -164,24 +164,26 @@ fn count(repo: &Repo, needles: &impl Needles, plans: &[(Question, Option<Base>)]
             .insert(question.needle as u32, start);
     }
 
-    let mut wanted: HashMap<ObjectId, Wanted> = HashMap::default();
+    let mut wanted: HashMap<ObjectId, (u32, Wanted)> = HashMap::default();
     for (route, starts) in &routes {
         let mut asked = Wanted::with_capacity(needles.len());
         asked.extend(starts.keys().map(|&needle| needle as usize));
         // The second walk meets the same error, and reports it.
-        let _ = route.walk(repo, |_, old, new| {
+        let _ = route.walk(repo, |path, old, new| {
             for blob in old.into_iter().chain(new) {
-                wanted.entry(blob).or_default().union_with(&asked);
+                wanted.entry(blob).or_insert_with(|| (crc32fast::hash(path), Wanted::new())).1.union_with(&asked);
             }
         });
     }
 
     let progress = Progress::new("Searching", wanted.len());
-    let scan = |(blob, wanted): (ObjectId, Wanted)| {
+    let scan = |(blob, (_, wanted)): (ObjectId, (u32, Wanted))| {
         progress.step();
         (blob, repo.blob(blob).map(|data| needles.scan(&data, &wanted)))
     };
-    let wanted: Vec<_> = wanted.into_iter().collect();
+    // Versions of one file are deltas of each other, so reading them in a row finds their base still inflated.
+    let mut wanted: Vec<_> = wanted.into_iter().collect();
+    wanted.sort_unstable_by_key(|(_, (file, _))| *file);
     let scanned: HashMap<_, _> = wanted.into_par_iter().map(scan).collect::<Vec<_>>().into_iter().collect();
 
     let sums: BTreeMap<_, _> =
