@@ -22,6 +22,7 @@ pub enum Code {
     Limit,
     Repository,
     MissingObject,
+    NothingRan,
     Io,
 }
 

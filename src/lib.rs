@@ -7,17 +7,22 @@ mod cli;
 
 mod ops;
 
+mod exchange;
+mod suite;
+
 mod merge;
 
 mod anchor;
 
 mod search;
+mod syntax;
 
 mod repo;
 
 mod catalog;
 
 mod error;
+mod process;
 mod progress;
 mod text;
 

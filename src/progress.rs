@@ -37,3 +37,12 @@ impl Progress {
         }
     }
 }
+
+/// For work of unknown length. It shows for as long as it is ticked.
+pub fn spinner(label: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("the template is fixed");
+    ProgressBar::new_spinner()
+        .with_style(style)
+        .with_message(label.replace(char::is_control, " "))
+        .with_finish(ProgressFinish::AndClear)
+}

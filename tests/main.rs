@@ -5,12 +5,15 @@ mod bad_input;
 mod catalog;
 mod checkouts;
 mod counting;
+mod exchange;
 mod generated;
 mod guards;
 mod histories;
 mod merging;
 mod reading;
+mod running;
 mod sandbox;
+mod symbols;
 
 #[test]
 fn every_test_file_is_a_module() {

@@ -73,7 +73,11 @@ impl Sandbox {
             .current_dir(&self.dir)
             .env("PATH", std::env::join_paths(path).unwrap())
             .env("HOME", self.home.path());
-        command.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
+        // Version managers find their toolchains through the real home.
+        let home = PathBuf::from(std::env::var_os("HOME").unwrap_or_default());
+        for (name, usual) in [("RUSTUP_HOME", ".rustup"), ("PYENV_ROOT", ".pyenv"), ("SYSTEMROOT", "")] {
+            command.env(name, std::env::var_os(name).unwrap_or(home.join(usual).into()));
+        }
         command.envs([("GIT_CONFIG_NOSYSTEM", "1"), ("LC_ALL", "C.UTF-8"), ("TZ", "UTC"), ("GIT_EDITOR", "true")]);
         command.envs([("GIT_AUTHOR_DATE", &date), ("GIT_COMMITTER_DATE", &date)]);
         command

@@ -20,6 +20,7 @@ pub struct Lost<'a> {
     pub print: &'a Fingerprint,
     pub file_is_gone: bool,
     pub exists_only: bool,
+    pub symbol: Option<super::symbol::SymbolPrint>,
 }
 
 pub fn same_extension(a: &str, b: &str) -> bool {
@@ -42,6 +43,9 @@ impl Lost<'_> {
 
     /// Each copy in a file, with its score. A whole file has no lines and no neighbours.
     fn copies(&self, data: &[u8]) -> Vec<(Option<Lines>, u8)> {
+        if let Some(symbol) = &self.symbol {
+            return symbol.copies(&self.file.path, data).into_iter().map(|lines| (Some(lines), 0)).collect();
+        }
         let Some(was) = self.was() else { return Vec::from_iter(self.print.is_of_file(data).then_some((None, 0))) };
         let Ok(text) = Text::new(data) else { return Vec::new() };
         let copies = self.print.copies_in(&text, was.len()).into_iter().filter(|copy| self.could_be(&text, copy));
@@ -84,7 +88,9 @@ impl Needles for Clues<'_> {
 
     fn key(&self, needle: usize) -> CacheKey {
         match &self.all[needle] {
-            Clue::Copy(lost) => CacheKey::of(&("copy", lost.print, lost.was())),
+            Clue::Copy(lost) => {
+                CacheKey::of(&("copy", lost.print, lost.was(), &lost.symbol, Path::new(&lost.file.path).extension()))
+            }
             Clue::Like(blob, _) => CacheKey::of(&("like", blob)),
         }
     }
@@ -108,7 +114,9 @@ impl Needles for Clues<'_> {
         let lines = std::cell::LazyCell::new(|| distinct_lines(&text));
         for needle in wanted.ones() {
             match &self.all[needle] {
-                Clue::Copy(lost) if lost.file.lines.is_none() => found.set(needle, lost.print.is_of_file(data)),
+                Clue::Copy(lost) if lost.file.lines.is_none() || lost.symbol.is_some() => {
+                    found.set(needle, !lost.copies(data).is_empty())
+                }
                 Clue::Copy(_) => {}
                 Clue::Like(blob, old) => {
                     let read =
@@ -199,8 +207,16 @@ impl Trail<'_> {
         let (holds, lines) = match self.lost.was() {
             None => (*exists_only || print.is_of_file(&data), None),
             Some(was) => {
-                match locate(print, was.clone(), Some(&old).filter(|old| was.end <= old.len()), &Text::new(&data).ok()?)
-                {
+                let location = match &self.lost.symbol {
+                    Some(symbol) => symbol.locate(print, path, &data)?,
+                    None => locate(
+                        print,
+                        was.clone(),
+                        Some(&old).filter(|old| was.end <= old.len()),
+                        &Text::new(&data).ok()?,
+                    ),
+                };
+                match location {
                     Location::Same(lines) => (true, Some(lines)),
                     Location::Changed { now, .. } => (false, now),
                 }

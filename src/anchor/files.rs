@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::elsewhere::{self, Lost};
 use super::fingerprint::{FINGERPRINT, Fingerprint};
 use super::locate::{Location, locate};
+use super::symbol::SymbolPrint;
 use super::text::Text;
 use super::*;
 use crate::error::Result;
@@ -47,7 +48,16 @@ pub(super) fn recheck(check: &Check, anchors: &[(&Anchored, &FileAnchor)]) -> Ve
     let lost = outcomes.iter().filter_map(|(index, outcome)| match outcome {
         AtHome::Lost { print, changed: changed @ (None | Some((_, false))) } => {
             let (anchored, file) = anchors[*index];
-            Some((*index, Lost { file, print, file_is_gone: changed.is_none(), exists_only: anchored.ext.has(EXISTS) }))
+            Some((
+                *index,
+                Lost {
+                    file,
+                    print,
+                    file_is_gone: changed.is_none(),
+                    exists_only: anchored.ext.has(EXISTS),
+                    symbol: anchored.ext.get(SYMBOL),
+                },
+            ))
         }
         _ => None,
     });
@@ -61,6 +71,9 @@ pub(super) fn recheck(check: &Check, anchors: &[(&Anchored, &FileAnchor)]) -> Ve
             (Some((status, place)), _) => (status, Some(place), None),
             (_, AtHome::Holds(lines)) if lines == file.lines() => (Status::Current, here(lines), None),
             (_, AtHome::Holds(lines)) => (Status::Moved, here(lines), None),
+            (_, AtHome::Lost { changed: Some((None, _)), .. }) if anchored.ext.has(SYMBOL) => {
+                (Status::Missing, here(None), Some("nothing there has that name now".into()))
+            }
             (_, AtHome::Lost { changed: Some((now, _)), .. }) => (Status::Changed, here(now), None),
             (_, AtHome::Lost { changed: None, .. }) => (Status::Missing, None, None),
             (_, AtHome::Fails(status, reason)) => {
@@ -69,7 +82,17 @@ pub(super) fn recheck(check: &Check, anchors: &[(&Anchored, &FileAnchor)]) -> Ve
             }
         };
         let (path, lines) = place.map_or((None, None), |place| (Some(place.path), place.lines));
-        Item::new(anchored, status, Found::File { path, lines, pinned: file.place() }, reason)
+        Item::new(
+            anchored,
+            status,
+            Found::File {
+                path,
+                lines,
+                pinned: file.place(),
+                symbol: anchored.ext.get(SYMBOL).map(|symbol| symbol.path.join("::")),
+            },
+            reason,
+        )
     };
     outcomes.into_iter().map(item).collect()
 }
@@ -91,7 +114,8 @@ fn at_home(check: &Check, anchored: &Anchored, file: &FileAnchor) -> Result<AtHo
     let pin = check.pinned_snapshot(&file.commit).filter(|_| !file.dirty);
     let seen = print.as_ref().and_then(|print| check.repo.parse_id(&print.blob));
     let has_seen = pin.is_none() && seen.is_some_and(|seen| check.repo.stores(seen));
-    let key = CacheKey::of(&("file", file.place(), file.dirty, &print, pin, has_seen, now));
+    let symbol = anchored.ext.get(SYMBOL);
+    let key = CacheKey::of(&("file", file.place(), file.dirty, &print, &symbol, pin, has_seen, now));
     if let Some(outcome) = check.cache.get(key) {
         return Ok(outcome);
     }
@@ -103,7 +127,7 @@ fn at_home(check: &Check, anchored: &Anchored, file: &FileAnchor) -> Result<AtHo
         // A partial clone has the commit and not the file. It may get the file later.
         Err(_) => (None, false),
     };
-    let outcome = compare(check, file, print, old, pin.is_some(), now)?;
+    let outcome = compare(check, file, print, symbol, old, pin.is_some(), now)?;
     if complete && !matches!(outcome, AtHome::Fails(..)) {
         check.cache.put(key, &outcome);
     }
@@ -134,6 +158,7 @@ fn compare(
     check: &Check,
     file: &FileAnchor,
     print: Option<Fingerprint>,
+    symbol: Option<SymbolPrint>,
     old: Option<Blob>,
     from_commit: bool,
     now: Option<ObjectId>,
@@ -173,7 +198,16 @@ fn compare(
         });
     };
     let Some(was) = lines.within(usize::MAX) else { return Ok(misrecorded(file, "has no such lines")) };
-    Ok(match locate(&print, was, old_text.as_ref().filter(|_| agrees), &Text::new(&data)?) {
+    let by_name = symbol.as_ref().and_then(|symbol| symbol.locate(&print, &file.path, &data));
+    let by_text = || Text::new(&data).map(|new| locate(&print, was, old_text.as_ref().filter(|_| agrees), &new));
+    Ok(match by_name.map_or_else(by_text, Ok)? {
+        // The name is gone. If its lines are mostly there it was renamed, and otherwise it has left.
+        Location::Same(lines) if symbol.is_some() && by_name.is_none() => {
+            AtHome::Lost { print, changed: Some((Some(lines), true)) }
+        }
+        Location::Changed { now, in_place } if symbol.is_some() && by_name.is_none() => {
+            AtHome::Lost { print, changed: Some((now.filter(|_| in_place), false)) }
+        }
         Location::Same(lines) => AtHome::Holds(Some(lines)),
         Location::Changed { now, in_place } => AtHome::Lost { print, changed: Some((now, in_place)) },
     })

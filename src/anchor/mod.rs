@@ -10,6 +10,7 @@ mod fingerprint;
 mod locate;
 mod pin;
 mod searches;
+mod symbol;
 mod text;
 
 use std::collections::HashMap;
@@ -21,6 +22,7 @@ pub use fingerprint::FINGERPRINT;
 pub use pin::{Pinned, Pinner, SearchSpec};
 pub use searches::{scope_of, why_unsearchable};
 use serde::Serialize;
+pub use symbol::SYMBOL;
 pub use text::excerpt;
 
 use crate::catalog::{
@@ -33,6 +35,8 @@ use crate::search::Tally;
 pub const EXISTS: Key<bool> = Key::new("exists");
 /// On a search: the counts for which it holds.
 pub const EXPECT: Key<Expect> = Key::new("expect");
+/// On a search: its scope, where that has globs or exclusions.
+pub const PATHSPEC: Key<Vec<String>> = Key::new("pathspec");
 /// On a search: the count in the working tree when it was recorded.
 pub const SEEN: Key<u64> = Key::new("seen");
 
@@ -124,6 +128,8 @@ pub enum Found {
         path: Option<String>,
         lines: Option<Lines>,
         pinned: Place,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        symbol: Option<String>,
     },
     Search {
         hits: Option<u64>,
@@ -131,6 +137,8 @@ pub enum Found {
         pattern: String,
         case_insensitive: bool,
         scope: Vec<String>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pathspec: Vec<String>,
         expected: Expect,
         /// At the pinned commit, then at the target.
         #[serde(skip)]

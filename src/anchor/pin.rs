@@ -15,7 +15,8 @@ use crate::catalog::Unknown;
 use crate::error::{Code, Error, Result};
 use crate::repo::{BString, Kind, ObjectId, Scope, Target};
 use crate::search::{Batch, Pattern, Question, tally};
-use crate::text::counted;
+use crate::syntax::{self, Language, Symbol};
+use crate::text::{counted, joined};
 
 /// With more files of its type than this, an anchor assumes that it has a twin rather than look.
 const MAX_SIBLINGS: usize = 5_000;
@@ -132,6 +133,54 @@ impl<'r> Pinner<'r> {
         Ok(Pinned { anchor: self.anchor(place)?, ext })
     }
 
+    /// The one symbol or section that a name means.
+    pub fn find_symbol(&self, path: &str, name: &str) -> Result<Symbol> {
+        let (_, data) = self.read(path)?;
+        let language = Language::of(path).ok_or_else(|| {
+            Code::BadInput.error(
+                format!("names cannot be looked up in {path}"),
+                "Rust, Python, TypeScript, JavaScript, Go and Markdown have them. Name lines instead.",
+            )
+        })?;
+        let listed = |all: &[Symbol]| {
+            joined(
+                all.iter().take(20).map(|symbol| {
+                    format!("{path}#{}  (lines {}-{})", symbol.name(), symbol.lines.start, symbol.lines.end)
+                }),
+                "\n",
+            )
+        };
+        let mut found = syntax::lookup(language, &data, name);
+        match found.len() {
+            1 => Ok(found.remove(0)),
+            0 => {
+                let mut all = syntax::symbols(language, &data, |_| true);
+                all.sort_by_cached_key(|symbol| {
+                    std::cmp::Reverse(
+                        (similar::TextDiff::from_chars(symbol.name().as_str(), name).ratio() * 100.0) as u32,
+                    )
+                });
+                Err(Code::NotFound.error(
+                    format!("nothing in {path} is called '{name}'"),
+                    format!("Name lines, or one of these:\n{}", listed(&all[..all.len().min(5)])),
+                ))
+            }
+            count => Err(Code::BadInput.error(
+                format!(
+                    "'{name}' could mean {count} things in {path}: {}",
+                    joined(found.iter().take(20).map(Symbol::name), ", ")
+                ),
+                format!("Name one of them, or its lines:\n{}", listed(&found)),
+            )),
+        }
+    }
+
+    pub fn symbol(&self, path: &str, symbol: &Symbol) -> Result<Pinned<FileAnchor>> {
+        let mut pinned = self.file(&Place { path: path.into(), lines: Some(symbol.lines) })?;
+        pinned.ext.set(SYMBOL, &super::symbol::SymbolPrint::of(symbol));
+        Ok(pinned)
+    }
+
     /// Without the pinned commit, only this can tell a copy that was moved from one that was always there.
     fn best_twin(&self, place: &Place, print: &Fingerprint, own: &[u8]) -> Option<u8> {
         let assumed = Some(Resemblance::BEST - 1);
@@ -168,14 +217,14 @@ impl<'r> Pinner<'r> {
 
     pub fn search(&self, spec: &SearchSpec) -> Result<Pinned<SearchAnchor>> {
         let SearchSpec { pattern, scope, expect } = spec;
-        for path in scope.paths() {
-            if let Some(why) = why_unsearchable(self.repo, self.working, path)? {
-                let hint =
-                    "A search that reads nothing would prove a false absence. Name files that git tracks or would add.";
-                return Err(Code::Refused.error(format!("cannot search there: {why}"), hint));
-            }
+        if let Some(why) = why_unsearchable(self.repo, self.working, scope)? {
+            let hint =
+                "A search that reads nothing would prove a false absence. Name files that git tracks or would add.";
+            return Err(Code::Refused.error(format!("cannot search there: {why}"), hint));
         }
-        let questions = [self.head, self.working].map(|snapshot| Question {
+        // The format knows only literal paths, and its `hits` is the count in those.
+        let literal = scope.widened();
+        let questions = [(self.head, &literal), (self.working, scope)].map(|(snapshot, scope)| Question {
             needle: 0,
             scope,
             snapshot,
@@ -204,6 +253,10 @@ impl<'r> Pinner<'r> {
         let mut ext = Ext::default();
         ext.set(SEEN, &seen);
         ext.set(EXPECT, &expect);
+        if literal != *scope {
+            ext.set(PATHSPEC, &scope.pathspecs());
+            ext.need(PATHSPEC.name);
+        }
         Ok(Pinned { anchor, ext })
     }
 }

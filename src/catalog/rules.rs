@@ -27,7 +27,7 @@ pub struct NewVerdict {
     pub cites: Vec<EvidenceId>,
 }
 
-fn clean(what: &str, text: &str) -> Result<String> {
+pub fn clean(what: &str, text: &str) -> Result<String> {
     let text = text.trim();
     if text.is_empty() {
         Err(Code::BadInput.error(format!("the {what} is empty"), format!("Give the {what} some text.")))
@@ -154,34 +154,33 @@ impl Catalog {
 
     /// Changes a claim's own fields, and says whether anything differs afterwards.
     pub fn edit(&mut self, id: ClaimId, change: impl FnOnce(&mut Claim) -> Result<()>) -> Result<bool> {
-        let old = self.active(id)?;
-        let mut new = old.clone();
+        let mut new = self.active(id)?.clone();
         change(&mut new)?;
-        new.tidy()?;
-        if new == *old {
-            return Ok(false);
+        let relinked = new.derived_from != self.claim(id)?.derived_from;
+        let changed = self.replace_fields(new, false)?;
+        if relinked && on_cycles(&self.claims).contains(&id) {
+            let message = format!("those parents would make {id} its own ancestor");
+            return Err(Code::Refused.error(message, format!("`git claims trace {id}` shows its links.")));
         }
-        for &parent in new.derived_from.iter().filter(|parent| !old.derived_from.contains(parent)) {
-            self.active(parent).map_err(|error| error.within("cannot use that parent"))?;
-            if self.descends_from(parent, id) {
-                let message = format!("{parent} as a parent would make {id} its own ancestor");
-                return Err(Code::Refused.error(message, format!("`git claims trace {id}` shows its links.")));
-            }
-        }
-        let at = new.touch();
-        new.log_edits(old, self, at);
-        *self.active_mut(id)? = new;
-        Ok(true)
+        Ok(changed)
     }
 
-    fn descends_from(&self, start: ClaimId, ancestor: ClaimId) -> bool {
-        let (mut pending, mut seen) = (vec![start], HashSet::new());
-        while let Some(id) = pending.pop() {
-            if seen.insert(id) {
-                pending.extend(self.get(id).into_iter().flat_map(|claim| &claim.derived_from));
-            }
+    /// Like `edit`, but the caller looks for cycles, once for a whole batch. A claim that `is_new` logs no edit.
+    pub fn replace_fields(&mut self, mut new: Claim, is_new: bool) -> Result<bool> {
+        new.tidy()?;
+        if new == *self.claim(new.id)? {
+            return Ok(false);
         }
-        seen.contains(&ancestor)
+        let (id, old) = (new.id, self.active(new.id)?);
+        for &parent in new.derived_from.iter().filter(|parent| !old.derived_from.contains(parent)) {
+            self.active(parent).map_err(|error| error.within("cannot use that parent"))?;
+        }
+        if !is_new {
+            let at = new.touch();
+            new.log_edits(old, self, at);
+        }
+        *self.active_mut(id)? = new;
+        Ok(true)
     }
 
     pub fn retire(&mut self, id: ClaimId, reason: &str) -> Result<()> {

@@ -14,8 +14,21 @@ pub const SUPERSEDES: Key<String> = Key::new("supersedes");
 pub const WITHDRAWAL: Key<bool> = Key::new("withdrawal");
 /// On evidence: it pins the same thing again, after a person looked at a change.
 pub const REAFFIRMS: Key<bool> = Key::new("reaffirms");
+/// On evidence: it links the claim to the test with this name, whose source it anchors.
+pub const TEST: Key<String> = Key::new("test");
+/// On evidence: it is the result of running a linked test.
+pub const RESULT: Key<TestRecord> = Key::new("result");
 /// On a verdict: what the auditor had before them.
 pub const JUDGED: Key<Judged> = Key::new("judged");
+
+#[derive(Serialize, Deserialize)]
+pub struct TestRecord {
+    pub test: String,
+    /// The digest of the test's source as it ran.
+    pub tokens: String,
+    pub commit: String,
+    pub dirty: bool,
+}
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judged {
@@ -67,11 +80,17 @@ impl Claim {
     pub fn successors(&self) -> HashMap<EvidenceId, &Evidence> {
         let mut newer: HashMap<String, &Evidence> =
             self.evidence.iter().filter_map(|item| Some((item.ext.get(SUPERSEDES)?, item))).collect();
-        if newer.is_empty() {
-            return HashMap::new();
+        // Two branches may each have run a test. Only its last result stands.
+        let (mut successors, mut last_results) = (HashMap::new(), HashMap::new());
+        for (item, result) in self.evidence.iter().filter_map(|item| Some((item, item.ext.get(RESULT)?))) {
+            successors.extend(last_results.insert(result.test, item.id).map(|older| (older, item)));
         }
-        let items = self.evidence.iter().zip(self.evidence_identities());
-        items.filter_map(|(item, identity)| Some((item.id, newer.remove(&identity.to_string())?))).collect()
+        if !newer.is_empty() {
+            let items = self.evidence.iter().zip(self.evidence_identities());
+            successors
+                .extend(items.filter_map(|(item, identity)| Some((item.id, newer.remove(&identity.to_string())?))));
+        }
+        successors
     }
 
     /// The evidence that counts: not superseded, and not the mere note of a withdrawal.

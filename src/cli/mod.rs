@@ -47,10 +47,11 @@ To begin:
 Exit status: 0 if it holds, 1 if it does not or could not be shown to, 2 if there is no answer.";
 
 /// What a command found, for its exit status.
-#[derive(Clone, Copy, PartialEq)]
 enum Answer {
     Yes,
     No,
+    /// There is no answer, but what was printed so far helps to see why. As JSON it holds the error.
+    Failed(Error),
 }
 
 impl From<bool> for Answer {
@@ -78,7 +79,8 @@ pub fn run() -> ExitCode {
     match answer {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
-        Err(error) => fail(&mut ui, &error),
+        Ok(Answer::Failed(_)) if ui.json => ExitCode::from(2),
+        Ok(Answer::Failed(error)) | Err(error) => fail(&mut ui, &error),
     }
 }
 

@@ -112,6 +112,10 @@ impl Ui {
         stdout.flush()
     }
 
+    pub fn defuse_workflow_commands(&mut self) {
+        self.pending = self.pending.replace("##[", "## [").replace(" ::", " : :").replace("\n::", "\n: :");
+    }
+
     /// Sends what has been said so far to stderr instead, as a hook or a merge driver should.
     pub fn divert(&mut self) {
         let pending = std::mem::take(&mut self.pending);

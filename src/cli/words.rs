@@ -59,12 +59,16 @@ pub fn holder(item: &Item) -> String {
 /// Where the anchor is now, or what it searches for.
 pub fn whereabouts(ws: &Workspace, item: &Item) -> String {
     match &item.found {
+        Found::File { pinned, symbol: Some(symbol), .. } => {
+            format!("{} ({symbol})", ws.typed_here(&item.place().unwrap_or(pinned.clone())))
+        }
         Found::File { pinned, .. } => match item.place() {
             Some(now) if now.lines.is_none() && now.path == pinned.path => ws.typed_here(pinned),
             Some(now) if now != *pinned => format!("{} (was {})", ws.typed_here(&now), ws.typed_here(pinned)),
             _ => ws.typed_here(pinned),
         },
-        Found::Search { pattern, case_insensitive, scope, .. } => {
+        Found::Search { pattern, case_insensitive, scope, pathspec, .. } => {
+            let scope = if pathspec.is_empty() { scope } else { pathspec };
             let scope = if scope == &["."] { String::new() } else { format!(" in {}", scope.join(" ")) };
             format!("search {}{}{scope}", shell_word(pattern), if *case_insensitive { " -i" } else { "" })
         }

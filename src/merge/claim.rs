@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::numbering::{Numbering, for_each_id, is_phantom};
 use super::*;
-use crate::catalog::{EDITS, Edits, Ext, Key, MAC, SOURCE_FINGERPRINT, Stamp, Unknown};
+use crate::catalog::{EDITS, Edits, Ext, Key, MAC, SOURCE_FINGERPRINT, Stamp, Unknown, on_cycles};
 use crate::text::joined;
 
 /// Only in a virtual merge base: the fields on which the real bases disagreed.
@@ -338,27 +338,4 @@ impl Joiner<'_> {
             }
         }
     }
-}
-
-/// What is left of the links after those with a loose end are taken away, again and again.
-fn on_cycles(claims: &[Claim]) -> HashSet<ClaimId> {
-    let mut links: Vec<(ClaimId, ClaimId)> =
-        claims.iter().flat_map(|claim| claim.derived_from.iter().map(|&parent| (claim.id, parent))).collect();
-    for _direction in 0..2 {
-        let (mut outgoing, mut incoming) = (HashMap::<ClaimId, usize>::new(), HashMap::<ClaimId, Vec<ClaimId>>::new());
-        for &(from, to) in &links {
-            *outgoing.entry(from).or_default() += 1;
-            incoming.entry(to).or_default().push(from);
-        }
-        let mut loose: Vec<ClaimId> = incoming.keys().filter(|id| !outgoing.contains_key(id)).copied().collect();
-        while let Some(id) = loose.pop() {
-            for from in incoming.remove(&id).unwrap_or_default() {
-                let left = outgoing.entry(from).or_default();
-                *left -= 1;
-                loose.extend((*left == 0).then_some(from));
-            }
-        }
-        links = incoming.into_iter().flat_map(|(to, froms)| froms.into_iter().map(move |from| (to, from))).collect();
-    }
-    links.into_iter().map(|(from, _)| from).collect()
 }

@@ -1,15 +1,20 @@
 //! Attaching and withdrawing evidence, and recording verdicts.
 
 use super::Workspace;
+use super::import::Imported;
 use crate::anchor::{self, Pinned, Pinner, SEEN, SearchSpec};
 use crate::catalog::*;
-use crate::error::Result;
+use crate::error::{Code, Result};
+use crate::exchange::{Field, SheetRow};
 use crate::repo::Scope;
 use crate::text::{counted, shell_word};
 
 /// What the evidence points at.
 pub enum Pointer {
     File(Place),
+    /// A file, and a name in it.
+    Symbol(String, String),
+    Test(String),
     Exists(String),
     Search(Box<SearchSpec>),
     Nothing,
@@ -23,16 +28,36 @@ pub struct Attachment {
     pub kind: Option<EvidenceKind>,
     pub stance: Stance,
     pub supersedes: Option<EvidenceId>,
+    pub study: Study,
 }
 
 /// Supporting evidence for a pointer, described in words.
-pub(super) fn draft(pinner: &Pinner, pointer: &Pointer) -> Result<NewEvidence> {
+pub(super) fn draft(ws: &Workspace, pinner: &Pinner, pointer: &Pointer) -> Result<NewEvidence> {
     let file = |Pinned { anchor, ext }: Pinned<FileAnchor>, summary| {
         (anchor.place().to_string(), summary, Anchor::File(anchor), ext)
     };
     let (locator, summary, anchor, ext) = match pointer {
         Pointer::Nothing => return Ok(unanchored("", "")),
         Pointer::File(place) => file(pinner.file(place)?, format!("See {place}")),
+        Pointer::Symbol(path, name) => {
+            let symbol = pinner.find_symbol(path, name)?;
+            let (_, summary, anchor, ext) =
+                file(pinner.symbol(path, &symbol)?, format!("See {} in {path}", symbol.name()));
+            (format!("{path}#{}", symbol.name()), summary, anchor, ext)
+        }
+        Pointer::Test(name) => {
+            let test = super::run::find_test(ws, pinner.working, name)?;
+            let (_, summary, anchor, mut ext) =
+                file(pinner.symbol(&test.file, &test.symbol)?, "This test checks the claim".into());
+            ext.set(TEST, &test.to_string());
+            return Ok(NewEvidence {
+                kind: EvidenceKind::Test,
+                stance: Stance::Neutral,
+                anchor: Some(anchor),
+                ext,
+                ..unanchored(&test.to_string(), &summary)
+            });
+        }
         Pointer::Exists(path) => file(pinner.existence(path)?, format!("{path} exists")),
         Pointer::Search(spec) => {
             let Pinned { anchor, ext } = pinner.search(spec)?;
@@ -70,19 +95,21 @@ fn search_command(pattern: &str, ignore_case: bool, scope: &Scope) -> String {
 
 /// With `judge`, also records the verdict that the stance implies.
 pub fn attach(ws: &Workspace, id: ClaimId, attachment: Attachment, judge: bool) -> Result<Evidence> {
-    let Attachment { pointer, locator, summary, kind, stance, supersedes } = attachment;
+    let Attachment { pointer, locator, summary, kind, stance, supersedes, study } = attachment;
+    let stance = if matches!(pointer, Pointer::Test(_)) { Stance::Neutral } else { stance };
     let auditor = judge.then(|| ws.auditor(None)).transpose()?;
     let new = match &pointer {
         Pointer::Nothing => unanchored("", locator.as_deref().unwrap_or_default()),
         anchored => {
             let pinner = Pinner::new(&ws.repo)?;
-            let new = draft(&pinner, anchored)?;
+            let new = draft(ws, &pinner, anchored)?;
             caution(ws, &pinner, anchored);
             new
         }
     };
     let (locator, summary) = (locator.unwrap_or(new.locator), summary.unwrap_or(new.summary));
-    let new = NewEvidence { locator, summary, kind: kind.unwrap_or(new.kind), stance, supersedes, ..new };
+    let mut new = NewEvidence { locator, summary, kind: kind.unwrap_or(new.kind), stance, supersedes, ..new };
+    study.store(&mut new.ext);
     let (catalog, evidence) = ws.write(|catalog| {
         let item = catalog.attach(id, new)?;
         let (evidence, rationale) = (item.id, item.summary.clone());
@@ -113,7 +140,7 @@ fn caution(ws: &Workspace, pinner: &Pinner, pointer: &Pointer) {
             }
         }
         Pointer::Search(spec) => spec.pattern.warning().into_iter().for_each(|warning| ws.warn(warning)),
-        Pointer::Exists(_) | Pointer::Nothing => {}
+        _ => {}
     }
 }
 
@@ -127,6 +154,41 @@ pub fn withdraw(ws: &Workspace, id: EvidenceId, reason: &str) -> Result<Evidence
         ws.hint(format!("The verdict on {} is now stale. Record a new one with `git claims verdict`.", claim.id));
     }
     Ok(note.clone())
+}
+
+/// Adds one row of an evidence table. A row about a source that the claim has already updates it.
+pub(super) fn import_row(catalog: &mut Catalog, claim: ClaimId, row: SheetRow, imported: &mut Imported) -> Result<()> {
+    let locator = clean("locator", row.raw(Field::Locator).unwrap_or_default())
+        .map_err(|error| row.blame(Field::Locator, error))?;
+    let no_stance = || {
+        row.blame(Field::Stance, Code::BadInput.error("the stance is missing", "Write supports, refutes or neutral."))
+    };
+    let mut new = NewEvidence {
+        stance: row.word(Field::Stance)?.ok_or_else(no_stance)?,
+        ..unanchored(&locator, row.text(Field::Summary).or(row.text(Field::Source)).unwrap_or(&locator))
+    };
+    new.kind = row.word(Field::Kind)?.unwrap_or(new.kind);
+    let study = Study { tier: row.word(Field::Tier)?, sample_size: row.number(Field::SampleSize)? };
+    study.store(&mut new.ext);
+    let same_source: Vec<&Evidence> = catalog
+        .claim(claim)?
+        .standing_evidence()
+        .filter(|item| item.anchor.is_none() && item.locator == locator)
+        .collect();
+    if same_source.iter().any(|old| {
+        (old.stance, old.kind, &old.summary, Study::of(&old.ext)) == (new.stance, new.kind, &new.summary, study)
+    }) {
+        imported.unchanged += 1;
+        return Ok(());
+    }
+    // Two rows of one table about one source are two findings of it, not a correction.
+    let is_from_before = |id: &EvidenceId| {
+        !imported.added.iter().chain(&imported.updated).any(|other| *other == RecordId::Evidence(*id))
+    };
+    new.supersedes = same_source.last().map(|old| old.id).filter(is_from_before);
+    let list = if new.supersedes.is_some() { &mut imported.updated } else { &mut imported.added };
+    list.push(RecordId::Evidence(catalog.attach(claim, new).map_err(|error| row.blame(Field::Claim, error))?.id));
+    Ok(())
 }
 
 /// The standing evidence whose stance matches the ruling.

@@ -14,6 +14,9 @@ use crate::merge::{self, Change, Index, Loss};
 use crate::repo::{Cache, CacheKey, Commit, Scope, Target};
 use crate::text::shell_word;
 
+/// More than a recheck explains, since each hit becomes a note in a pull request.
+const MAX_EXPLAINED: usize = 100;
+
 #[derive(Default, Serialize)]
 pub struct Report {
     pub ok: bool,
@@ -91,7 +94,7 @@ impl Report {
 
         let caused: HashSet<_> = caused.iter().map(|anchored| (anchored.claim, anchored.evidence)).collect();
         let is_caused = |item: &Item| caused.contains(&(item.claim, item.evidence));
-        survey.explain(ws, ws.repo.head()?, super::recheck::MAX_EXPLAINED, is_caused);
+        survey.explain(ws, ws.repo.head()?, MAX_EXPLAINED, is_caused);
         for item in &survey.items {
             *self.anchors.entry(item.status).or_default() += 1;
             if is_caused(item) {

@@ -46,7 +46,7 @@ pub fn reaffirm(ws: &Workspace, ids: &[RecordId], note: &str, auditor: Option<St
             let claim = items[0].claim;
             let overlooked = catalog.claim(claim)?.staleness(&Identities::new(catalog), |_| false);
             overlooked.iter().for_each(|reason| ws.warn(format!("This also vouches for {claim} although {reason}.")));
-            let anchors = items.iter().map(|item| repin(catalog, &pinner, item, note)).collect::<Result<_>>()?;
+            let anchors = items.iter().map(|item| repin(ws, catalog, &pinner, item, note)).collect::<Result<_>>()?;
             Ok(Reaffirmed { claim, anchors, verdict: judge_again(ws, catalog, claim, note, &auditor)? })
         };
         failing.chunk_by(|a, b| a.claim == b.claim).map(one_claim).collect::<Result<Vec<_>>>()
@@ -65,8 +65,11 @@ fn refusal(ws: &Workspace, item: &Item) -> Error {
     )
 }
 
-fn repin(catalog: &mut Catalog, pinner: &Pinner, item: &Item, note: &str) -> Result<Repinned> {
+fn repin(ws: &Workspace, catalog: &mut Catalog, pinner: &Pinner, item: &Item, note: &str) -> Result<Repinned> {
     let pointer = match &item.found {
+        Found::File { path: Some(path), symbol: Some(name), lines, .. } => {
+            Pointer::Symbol(path.clone(), name_at(pinner, path, *lines).unwrap_or(name.clone()))
+        }
         Found::File { pinned, .. } => {
             Pointer::File(item.place().filter(|_| item.status == Status::Changed).unwrap_or(pinned.clone()))
         }
@@ -86,11 +89,26 @@ fn repin(catalog: &mut Catalog, pinner: &Pinner, item: &Item, note: &str) -> Res
         stance: old.stance,
         summary: note.into(),
         supersedes: Some(old.id),
-        ..draft(pinner, &pointer)?
+        ..draft(ws, pinner, &pointer)?
     };
     new.ext.set(REAFFIRMS, &true);
+    old.ext.get(TEST).iter().for_each(|test| new.ext.set(TEST, test));
+    Study::of(&old.ext).store(&mut new.ext);
     let new = catalog.attach(item.claim, new)?;
     Ok(Repinned { superseded: item.evidence, evidence: Some(new.id), locator: new.locator.clone() })
+}
+
+/// The full name of what stands at these lines, which may have been renamed.
+fn name_at(pinner: &Pinner, path: &str, lines: Option<Lines>) -> Option<String> {
+    let symbols = crate::syntax::symbols(crate::syntax::Language::of(path)?, &pinner.read(path).ok()?.1, |_| true);
+    let distance = |found: Lines| lines.map(|lines| lines.start.abs_diff(found.start) + lines.end.abs_diff(found.end));
+    Some(
+        symbols
+            .into_iter()
+            .filter(|symbol| lines.is_some_and(|lines| lines.overlaps(symbol.lines)))
+            .min_by_key(|symbol| distance(symbol.lines))?
+            .name(),
+    )
 }
 
 /// Repeats the current verdict, citing whatever now stands in for the evidence that it cited.

@@ -4,13 +4,13 @@ use serde::Serialize;
 
 use super::Workspace;
 use super::remedy::{Remedy, remedies};
-use crate::anchor::{self, Anchored, Explainer, Item};
-use crate::catalog::{Catalog, Claim, ClaimId, Identities, RecordId, Staleness};
+use crate::anchor::{self, Anchored, Explainer, Item, SYMBOL};
+use crate::catalog::{Catalog, Claim, ClaimId, Evidence, Identities, RESULT, RecordId, Staleness, TEST};
 use crate::error::Result;
 use crate::repo::{Cache, Commit, Scope, Snapshot, Target};
 
 /// Explaining walks history, and nobody reads more than this many at once.
-pub(super) const MAX_EXPLAINED: usize = 10;
+const MAX_EXPLAINED: usize = 10;
 
 /// The state of some claims' anchors in one snapshot.
 pub struct Survey<'c> {
@@ -61,9 +61,21 @@ impl<'c> Survey<'c> {
         &self.items[start..self.items.partition_point(|item| item.claim <= claim)]
     }
 
+    /// Whether its anchor fails or, for a test's result, the test is no longer the one that ran.
+    pub fn fails(&self, claim: &Claim, item: &Evidence) -> bool {
+        let anchor_fails = |item: &Evidence| {
+            self.items_of(claim.id).iter().any(|checked| checked.evidence == Some(item.id) && !checked.status.holds())
+        };
+        let Some(result) = item.ext.get(RESULT) else { return anchor_fails(item) };
+        let is_what_ran = |link: &Evidence| {
+            link.ext.get(TEST).as_ref() == Some(&result.test)
+                && link.ext.get(SYMBOL).is_some_and(|symbol| symbol.tokens == result.tokens)
+        };
+        !claim.standing_evidence().any(|link| is_what_ran(link) && !anchor_fails(link))
+    }
+
     pub fn staleness(&self, claim: &Claim) -> Vec<Staleness> {
-        let items = self.items_of(claim.id);
-        let fails = |id| items.iter().any(|item| item.evidence == Some(id) && !item.status.holds());
+        let fails = |id| claim.item(id).is_some_and(|item| self.fails(claim, item));
         if claim.is_active() { claim.staleness(&self.identities, fails) } else { Vec::new() }
     }
 

@@ -41,11 +41,18 @@ pub(super) fn remedies(ws: &Workspace, item: &Item) -> Vec<Remedy> {
     };
     let replace = |pointer: String| format!("attach {claim} --supersedes {evidence} {pointer}");
     let search = |flags: &str| {
-        let Found::Search { pattern, case_insensitive, scope, .. } = &item.found else { return "PATH:A-B".into() };
+        let Found::Search { pattern, case_insensitive, scope, pathspec, .. } = &item.found else {
+            return "PATH:A-B".into();
+        };
         let renamed = item.explanation.renamed.as_ref();
         let paths =
             scope.iter().map(|path| renamed.filter(|rename| rename.from == *path).map_or(path, |rename| &rename.to));
         let paths = joined(paths.map(|path| shell_word(&ws.repo.path_from_here(path)).into_owned()), " ");
+        let from_root = |spec: &String| {
+            shell_word(&spec.strip_prefix(":(").map_or(format!(":/{spec}"), |magic| format!(":(top,{magic}")))
+                .into_owned()
+        };
+        let paths = if pathspec.is_empty() { paths } else { joined(pathspec.iter().map(from_root), " ") };
         let paths = if item.status == Status::Missing && renamed.is_none() { "PATH" } else { &paths };
         format!("{flags}--search {}{} -- {paths}", shell_word(pattern), if *case_insensitive { " -i" } else { "" })
     };

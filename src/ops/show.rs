@@ -34,7 +34,7 @@ pub fn show(ws: &Workspace, id: RecordId) -> Result<Shown> {
     survey.explain(ws, ws.repo.head()?, usize::MAX, |_| true);
     let shown = |item: &crate::anchor::Item| {
         let (code, total) = match &item.found {
-            Found::File { path: Some(path), lines, pinned } if lines.is_some() || pinned.lines.is_none() => {
+            Found::File { path: Some(path), lines, pinned, .. } if lines.is_some() || pinned.lines.is_none() => {
                 let blob = ws.repo.file(survey.target, path).ok().flatten();
                 let data =
                     blob.and_then(|blob| ws.repo.blob(blob).ok()).filter(|data| !data.contains(&0)).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! The claims above and below one claim.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
@@ -53,10 +53,7 @@ fn walk<'a>(start: ClaimId, max_depth: usize, next: impl Fn(ClaimId) -> &'a [Cla
 pub fn trace(ws: &Workspace, id: RecordId, direction: Direction, max_depth: Option<usize>) -> Result<Trace> {
     let catalog = ws.read()?;
     let claim = catalog.owner(id)?;
-    let mut children: HashMap<ClaimId, Vec<ClaimId>> = HashMap::new();
-    for child in &catalog.claims {
-        child.derived_from.iter().for_each(|&parent| children.entry(parent).or_default().push(child.id));
-    }
+    let children = catalog.children();
     let depth = |unless| if direction == unless { 0 } else { max_depth.unwrap_or(usize::MAX) };
     let up = walk(claim.id, depth(Direction::Down), |id| catalog.get(id).map_or(&[], |claim| &claim.derived_from));
     let down = walk(claim.id, depth(Direction::Up), |id| children.get(&id).map_or(&[], |children| children));

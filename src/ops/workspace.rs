@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use crate::catalog::{Catalog, CatalogFile, Lines, Place};
 use crate::error::{Code, Error, Result};
-use crate::repo::{ObjectId, Repo, Snapshot, ensure_lines, literal_pattern};
+use crate::repo::{ObjectId, Repo, Scope, Snapshot, Target, ensure_lines, literal_pattern};
 use crate::text::{counted, shell_word};
 
 pub(super) const DEFAULT_CATALOG: &str = "claims.json";
@@ -118,7 +118,10 @@ impl Workspace {
 
     /// The catalog for a command that only reads, with a warning if it cannot be trusted.
     pub fn read(&self) -> Result<Catalog> {
-        let catalog = self.load()?;
+        Ok(self.vetted(self.load()?))
+    }
+
+    pub(super) fn vetted(&self, catalog: Catalog) -> Catalog {
         if let Some(problem) = first_problem(&catalog) {
             self.warn(format!("{problem}. Run `git claims verify`."));
         } else if catalog.claims.is_empty() {
@@ -127,7 +130,7 @@ impl Workspace {
                 self.file.name
             ));
         }
-        Ok(catalog)
+        catalog
     }
 
     pub fn load_verified(&self) -> Result<Catalog> {
@@ -161,6 +164,31 @@ impl Workspace {
         let (catalog, result) = make()?;
         lock.save(&catalog)?;
         Ok((catalog, result))
+    }
+
+    /// Writes a file that the user asked for, whole or not at all.
+    pub fn write_output(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        if path.canonicalize().is_ok_and(|real| real == self.file.path) {
+            return Err(Code::Refused.error(format!("{} is the catalog", path.display()), "Name another file."));
+        }
+        let temporary = path.with_added_extension(format!("{}.tmp", std::process::id()));
+        let is_plain = path.symlink_metadata().map_or(true, |old| old.is_file());
+        let written = if is_plain {
+            std::fs::write(&temporary, bytes).and_then(|()| std::fs::rename(&temporary, path))
+        } else {
+            std::fs::write(path, bytes)
+        };
+        written.map_err(|cause| {
+            let _ = std::fs::remove_file(&temporary);
+            Error::io("write", path, &cause)
+        })
+    }
+
+    /// Pathspecs as typed. Paths that the target has count as existing.
+    pub fn scope(&self, typed: &[String], target: &Target) -> Result<Scope> {
+        let known =
+            if let Target::Revision(name) = target { Some(self.repo.resolve(name)?) } else { self.repo.head()? };
+        self.repo.scope(typed, known.map(|commit| commit.snapshot))
     }
 
     /// Reads `PATH`, `PATH:A` or `PATH:A-B`. A path that exists is taken as it is.

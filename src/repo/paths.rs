@@ -47,8 +47,4 @@ impl Repo {
         let typed = crate::text::joined(climb.into_iter().chain(theirs), "/");
         if typed.is_empty() { ".".into() } else { typed }
     }
-
-    pub fn scope(&self, typed: &[String]) -> Result<Scope> {
-        Ok(Scope::of(typed.iter().map(|path| self.path_from_root(path)).collect::<Result<Vec<_>>>()?))
-    }
 }

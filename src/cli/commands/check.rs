@@ -1,4 +1,5 @@
 use super::*;
+use crate::exchange::{ReportFormat, render_annotations};
 use crate::ops::guard::{CheckOptions, Report};
 
 /// Check seals, history and anchors; the one command for CI
@@ -19,10 +20,13 @@ pub struct Args {
     /// Report only what has broken since this branch left REV
     #[arg(long, value_name = "REV")]
     changed: Option<String>,
+    /// Print each problem with its file and line, for a pull request
+    #[arg(long, value_parser = one_of::<ReportFormat>(), conflicts_with = "json")]
+    format: Option<ReportFormat>,
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let Args { against, strict, no_history, changed } = args;
+    let Args { against, strict, no_history, changed, format } = args;
     let report = ops::guard::check(ws, &CheckOptions { against, strict, no_history, changed })?;
     ui.report(&report, |ui, report| {
         if let (Some(against), false) = (&report.against, report.changes.is_empty()) {
@@ -50,6 +54,12 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
             }
         }
     });
+    if let Some(format) = format {
+        // The account in words stays in the log, where users' text must not pass for a command to GitHub.
+        ui.defuse_workflow_commands();
+        ui.divert();
+        written(ui.raw(render_annotations(&ops::annotate::annotate(ws, &report), format).as_bytes()))?;
+    }
     Ok(report.ok.into())
 }
 

@@ -18,14 +18,15 @@ pub struct Args {
     ignore_case: bool,
     #[command(flatten)]
     target: TargetArgs,
-    /// Where to search (default: the whole repository)
+    /// Paths, globs and exclusions, as in git (default: the whole repository)
     #[arg(last = true, value_hint = clap::ValueHint::AnyPath)]
     scope: Vec<String>,
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     let pattern = Pattern::new(&args.pattern.or(args.explicit).unwrap_or_default(), args.ignore_case)?;
-    let count = ops::count::count(ws, pattern, &ws.repo.scope(&args.scope)?, &args.target.into())?;
+    let target = args.target.into();
+    let count = ops::count::count(ws, pattern, &ws.scope(&args.scope, &target)?, &target)?;
     ui.report(&count, |ui, count| ui.line(count.hits));
     Ok(Answer::Yes)
 }

@@ -9,7 +9,9 @@ mod completions;
 mod count;
 mod diff;
 mod edit;
+mod export;
 mod hook;
+mod import;
 mod init;
 mod list;
 mod man;
@@ -19,6 +21,7 @@ mod recheck;
 mod renumber;
 mod resolve;
 mod retire;
+mod run;
 mod schema;
 mod seal;
 mod show;
@@ -32,7 +35,7 @@ use owo_colors::OwoColorize;
 
 use super::args::{FieldArgs, TargetArgs, one_of};
 use super::ui::{Ui, safe};
-use super::{Answer, words};
+use super::{Answer, words, written};
 use crate::catalog::{ClaimId, EvidenceId, RecordId};
 use crate::error::{Code, Error, Result};
 use crate::ops::{self, Workspace};
@@ -49,6 +52,7 @@ pub enum Command {
     Verdict(verdict::Args),
     Recheck(recheck::Args),
     Reaffirm(reaffirm::Args),
+    Run(run::Args),
     Count(count::Args),
     Status(status::Args),
     List(list::Args),
@@ -62,6 +66,8 @@ pub enum Command {
     Renumber(renumber::Args),
     MergeDriver(merge_driver::Args),
     Hook(hook::Args),
+    Import(import::Args),
+    Export(export::Args),
     Seal(seal::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -106,6 +112,9 @@ impl Command {
             Self::Renumber(args) => renumber::run(ui, open()?, args),
             Self::MergeDriver(args) => merge_driver::run(ui, open()?, args),
             Self::Hook(_) => hook::run(ui, open()?),
+            Self::Run(args) => run::run(ui, open()?, args),
+            Self::Import(args) => import::run(ui, open()?, args),
+            Self::Export(args) => export::run(ui, open()?, args),
             Self::Seal(_) => seal::run(ui, open()?),
             Self::Schema(args) => schema::run(ui, args),
             Self::Completions(args) => completions::run(ui, args),

@@ -1,0 +1,115 @@
+//! The traceability matrix: each claim with its links, evidence and verdict.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::*;
+use crate::text::joined;
+
+vocabulary! {
+    MatrixFormat { Csv = "csv", Markdown = "markdown", Json = "json" }
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct MatrixRow {
+    pub id: ClaimId,
+    /// The id that it was imported under.
+    pub key: Option<String>,
+    pub statement: String,
+    pub kind: ClaimKind,
+    pub level: Level,
+    pub integrity_level: Option<u8>,
+    pub verification_method: Method,
+    pub source: Option<String>,
+    pub source_anchor: Option<String>,
+    pub parents: Vec<ClaimId>,
+    pub children: Vec<ClaimId>,
+    pub artifacts: Vec<String>,
+    pub tags: Vec<String>,
+    pub state: State,
+    pub reason: Option<String>,
+    pub verdict: Option<Ruling>,
+    pub stale: bool,
+    pub auditor: Option<String>,
+    /// One line for each standing item.
+    pub evidence: Vec<String>,
+    pub created_at: Stamp,
+}
+
+/// Also true under any apostrophes, so that guarding and unguarding undo each other.
+pub(super) fn looks_like_formula(cell: &str) -> bool {
+    cell.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+/// One item to a line. A last newline keeps a lone item with a comma from being read as two.
+pub fn list_cell<T: std::fmt::Display>(items: &[T]) -> String {
+    let cell = joined(items, "\n");
+    if items.len() == 1 && cell.contains([',', ';']) { cell + "\n" } else { cell }
+}
+
+type Column = (&'static str, fn(&MatrixRow) -> String);
+
+const COLUMNS: [Column; 20] = [
+    ("id", |row| row.id.to_string()),
+    ("key", |row| joined(&row.key, "")),
+    ("statement", |row| row.statement.clone()),
+    ("kind", |row| row.kind.to_string()),
+    ("level", |row| row.level.to_string()),
+    ("integrity_level", |row| joined(row.integrity_level, "")),
+    ("verification_method", |row| row.verification_method.to_string()),
+    ("source", |row| joined(&row.source, "")),
+    ("source_anchor", |row| joined(&row.source_anchor, "")),
+    ("parents", |row| list_cell(&row.parents)),
+    ("children", |row| list_cell(&row.children)),
+    ("artifacts", |row| list_cell(&row.artifacts)),
+    ("tags", |row| list_cell(&row.tags)),
+    ("state", |row| row.state.to_string()),
+    ("reason", |row| joined(&row.reason, "")),
+    ("verdict", |row| row.verdict.map_or("unverified".into(), |ruling| ruling.to_string())),
+    ("stale", |row| if row.stale { "stale" } else { "" }.into()),
+    ("auditor", |row| joined(&row.auditor, "")),
+    ("evidence", |row| row.evidence.join("\n")),
+    ("created_at", |row| row.created_at.to_string()),
+];
+
+/// A page has no room for them all.
+const IN_MARKDOWN: [&str; 8] = ["id", "statement", "parents", "children", "state", "verdict", "stale", "evidence"];
+
+pub fn render_matrix(rows: &[MatrixRow], format: MatrixFormat) -> Vec<u8> {
+    match format {
+        MatrixFormat::Json => format!("{:#}\n", serde_json::json!({ "claims": rows })).into_bytes(),
+        MatrixFormat::Csv => {
+            let mut writer = csv::Writer::from_writer(Vec::new());
+            let guarded = |cell: String| if looks_like_formula(&cell) { format!("'{cell}") } else { cell };
+            let cells = rows.iter().map(|row| COLUMNS.map(|(_, cell)| guarded(cell(row))));
+            for record in std::iter::once(COLUMNS.map(|(name, _)| name.to_owned())).chain(cells) {
+                writer.write_record(record).expect("writing to memory cannot fail");
+            }
+            writer.into_inner().expect("writing to memory cannot fail")
+        }
+        MatrixFormat::Markdown => {
+            let columns: Vec<&Column> = COLUMNS.iter().filter(|(name, _)| IN_MARKDOWN.contains(name)).collect();
+            let line = |cell: &dyn Fn(&Column) -> String| {
+                format!("| {} |\n", joined(columns.iter().map(|column| cell(column)), " | "))
+            };
+            let body = rows.iter().map(|row| line(&|(_, cell)| as_markdown_text(&cell(row))));
+            [line(&|(name, _)| (*name).into()), line(&|_| "---".into())]
+                .into_iter()
+                .chain(body)
+                .collect::<String>()
+                .into_bytes()
+        }
+    }
+}
+
+fn as_markdown_text(cell: &str) -> String {
+    let escaped = |c: char| match c {
+        '\n' => "<br>".into(),
+        '<' => "&lt;".into(),
+        '&' => "&amp;".into(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => format!("\\{c}"),
+        _ if c.is_control() => " ".into(),
+        _ => c.to_string(),
+    };
+    cell.trim_end().chars().map(escaped).collect()
+}

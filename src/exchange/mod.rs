@@ -1,0 +1,11 @@
+//! Tables in, and tables and reports out.
+
+mod annotations;
+mod columns;
+mod matrix;
+mod table;
+
+pub use annotations::{Annotation, ReportFormat, render_annotations};
+pub use columns::{Field, Sheet, SheetRow};
+pub use matrix::{MatrixFormat, MatrixRow, list_cell, render_matrix};
+pub use table::{Record, read_records};
