@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Times git-claims beside its peers on a clone of any repository, and checks that their answers agree.
 
-It needs GNU time, and for the catalog part doorstop 3.2 on PATH.
+It needs `cargo build --release --bins --examples`, GNU time, and for the catalog part doorstop 3.2 on PATH.
 """
 
 import argparse
+import functools
 import json
 import os
 import re
@@ -22,8 +23,9 @@ from timing import Measured, measure, once, row
 
 
 class Bench:
-    def __init__(self, source: Path, work: Path, binary: str, skip_slow: bool) -> None:
+    def __init__(self, source: Path, audited: Path, work: Path, binary: str, skip_slow: bool) -> None:
         self.work, self.repo, self.binary, self.skip_slow = work, work / "repo", binary, skip_slow
+        self.audited = audited
         pinned = work / "anchors.json"
         if not pinned.exists():
             git(work, "clone", "-q", str(source), str(self.repo))
@@ -194,6 +196,22 @@ class Bench:
             peer = f"itself at 2,500 ({growth:.1f}× the memory{'' if growth <= 12 else ', **missed**'})"
             row(f"`{name}` at 25,000 claims", at_large, peer, small[name].seconds, 1 / 12)
 
+    def audit(self) -> None:
+        """Audits a repository, and then one that holds ten copies of it."""
+        results = []
+        for copies in (1, 10):
+            with tempfile.TemporaryDirectory(dir=self.work) as folder:
+                repo = Path(folder)
+                git(repo, "clone", "-q", str(self.audited), ".")
+                for copy in range(1, copies):
+                    git(repo, "read-tree", f"--prefix=copy{copy}/", "-u", "HEAD")
+                git(repo, "commit", "-qm", "Copies", "--allow-empty")
+                forget = functools.partial(shutil.rmtree, repo / ".git/claims", ignore_errors=True)
+                parsing = measure([str(Path(self.binary).parent / "examples/parse")], repo, 3).seconds
+                results.append(measure([self.binary, "audit"], repo, 3, forget))
+                row(f"`audit` of {copies}× {self.audited.name}, no cache", results[-1], "parsing its source", parsing, 1 / 3)
+        row("`audit` at ten times the size", results[1], "itself", results[0].seconds, 1 / 12)
+
     def extremes(self) -> None:
         print("\n| Under a 2 GB cap | Time | Outcome |\n|---|---|---|")
         with tempfile.TemporaryDirectory(dir=self.work) as folder:
@@ -243,9 +261,10 @@ def agree(ours: object, theirs: object, about: object) -> None:
 
 
 def main() -> None:
-    parts = ["searches", "counts", "files", "hook", "catalog", "extremes"]
+    parts = ["searches", "counts", "files", "hook", "catalog", "audit", "extremes"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repository", type=Path)
+    parser.add_argument("--audit", type=Path, help="another repository for the audit, in a language that it parses")
     parser.add_argument("--binary", default=BINARY)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--work", type=Path, help="keep the clone and its anchors here, for the next run")
@@ -254,7 +273,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         work = (args.work or Path(scratch)).resolve()
         work.mkdir(exist_ok=True)
-        bench = Bench(args.repository.resolve(), work, str(Path(args.binary).resolve()), args.skip_slow_peers)
+        bench = Bench(args.repository.resolve(), (args.audit or args.repository).resolve(), work, str(Path(args.binary).resolve()), args.skip_slow_peers)
         print("| Work | Time | Peak memory | Peer | Its time | Result | Target |\n|---|---|---|---|---|---|---|")
         for part in args.only:
             getattr(bench, part)()

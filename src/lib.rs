@@ -7,6 +7,8 @@ mod cli;
 
 mod ops;
 
+mod audit;
+
 mod exchange;
 mod suite;
 

@@ -1,6 +1,7 @@
 //! End-to-end tests: the real binary and real git, in temporary repositories.
 
 mod anchors;
+mod audit;
 mod bad_input;
 mod catalog;
 mod checkouts;
@@ -8,8 +9,10 @@ mod counting;
 mod exchange;
 mod generated;
 mod guards;
+mod guide;
 mod histories;
 mod merging;
+mod model;
 mod reading;
 mod running;
 mod sandbox;

@@ -225,6 +225,7 @@ pub fn snapshot(name: &str, text: &str) {
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
     settings.add_filter(r"\d{4}-\d\d-\d\d(T[\d:.]+Z)?", "[date]");
+    settings.add_filter(r"F-[0-9a-f]{12}", "[finding]");
     settings.add_filter(r"\b[0-9a-f]{10}([0-9a-f]{30}|[0-9a-f]{54})?\b", "[hash]");
     settings.bind(|| insta::assert_snapshot!(name, text));
 }

@@ -20,6 +20,10 @@ impl Stamp {
         Self { time: Timestamp::now(), leap: false }
     }
 
+    pub fn from_seconds(seconds: i64) -> Self {
+        Self { time: Timestamp::from_second(seconds).unwrap_or_default(), leap: false }
+    }
+
     /// The first instant from this one on that `taken` does not refuse.
     pub fn first_free(mut self, taken: impl Fn(Self) -> bool) -> Self {
         while taken(self) {

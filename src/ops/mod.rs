@@ -1,6 +1,7 @@
 //! Each operation, once: it locks, loads, acts, saves, and returns a typed result for a front end to show.
 
 pub mod annotate;
+pub mod audit;
 pub mod blame;
 pub mod claims;
 pub mod count;

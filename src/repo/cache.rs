@@ -19,7 +19,7 @@ use super::Repo;
 
 const MAX_BYTES: usize = 16 << 20;
 /// Raise the last number whenever a change alters a cached result.
-const HEADER: &[u8] = concat!("git-claims cache ", env!("CARGO_PKG_VERSION"), " 1\n").as_bytes();
+const HEADER: &[u8] = concat!("git-claims cache ", env!("CARGO_PKG_VERSION"), " 2\n").as_bytes();
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct CacheKey([u8; 16]);
@@ -100,7 +100,7 @@ impl Cache {
     }
 
     /// Writes the newest entries first, so that the size limit cuts off the longest unused.
-    fn save(&mut self) -> Option<()> {
+    pub fn save(&mut self) -> Option<()> {
         let (path, added) = (self.path.as_ref()?, self.added.get_mut().ok().filter(|added| !added.is_empty())?);
         let mut kept: Vec<_> = self.stored.iter().filter(|(key, _)| !added.contains_key(key)).collect();
         kept.sort_by_key(|(_, (range, used))| (!used.load(Ordering::Relaxed), range.start));

@@ -108,6 +108,10 @@ impl TestIndex {
         Ok(Self(repo.files(snapshot, &Scope::everything())?.into_par_iter().filter_map(in_file).flatten().collect()))
     }
 
+    pub fn all(repo: &Repo, snapshot: Snapshot) -> Result<Self> {
+        Self::find(repo, snapshot, &["test", "Test", "it"], |_| true)
+    }
+
     /// The one test that fits the result best. A tie gives it to none.
     pub fn source_of(&self, case: &Case, folder: &str) -> Option<usize> {
         let folder = Scope::of([folder]);

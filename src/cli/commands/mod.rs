@@ -2,6 +2,7 @@
 
 mod add;
 mod attach;
+mod audit;
 mod blame;
 mod check;
 mod complete;
@@ -66,6 +67,7 @@ pub enum Command {
     Renumber(renumber::Args),
     MergeDriver(merge_driver::Args),
     Hook(hook::Args),
+    Audit(audit::Args),
     Import(import::Args),
     Export(export::Args),
     Seal(seal::Args),
@@ -115,6 +117,8 @@ impl Command {
             Self::Run(args) => run::run(ui, open()?, args),
             Self::Import(args) => import::run(ui, open()?, args),
             Self::Export(args) => export::run(ui, open()?, args),
+            Self::Audit(audit::Args { validate: Some(path), .. }) => audit::validate(ui, &path),
+            Self::Audit(args) => audit::run(ui, open()?, args),
             Self::Seal(_) => seal::run(ui, open()?),
             Self::Schema(args) => schema::run(ui, args),
             Self::Completions(args) => completions::run(ui, args),

@@ -2,7 +2,7 @@ use super::*;
 use crate::catalog::{Catalog, vocabulary};
 
 vocabulary! {
-    Format { Catalog = "catalog" }
+    Format { Catalog = "catalog", Registry = "registry" }
 }
 
 /// Print the JSON Schema of a format
@@ -16,6 +16,7 @@ pub struct Args {
 pub fn run(ui: &mut Ui, args: Args) -> Result<Answer> {
     let schema = match args.format {
         Format::Catalog => schemars::schema_for!(Catalog),
+        Format::Registry => schemars::schema_for!(crate::audit::Registry),
     };
     ui.json = true;
     ui.report(&schema, |_, _| {});
