@@ -54,7 +54,9 @@ def task_faults(documents: dict[str, str], code: dict[str, str]) -> Iterator[Fau
     for path in sorted(set(re.findall(r"[\w./-]+/[\w.-]+", tasks)) & set(code)):
         yield Fault("delete a file that a ticked task names", path.rsplit("/")[-1], {path: None})
     for name in sorted(set(re.findall(r"`(\w{6,})(?:\([^`]*\))?`", tasks))):
-        spans = {path: span for path, text in code.items() if name in text and (span := function_span(path, text, name))}
+        spans = {
+            path: span for path, text in code.items() if name in text and (span := function_span(path, text, name))
+        }
         if len(spans) == 1:
             [(path, (start, body, end))] = spans.items()
             text, indent = code[path], " " * 12
@@ -88,7 +90,11 @@ def guide_faults(guides: str, code: dict[str, str], manifests: dict[str, str]) -
 
 
 def faults_in(repo: Path) -> list[Fault]:
-    paths = [path for path in git(repo, "ls-files", "-z").split("\0") if (repo / path).is_file() and not NOT_OURS.search(path)]
+    paths = [
+        path
+        for path in git(repo, "ls-files", "-z").split("\0")
+        if (repo / path).is_file() and not NOT_OURS.search(path)
+    ]
 
     def read(*endings: str) -> dict[str, str]:
         return {path: (repo / path).read_text(errors="replace") for path in paths if path.endswith(endings)}
@@ -121,7 +127,10 @@ def main() -> int:
         candidates = [(clone, fault) for clone in clones for fault in faults_in(clone)]
         rng.shuffle(candidates)
         # Taking each kind in turn keeps the plentiful ones from crowding out the rest.
-        turns = [[other.kind for _, other in candidates[:index]].count(fault.kind) for index, (_, fault) in enumerate(candidates)]
+        turns = [
+            [other.kind for _, other in candidates[:index]].count(fault.kind)
+            for index, (_, fault) in enumerate(candidates)
+        ]
         for index in sorted(range(len(candidates)), key=turns.__getitem__)[: args.faults]:
             clone, fault = candidates[index]
             for path, text in fault.edits.items():

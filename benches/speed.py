@@ -209,7 +209,13 @@ class Bench:
                 forget = functools.partial(shutil.rmtree, repo / ".git/claims", ignore_errors=True)
                 parsing = measure([str(Path(self.binary).parent / "examples/parse")], repo, 3).seconds
                 results.append(measure([self.binary, "audit"], repo, 3, forget))
-                row(f"`audit` of {copies}× {self.audited.name}, no cache", results[-1], "parsing its source", parsing, 1 / 3)
+                row(
+                    f"`audit` of {copies}× {self.audited.name}, no cache",
+                    results[-1],
+                    "parsing its source",
+                    parsing,
+                    1 / 3,
+                )
         row("`audit` at ten times the size", results[1], "itself", results[0].seconds, 1 / 12)
 
     def extremes(self) -> None:
@@ -273,7 +279,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         work = (args.work or Path(scratch)).resolve()
         work.mkdir(exist_ok=True)
-        bench = Bench(args.repository.resolve(), (args.audit or args.repository).resolve(), work, str(Path(args.binary).resolve()), args.skip_slow_peers)
+        bench = Bench(
+            args.repository.resolve(),
+            (args.audit or args.repository).resolve(),
+            work,
+            str(Path(args.binary).resolve()),
+            args.skip_slow_peers,
+        )
         print("| Work | Time | Peak memory | Peer | Its time | Result | Target |\n|---|---|---|---|---|---|---|")
         for part in args.only:
             getattr(bench, part)()

@@ -5,11 +5,15 @@
 // Each layer imports only from those below it.
 mod cli;
 
+mod mcp;
+
 mod ops;
 
+mod assertion;
 mod audit;
 
 mod exchange;
+mod signing;
 mod suite;
 
 mod merge;

@@ -1,6 +1,7 @@
 //! End-to-end tests: the real binary and real git, in temporary repositories.
 
 mod anchors;
+mod assertions;
 mod audit;
 mod bad_input;
 mod catalog;
@@ -11,11 +12,13 @@ mod generated;
 mod guards;
 mod guide;
 mod histories;
+mod mcp;
 mod merging;
 mod model;
 mod reading;
 mod running;
 mod sandbox;
+mod signatures;
 mod symbols;
 
 #[test]

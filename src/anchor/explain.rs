@@ -16,7 +16,7 @@ use crate::search::Pattern;
 const MAX_MATCHES: usize = 10;
 const MAX_DIFF_LINES: usize = 200;
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, schemars::JsonSchema)]
 pub struct Explanation {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub diff: Vec<DiffLine>,
@@ -29,28 +29,28 @@ pub struct Explanation {
     pub renamed: Option<Rename>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 pub struct DiffLine {
     /// `-`, `+`, a space, or `…` where lines are left out.
     pub sign: char,
     pub text: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 pub struct MatchingLine {
     pub path: String,
     pub line: usize,
     pub text: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 pub struct Culprit {
     pub commit: String,
     pub author: String,
     pub subject: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 pub struct Rename {
     pub from: String,
     pub to: String,

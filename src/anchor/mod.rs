@@ -106,7 +106,7 @@ impl<'c> Anchored<'c> {
 }
 
 /// The result of rechecking one anchor.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 pub struct Item {
     pub claim: ClaimId,
     pub evidence: Option<EvidenceId>,
@@ -121,7 +121,7 @@ pub struct Item {
 }
 
 /// What the target has where the anchor points.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[serde(untagged)]
 pub enum Found {
     File {

@@ -39,7 +39,7 @@ impl Claim {
         }
     }
 
-    pub(super) fn reworded_at(&self) -> Option<Stamp> {
+    pub fn reworded_at(&self) -> Option<Stamp> {
         self.ext.get(EDITS)?.get("statement")?.last().copied()
     }
 }

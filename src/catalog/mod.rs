@@ -23,6 +23,7 @@ pub use file::CatalogFile;
 pub use id::{ClaimId, EvidenceId, RecordId, replace_ids};
 pub use identity::{Identities, Identity, ranked};
 pub use links::on_cycles;
+pub use message::Sorted;
 pub use record::*;
 pub use rules::{NewEvidence, NewVerdict, clean, keep_first};
 pub use seal::{Fault, Problem, Sealer, Subject};

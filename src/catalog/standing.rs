@@ -53,7 +53,7 @@ impl Judged {
 }
 
 /// Why a verdict no longer speaks for the claim as it is.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 #[serde(tag = "reason", rename_all = "snake_case")]
 pub enum Staleness {
     EvidenceFails { evidence: EvidenceId },

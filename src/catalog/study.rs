@@ -1,6 +1,7 @@
 //! The design and size of a study that serves as evidence.
 
 use super::*;
+use crate::error::{Code, Result};
 
 vocabulary! {
     /// A study's design.
@@ -24,6 +25,14 @@ pub struct Study {
 }
 
 impl Study {
+    pub fn new(tier: Option<Tier>, sample_size: Option<u64>) -> Result<Self> {
+        if let Some(size) = sample_size.filter(|size| !(1..=10_000_000_000).contains(size)) {
+            return Err(Code::BadInput
+                .error(format!("{size} is not a possible sample size"), "Leave it out if it is not known."));
+        }
+        Ok(Self { tier, sample_size })
+    }
+
     pub fn of(ext: &Ext) -> Self {
         Self { tier: ext.get(TIER), sample_size: ext.get(SAMPLE_SIZE) }
     }

@@ -87,6 +87,18 @@ impl FieldArgs {
         let Self { kind, level, method, integrity, source, from, parent: parents, artifact: artifacts, tag: tags } =
             self;
         let from = from.map(|typed| ws.place(&typed)).transpose()?;
-        Ok(Fields { statement, kind, level, method, integrity, source, from, parents, artifacts, tags })
+        Ok(Fields {
+            statement,
+            kind,
+            level,
+            method,
+            integrity,
+            source,
+            from,
+            parents,
+            artifacts,
+            tags,
+            ..Fields::default()
+        })
     }
 }

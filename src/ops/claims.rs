@@ -16,6 +16,8 @@ pub struct Fields {
     pub source: Option<String>,
     pub from: Option<Place>,
     pub parents: Vec<ClaimId>,
+    /// The positions of parents that are added in the same batch.
+    pub parents_in_batch: Vec<u32>,
     pub artifacts: Vec<String>,
     pub tags: Vec<String>,
 }
@@ -97,17 +99,33 @@ fn stored(catalog: &Catalog, id: ClaimId) -> Result<Claim> {
     catalog.claim(id).cloned()
 }
 
-pub fn add(ws: &Workspace, fields: Fields) -> Result<Claim> {
-    let pinner = fields.from.as_ref().map(|_| Pinner::new(&ws.repo)).transpose()?;
-    let mut draft = Claim::draft("");
-    fields.apply(&mut draft, pinner.as_ref())?;
-    let (catalog, ids) = ws.write(|catalog| catalog.add_claims([draft]))?;
-    let claim = stored(&catalog, ids[0])?;
-    if let Some(same) = catalog.active_claims().find(|other| other.id != claim.id && other.statement == claim.statement)
-    {
-        ws.warn(format!("{} has the same statement.", same.id));
+/// All or nothing.
+pub fn add(ws: &Workspace, batch: Vec<Fields>) -> Result<Vec<Claim>> {
+    let pinner = batch.iter().any(|fields| fields.from.is_some()).then(|| Pinner::new(&ws.repo)).transpose()?;
+    let (catalog, ids) = ws.write(|catalog| {
+        let draft = |(position, mut fields): (u32, Fields)| {
+            if let Some(later) = fields.parents_in_batch.iter().find(|&&parent| parent >= position) {
+                return Err(Code::BadInput
+                    .error(format!("@{later} is not an earlier entry"), "Entries count from 0. Put parents first."));
+            }
+            fields.parents.extend(
+                fields.parents_in_batch.iter().map(|earlier| ClaimId(catalog.next_claim_seq.saturating_add(*earlier))),
+            );
+            let mut draft = Claim::draft("");
+            fields.apply(&mut draft, pinner.as_ref()).map(|()| draft)
+        };
+        let drafts = (0..).zip(batch).map(draft).collect::<Result<Vec<_>>>()?;
+        catalog.add_claims(drafts)
+    })?;
+    let added = ids.into_iter().map(|id| stored(&catalog, id)).collect::<Result<Vec<_>>>()?;
+    for claim in &added {
+        if let Some(same) =
+            catalog.active_claims().find(|other| other.id < claim.id && other.statement == claim.statement)
+        {
+            ws.warn(format!("{} has the same statement as {}", claim.id, same.id));
+        }
     }
-    Ok(claim)
+    Ok(added)
 }
 
 /// The claim as stored, and whether anything changed.

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::repo::{Cache, Scope, Target};
 use crate::search::{Batch, Pattern, Question, tally};
 
-#[derive(Serialize)]
+#[derive(Serialize, schemars::JsonSchema)]
 pub struct Count {
     /// Lines that match.
     pub hits: u64,

@@ -168,7 +168,8 @@ pub(super) fn import_row(catalog: &mut Catalog, claim: ClaimId, row: SheetRow, i
         ..unanchored(&locator, row.text(Field::Summary).or(row.text(Field::Source)).unwrap_or(&locator))
     };
     new.kind = row.word(Field::Kind)?.unwrap_or(new.kind);
-    let study = Study { tier: row.word(Field::Tier)?, sample_size: row.number(Field::SampleSize)? };
+    let study = Study::new(row.word(Field::Tier)?, row.number(Field::SampleSize)?)
+        .map_err(|error| row.blame(Field::SampleSize, error))?;
     study.store(&mut new.ext);
     let same_source: Vec<&Evidence> = catalog
         .claim(claim)?
@@ -202,14 +203,17 @@ pub struct Judgement {
     pub auditor: Option<String>,
     /// Empty for the default.
     pub cites: Vec<EvidenceId>,
+    pub sign: bool,
 }
 
 pub fn judge(ws: &Workspace, id: ClaimId, judgement: Judgement) -> Result<Verdict> {
-    let Judgement { ruling, rationale, auditor, cites } = judgement;
+    let Judgement { ruling, rationale, auditor, cites, sign } = judgement;
+    let key = sign.then(|| crate::signing::SigningKey::of(&ws.repo)).transpose()?;
     let auditor = ws.auditor(auditor)?;
     let (catalog, ()) = ws.write(|catalog| {
         let cites = if cites.is_empty() { default_citations(catalog.claim(id)?, ruling) } else { cites };
-        catalog.judge(id, NewVerdict { ruling, rationale, auditor, cites })
+        catalog.judge(id, NewVerdict { ruling, rationale, auditor, cites })?;
+        key.map_or(Ok(()), |key| super::signatures::sign_verdict(ws, &key, catalog, id))
     })?;
     let claim = catalog.claim(id)?;
     if let Ok(survey) = super::recheck::Survey::of(ws, &catalog, [claim]) {

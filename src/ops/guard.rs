@@ -118,6 +118,8 @@ pub struct CheckOptions {
     pub no_history: bool,
     /// Count only the anchors and verdicts that were sound where the branch left this revision.
     pub changed: Option<String>,
+    /// The integrity level from which a verdict has to be signed.
+    pub require_signed: Option<u8>,
 }
 
 pub fn check(ws: &Workspace, options: &CheckOptions) -> Result<Report> {
@@ -132,10 +134,10 @@ pub fn check(ws: &Workspace, options: &CheckOptions) -> Result<Report> {
         strict: options.strict || ws.repo.settings()?.strict,
         ..Report::default()
     };
-    if let Some(baseline) = baseline {
+    if let Some(baseline) = &baseline {
         let (lost, changes) = baseline.compare(ws, &catalog)?;
         report.problems.extend(lost);
-        (report.against, report.changes) = (Some(baseline.name), changes);
+        (report.against, report.changes) = (Some(baseline.name.clone()), changes);
     }
     if catalog.claims.is_empty() {
         ws.warn(format!("{} has no claims, so there is nothing to check.", ws.file.name));
@@ -155,6 +157,10 @@ pub fn check(ws: &Workspace, options: &CheckOptions) -> Result<Report> {
     let cache = ws.anchor_cache();
     let mut survey = Survey::at(ws, &cache, &catalog, select(ws, &catalog, &[])?, ws.present()?);
     report.judge_anchors(ws, &cache, &catalog, &mut survey, &earlier)?;
+
+    if let Some(level) = options.require_signed {
+        report.problems.extend(super::signatures::unsigned(ws, &catalog, &survey, baseline.as_ref(), level)?);
+    }
 
     let (mut refuted_before, mut stale_before) = (HashSet::new(), HashSet::new());
     for (old, commit) in earlier.iter().filter_map(|earlier| Some((earlier.catalog.as_ref()?, &earlier.commit))) {

@@ -79,6 +79,11 @@ impl Workspace {
 }
 
 impl Baseline {
+    /// The newest state that others have agreed to. A branch can choose its merge base, and cannot choose this.
+    pub(super) fn published(&self) -> &Commit {
+        if self.is_last_commit { &self.bases[0] } else { &self.tip }
+    }
+
     /// What the catalog has lost, and what was done to it.
     pub(super) fn compare(&self, ws: &Workspace, catalog: &Catalog) -> Result<(Vec<Damage>, Vec<Change>)> {
         let (mut damage, mut changes, mut reported) = (Vec::new(), None, Vec::<Loss>::new());

@@ -39,7 +39,7 @@ impl Workspace {
         } else {
             format!(" --catalog={}", shell_word(path))
         };
-        let hook = |name| Ok((name, self.repo.hook(name, format!("git-claims{catalog} hook {name}"))?));
+        let hook = |name| (name, self.repo.hook(name, format!("git-claims{catalog} hook {name}")));
         Ok(Setup {
             rules: [
                 // A clone without the driver must conflict, where a merge of plain text could repeat an id.
@@ -50,7 +50,7 @@ impl Workspace {
                 ),
                 (self.repo.info_file("attributes"), format!("{pattern} merge=claims"), "this clone's info/attributes"),
             ],
-            hooks: ["pre-commit", "pre-merge-commit"].into_iter().map(hook).collect::<Result<_>>()?,
+            hooks: ["pre-commit", "pre-merge-commit"].map(hook).into(),
         })
     }
 

@@ -23,7 +23,7 @@ impl Standing {
     }
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, schemars::JsonSchema)]
 pub struct Row {
     pub id: ClaimId,
     pub statement: String,

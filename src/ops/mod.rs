@@ -1,6 +1,7 @@
 //! Each operation, once: it locks, loads, acts, saves, and returns a typed result for a front end to show.
 
 pub mod annotate;
+pub mod assert;
 pub mod audit;
 pub mod blame;
 pub mod claims;
@@ -18,6 +19,7 @@ pub mod recheck;
 pub mod remedy;
 pub mod run;
 pub mod show;
+mod signatures;
 pub mod status;
 pub mod trace;
 pub mod verify;

@@ -14,7 +14,7 @@ use crate::repo::Scope;
 use crate::search::Pattern;
 use crate::text::joined;
 
-#[derive(Serialize)]
+#[derive(Serialize, schemars::JsonSchema)]
 pub struct Reaffirmed {
     pub claim: ClaimId,
     pub anchors: Vec<Repinned>,
@@ -22,7 +22,7 @@ pub struct Reaffirmed {
     pub verdict: Option<Ruling>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, schemars::JsonSchema)]
 pub struct Repinned {
     /// Both are null for the source anchor.
     pub superseded: Option<EvidenceId>,

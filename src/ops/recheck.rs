@@ -96,7 +96,7 @@ impl<'c> Survey<'c> {
 }
 
 /// An item, with what a person needs in order to act on it.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, schemars::JsonSchema)]
 pub struct Finding {
     #[serde(flatten)]
     pub item: Item,
@@ -112,7 +112,7 @@ impl Finding {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, schemars::JsonSchema)]
 pub struct StaleVerdict {
     pub claim: ClaimId,
     pub reasons: Vec<Staleness>,

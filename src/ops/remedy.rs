@@ -7,7 +7,7 @@ use crate::anchor::{Found, Item, Status};
 use crate::catalog::Place;
 use crate::text::{joined, shell_word};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 pub struct Remedy {
     /// The case in which this is the right thing to do.
     pub when: &'static str,

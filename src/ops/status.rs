@@ -61,7 +61,7 @@ pub struct Step {
     pub claims: Vec<Row>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, schemars::JsonSchema)]
 pub struct Totals {
     pub active: usize,
     pub retired: usize,

@@ -15,7 +15,7 @@ vocabulary! {
     Direction { Up = "up", Down = "down", Both = "both" }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, schemars::JsonSchema)]
 pub struct Trace {
     pub claim: Row,
     /// Each tree is flattened depth first, so that a chain of any length can be written as JSON.
@@ -23,7 +23,7 @@ pub struct Trace {
     pub descendants: Vec<Link>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, schemars::JsonSchema)]
 pub struct Link {
     #[serde(flatten)]
     pub claim: Row,

@@ -20,11 +20,9 @@ pub struct Hook {
 }
 
 impl Repo {
-    pub fn hook(&self, name: &str, command: String) -> Result<Hook> {
-        let configured = self.git().config_snapshot().trusted_path("core.hooksPath").ok().flatten();
-        let folder = configured
-            .map_or(Ok(self.common_dir().join("hooks")), |folder| self.root().map(|root| root.join(folder)))?;
-        Ok(Hook { path: folder.join(name), command })
+    pub fn hook(&self, name: &str, command: String) -> Hook {
+        let folder = self.config_path("core.hooksPath").unwrap_or_else(|| self.common_dir().join("hooks"));
+        Hook { path: folder.join(name), command }
     }
 }
 

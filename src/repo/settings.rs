@@ -15,6 +15,12 @@ impl Repo {
         self.git().config_snapshot().string(key).map(|value| value.to_string())
     }
 
+    /// With `~` expanded. A relative path is from the root, where git runs.
+    pub fn config_path(&self, key: &str) -> Option<PathBuf> {
+        let path = self.git().config_snapshot().trusted_path(key).ok()??;
+        Some(self.root.as_ref().map_or_else(|| path.clone(), |root| root.join(&path)))
+    }
+
     pub(super) fn config_flag(&self, key: &str) -> bool {
         self.git().config_snapshot().boolean(key) == Some(true)
     }

@@ -16,7 +16,7 @@ fn sentence(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let claim = ops::claims::add(ws, args.fields.into_fields(ws, Some(args.statement))?)?;
+    let claim = ops::claims::add(ws, vec![args.fields.into_fields(ws, Some(args.statement))?])?.remove(0);
     ui.report(&claim, |ui, claim| {
         let statement = ui.fit(&claim.statement, 16);
         ui.line(format_args!("Added {}  {statement}", claim.id.bold()));

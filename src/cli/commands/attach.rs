@@ -47,7 +47,7 @@ pub struct Args {
     #[arg(long, value_parser = one_of::<Tier>())]
     tier: Option<Tier>,
     /// How many took part in the study
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000_000_000))]
+    #[arg(long, value_name = "N")]
     sample_size: Option<u64>,
     /// The evidence that this replaces
     #[arg(long, value_name = "EVD")]
@@ -103,7 +103,7 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         kind,
         stance,
         supersedes,
-        study: Study { tier: args.tier, sample_size: args.sample_size },
+        study: Study::new(args.tier, args.sample_size)?,
     };
     let evidence = ops::evidence::attach(ws, args.id, attachment, args.verdict)?;
     ui.report(&evidence, |ui, evidence| {

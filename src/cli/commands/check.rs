@@ -20,14 +20,17 @@ pub struct Args {
     /// Report only what has broken since this branch left REV
     #[arg(long, value_name = "REV")]
     changed: Option<String>,
+    /// Fail unless each claim at or above this integrity level has a fresh verdict from an allowed signer
+    #[arg(long, value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(1..=4), conflicts_with = "no_history")]
+    require_signed: Option<u8>,
     /// Print each problem with its file and line, for a pull request
     #[arg(long, value_parser = one_of::<ReportFormat>(), conflicts_with = "json")]
     format: Option<ReportFormat>,
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let Args { against, strict, no_history, changed, format } = args;
-    let report = ops::guard::check(ws, &CheckOptions { against, strict, no_history, changed })?;
+    let Args { against, strict, no_history, changed, require_signed, format } = args;
+    let report = ops::guard::check(ws, &CheckOptions { against, strict, no_history, changed, require_signed })?;
     ui.report(&report, |ui, report| {
         if let (Some(against), false) = (&report.against, report.changes.is_empty()) {
             ui.line(format_args!("Changes to the catalog since {}:", safe(against)).bold());

@@ -1,6 +1,7 @@
 //! One file for each command.
 
 mod add;
+mod assert;
 mod attach;
 mod audit;
 mod blame;
@@ -16,6 +17,7 @@ mod import;
 mod init;
 mod list;
 mod man;
+mod mcp;
 mod merge_driver;
 mod reaffirm;
 mod recheck;
@@ -68,6 +70,8 @@ pub enum Command {
     MergeDriver(merge_driver::Args),
     Hook(hook::Args),
     Audit(audit::Args),
+    Assert(assert::Args),
+    Mcp(mcp::Args),
     Import(import::Args),
     Export(export::Args),
     Seal(seal::Args),
@@ -86,7 +90,10 @@ impl Command {
 
     /// Whether a person ran it, and would want to hear that the clone is not set up.
     pub(super) fn welcomes_hints(&self) -> bool {
-        !matches!(self, Self::Init(_) | Self::MergeDriver(_) | Self::Hook(_) | Self::Complete(_) | Self::Check(_))
+        !matches!(
+            self,
+            Self::Init(_) | Self::MergeDriver(_) | Self::Hook(_) | Self::Complete(_) | Self::Check(_) | Self::Mcp(_)
+        )
     }
 
     /// `open` finds the repository, which not every command needs.
@@ -119,6 +126,8 @@ impl Command {
             Self::Export(args) => export::run(ui, open()?, args),
             Self::Audit(audit::Args { validate: Some(path), .. }) => audit::validate(ui, &path),
             Self::Audit(args) => audit::run(ui, open()?, args),
+            Self::Assert(args) => assert::run(ui, open()?, args),
+            Self::Mcp(args) => mcp::run(open()?, args),
             Self::Seal(_) => seal::run(ui, open()?),
             Self::Schema(args) => schema::run(ui, args),
             Self::Completions(args) => completions::run(ui, args),

@@ -19,11 +19,19 @@ pub struct Args {
     /// Who decided (default: git's user)
     #[arg(long, value_name = "NAME")]
     auditor: Option<String>,
+    /// Sign it, with the statement and the cited evidence, using git's SSH key
+    #[arg(long)]
+    sign: bool,
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let judgement =
-        Judgement { ruling: args.verdict, rationale: args.message, auditor: args.auditor, cites: args.cite };
+    let judgement = Judgement {
+        ruling: args.verdict,
+        rationale: args.message,
+        auditor: args.auditor,
+        cites: args.cite,
+        sign: args.sign,
+    };
     let verdict = ops::evidence::judge(ws, args.id, judgement)?;
     ui.report(&verdict, |ui, verdict| {
         let cited =

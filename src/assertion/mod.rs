@@ -1,0 +1,107 @@
+//! One object that says how far a claim can be trusted, and why.
+//!
+//! An assertion is a pure function of a claim and of which of its evidence fails. Released assertions are checked by
+//! building them again, so nothing here may change its output: a new weighing gets a new version beside this one.
+
+mod provenance;
+mod sources;
+mod uncertainties;
+mod weighing;
+
+pub use provenance::{Handle, content_digest, signed_verdict};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+pub use weighing::{Balance, LeftOut, Weighed};
+
+use crate::catalog::{Claim, Evidence, Identities, Stance, vocabulary};
+
+vocabulary! {
+    /// The format of an assertion.
+    Contract { Claim = "ClaimAssertion/v1", Health = "HealthAssertion/v1" }
+}
+
+vocabulary! {
+    /// What the weight of the evidence comes to.
+    Finding {
+        StrongSupport = "STRONG_SUPPORT",
+        ModerateSupport = "MODERATE_SUPPORT",
+        WeakSupport = "WEAK_SUPPORT",
+        InsufficientEvidence = "INSUFFICIENT_EVIDENCE",
+        Contested = "CONTESTED",
+        Against = "AGAINST",
+    }
+}
+
+/// How far a claim can be trusted, and how to check that.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Assertion {
+    pub contract: Contract,
+    pub claim: String,
+    pub verdict: Finding,
+    /// The probability that a full review would bear out the claim or, for AGAINST, its opposite.
+    #[schemars(range(min = 0, max = 1))]
+    pub confidence: f64,
+    /// Each source that counts, once.
+    pub evidence: Vec<Source>,
+    pub uncertainties: Vec<String>,
+    /// For `git claims assert --check`.
+    pub provenance: String,
+    /// Only in a health assertion, where it is always true.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub not_medical_advice: Option<bool>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Source {
+    pub source: String,
+    pub tier: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    pub locator: String,
+    pub stance: Stance,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sample_size: Option<u64>,
+    /// A randomised trial of 100 to 999 people weighs 100.
+    pub weight: u32,
+}
+
+/// An assertion, with the weighing behind it.
+pub struct Built {
+    pub assertion: Assertion,
+    pub weighed: Vec<Weighed>,
+    pub balance: Balance,
+}
+
+impl Assertion {
+    /// The bytes that are written, and signed.
+    pub fn render(&self) -> String {
+        serde_json::to_string_pretty(self).expect("an assertion is plain data") + "\n"
+    }
+}
+
+/// `fails` says whether an item is stale. `commit` is the state of the code in which that was decided.
+pub fn build(
+    claim: &Claim,
+    identities: &Identities,
+    contract: Contract,
+    commit: &str,
+    fails: impl Fn(&Evidence) -> bool,
+) -> Built {
+    let weighed = weighing::weigh(claim, contract, fails);
+    let balance = Balance::of(&weighed);
+    let counted = weighed.iter().filter(|item| item.left_out.is_none());
+    let mut assertion = Assertion {
+        contract,
+        claim: claim.statement.clone(),
+        verdict: balance.verdict,
+        confidence: balance.confidence(),
+        evidence: counted.map(|item| item.source.clone()).collect(),
+        uncertainties: uncertainties::list(claim, contract, &weighed, &balance),
+        provenance: String::new(),
+        not_medical_advice: (contract == Contract::Health).then_some(true),
+    };
+    assertion.provenance = Handle::new(commit, content_digest(claim, identities), &assertion).to_string();
+    Built { assertion, weighed, balance }
+}

@@ -1,0 +1,16 @@
+use super::*;
+
+/// Serve the catalog to an agent over MCP, on stdin and stdout
+///
+/// The server stays inside the repository, never runs its code, and never signs a verdict.
+#[derive(clap::Args)]
+#[command(after_help = "For Claude Code: claude mcp add claims -- git claims mcp")]
+pub struct Args {
+    /// Return a signature by git's SSH key beside each assertion
+    #[arg(long)]
+    sign: bool,
+}
+
+pub fn run(ws: &Workspace, args: Args) -> Result<Answer> {
+    crate::mcp::serve(ws, args.sign).map(|()| Answer::Yes)
+}
