@@ -12,7 +12,7 @@ use crate::catalog::{Catalog, Verdict, Vocabulary};
 use crate::exchange::MatrixRow;
 
 /// How many findings the first screen has room for.
-const HEADLINES: usize = 5;
+const HEADLINES: usize = 6;
 /// How many statements and pieces of evidence a finding lists.
 const LISTED: usize = 6;
 const STYLE: &str = include_str!("guide.css");
@@ -45,11 +45,14 @@ pub fn render(project: &str, registry: &Registry, catalog: &Catalog, matrix: &[M
 
 impl Guide<'_> {
     fn headlines(&self) -> Vec<&Finding> {
-        // Five stubs would tell one problem five times, so at most two come from one rule while others wait.
-        let mut seen: HashMap<&String, usize> = HashMap::new();
+        // A second finding about one task, or a second of one kind below high, tells the same problem again.
+        let mut told = std::collections::HashSet::new();
         let problems = self.findings.iter().copied().filter(|finding| finding.severity != Severity::Info);
         let mut ranked: Vec<_> = problems
-            .map(|finding| (*seen.entry(&finding.rule).and_modify(|rank| *rank += 1).or_default() >= 2, finding))
+            .map(|finding| {
+                let statement = finding.statements.first().filter(|_| finding.severity == Severity::High);
+                (!told.insert(statement.unwrap_or(&finding.rule)), finding)
+            })
             .collect();
         ranked.sort_by_key(|(repeats, finding)| (finding.severity == Severity::Low, *repeats));
         ranked.truncate(HEADLINES);
