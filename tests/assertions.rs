@@ -182,3 +182,24 @@ fn released_assertions_stay_checkable() {
         repo.claims("assert --check ../a.json").exits(0).says("still current");
     }
 }
+
+#[test]
+fn importing_fewer_columns_keeps_what_a_study_had() {
+    let repo = project();
+    repo.record("attach 1 --locator doi:10.1000/a --tier RCT --sample-size 2000 -m 'A large trial'");
+    repo.write("evidence.csv", "claim,locator,stance\n1,doi:10.1000/a,refutes\n");
+    repo.record("import evidence.csv");
+    repo.claims("show 1").says("refutes, RCT, n = 2000");
+    assert_eq!(repo.json("assert 1")["evidence"][1]["source"], "A large trial");
+}
+
+#[test]
+fn output_replaces_earlier_output_but_no_other_committed_file() {
+    let repo = project();
+    repo.on("main", "assert 1 -o a.json\nexport -o matrix.csv\naudit --html guide.html");
+    repo.record("assert 2 --health -o a.json\nexport -o matrix.csv\naudit --html guide.html");
+    for command in ["assert 1 -o", "export --format csv -o", "audit --html"] {
+        repo.refuses(&format!("{command} README.md"), "committed file");
+    }
+    assert!(repo.read("README.md").starts_with("# Net"));
+}

@@ -284,3 +284,21 @@ fn running_raises_only_the_components_that_it_can_be_traced_to() {
             .any(|item| item["kind"] == "run" && item["excerpt"].as_str().unwrap().contains("test works ... ok"))
     );
 }
+
+#[test]
+fn recording_again_follows_a_fault_as_it_comes_and_goes() {
+    let repo = Sandbox::with(&[
+        ("app/main.py", "def export_csv(rows):\n    raise NotImplementedError\n"),
+        ("ROADMAP.md", "- [x] Implement `export_csv` in `app/main.py`\n"),
+    ]);
+    repo.refuses("audit --scope ap", "ap does not exist");
+    repo.record("audit --record --fail-on never");
+    assert_eq!(repo.claims("show 1").stdout.matches("refutes,").count(), 1);
+    repo.replace("app/main.py", "raise NotImplementedError", "print(rows)");
+    repo.claims("recheck").exits(1).says("If this mends what refuted the claim: git claims withdraw");
+    repo.record("audit --record --fail-on never\nrecheck");
+    repo.claims("list --verdict not_enough_info").says("export_csv");
+    repo.replace("app/main.py", "print(rows)", "raise NotImplementedError");
+    repo.record("audit --record --fail-on never\nrecheck");
+    repo.claims("list --verdict refuted").says("export_csv");
+}

@@ -75,6 +75,12 @@ async def exercise(session):
     )
     await refused("audit", "", documents=["../.gitconfig"])
     await refused("audit", "run", run=True)
+    await refused(
+        "add_evidence",
+        "unknown field",
+        **item,
+        anchor={"file": {"path": "src/net.rs", "start": 1, "end": 2}},
+    )
     await call(
         "record_verdict",
         claim_id=claim,

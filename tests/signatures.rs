@@ -65,3 +65,25 @@ fn a_branch_can_neither_lower_the_level_nor_allow_its_own_signer() {
     repo.on("topic", "verdict 1 supported -m Mine --sign");
     repo.claims("check --require-signed 3").exits(1).says("not that of an allowed signer");
 }
+
+#[test]
+#[ignore = "needs ssh-keygen"]
+fn retiring_a_guarded_claim_takes_a_new_signed_verdict() {
+    let repo = with_signer();
+    repo.on("main", "edit 1 --integrity 4\nverdict 1 supported -m Seen --sign");
+    repo.on("alone", "retire 1 -m Unwanted");
+    repo.claims("check --require-signed 3").exits(1).says("retiring it");
+    repo.git("switch -q main");
+    repo.on("approved", "verdict 1 not_enough_info -m 'It may go' --sign\nretire 1 -m Unwanted");
+    repo.claims("check --require-signed 3").exits(0);
+}
+
+#[test]
+#[ignore = "needs ssh-keygen"]
+fn without_a_list_of_signers_the_signature_is_said_to_be_unchecked() {
+    let repo = with_signer();
+    repo.record("assert 1 --sign -o ../a.json");
+    repo.git("config --global --unset gpg.ssh.allowedSignersFile");
+    repo.claims("assert --check ../a.json").exits(0).says("was not checked").says("no verified signature");
+    repo.refuses("assert --check ../a.json --sign", "allowed signers");
+}

@@ -225,7 +225,7 @@ impl Finding {
         }
     }
 
-    pub fn to_decide(self) -> Self {
+    pub fn needing_decision(self) -> Self {
         Self { action: Action::Decide, ..self }
     }
 }
@@ -337,14 +337,14 @@ impl Coverage {
                 self.target,
                 self.tier
             ),
-            format!("Repository: tree {}, scope {}.", short_id(&self.tree), self.scope.join(" ")),
+            format!("Repository: tree {}, scope `{}`.", short_id(&self.tree), self.scope.join(" ")),
             if self.executed.is_empty() {
                 "Nothing was executed, because --run was not given or no suite was recognised. Tier 1 shows presence, never that it works.".into()
             } else {
                 format!("Executed at tier 2: {executed}.")
             },
             match self.examined.len() {
-                0 => "No verification pass examined any finding; that needs --model-command.".into(),
+                0 => "No verification pass examined any finding. One runs when --model-command is given and there are findings.".into(),
                 _ => format!("The verification pass examined {}.", self.examined.join(" ")),
             },
             format!(

@@ -71,7 +71,8 @@ impl Ui {
 
     /// Users' text, cut to what is left of the terminal's line after `used` columns.
     pub fn fit(&self, text: &str, used: usize) -> String {
-        let text = safe(text);
+        let one_line = text.replace('\n', " ");
+        let text = safe(&one_line);
         let Some(room) = self.width.map(|width| width.saturating_sub(used).max(20)).filter(|&room| text.width() > room)
         else {
             return text.into_owned();

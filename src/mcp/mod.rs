@@ -138,7 +138,11 @@ impl Server {
             ));
         }
         let call = Call { ws, signs: self.signs };
-        let mut result = (entry.handler)(&call, Value::Object(arguments))?;
+        let mut result = (entry.handler)(&call, Value::Object(arguments)).map_err(|error| {
+            // The client has a current directory of its own, and ours is the root.
+            let is_about_paths = error.hint.starts_with("Paths are relative");
+            if is_about_paths { error.with_hint("Paths are from the repository's root.") } else { error }
+        })?;
         if let Some(notices) = Some(call.ws.take_notices()).filter(|notices| !notices.is_empty()) {
             result["notices"] = json!(notices);
         }

@@ -67,14 +67,22 @@ struct NewClaim {
     /// From 1 to 4: how much harm it does if the claim is false.
     integrity_level: Option<u8>,
     source: Option<String>,
-    source_anchor: Option<Place>,
+    source_anchor: Option<Location>,
     derived_from: Option<Vec<Typed>>,
     artifacts: Option<Vec<String>>,
     tags: Option<Vec<String>>,
 }
 
-fn inside(call: &Call, place: Place) -> Result<Place> {
-    Ok(Place { path: call.ws.repo.path_from_root(&place.path)?, ..place })
+/// A file, or lines of it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Location {
+    path: String,
+    lines: Option<Lines>,
+}
+
+fn inside(call: &Call, place: Location) -> Result<Place> {
+    Ok(Place { path: call.ws.repo.path_from_root(&place.path)?, lines: place.lines })
 }
 
 fn ids<T: std::str::FromStr<Err = &'static str>>(typed: Option<Vec<Typed>>) -> Result<Vec<T>> {
@@ -127,7 +135,7 @@ struct Update {
     verification_method: Option<Method>,
     integrity_level: Option<u8>,
     source: Option<String>,
-    source_anchor: Option<Place>,
+    source_anchor: Option<Location>,
     derived_from: Option<Vec<Typed>>,
     artifacts: Option<Vec<String>>,
     tags: Option<Vec<String>>,
@@ -191,7 +199,7 @@ fn retire_claim(call: &Call, retirement: Retirement) -> Result<Claim> {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 enum NewAnchor {
-    File(Place),
+    File(Location),
     Search {
         /// For git grep -E, where \d is not a digit.
         pattern: String,

@@ -74,7 +74,7 @@ pub fn save(ws: &Workspace, assertion: &Assertion, path: &Path, must_sign: bool)
 
 #[derive(Default, Serialize)]
 pub struct Checked {
-    /// The catalog gives exactly this assertion, and any signature is good.
+    /// The catalog gives exactly this assertion, and no signature was found to be bad.
     pub authentic: bool,
     /// Asserting the claim now would say the same.
     pub current: bool,
@@ -134,7 +134,11 @@ fn signature_problem(
     }
     let signers = match Signers::path(&ws.repo).and_then(|path| crate::text::read_bytes(&path)) {
         Ok(signers) => Signers(signers),
-        Err(error) => return Ok(Some(format!("The signature cannot be checked: {error}. {}", error.hint))),
+        Err(error) if required => return Err(error),
+        Err(error) => {
+            ws.warn(format!("Its signature was not checked, because {error}. {}", error.hint));
+            return Ok(None);
+        }
     };
     let signature = crate::text::read(&beside)?;
     // A client or a checkout may have laid the same JSON out differently.
@@ -240,7 +244,11 @@ fn rebuild(ws: &Workspace, given: &Assertion, checked: &mut Checked) -> Result<O
                     .flatten()
                     .filter(|&(field, value)| theirs[field] != *value)
                     .map(|(field, _)| field);
-                problem = format!("The catalog gives another {}", crate::text::joined(differing, " and "));
+                problem = if handle.commit.ends_with('+') {
+                    "It says that it rests on uncommitted code, which is not here now".into()
+                } else {
+                    format!("These fields differ from what the catalog gives: {}", crate::text::joined(differing, ", "))
+                };
                 continue;
             }
             let way_back = |item: &assertion::Weighed| {

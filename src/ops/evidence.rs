@@ -145,15 +145,20 @@ fn caution(ws: &Workspace, pinner: &Pinner, pointer: &Pointer) {
 }
 
 pub fn withdraw(ws: &Workspace, id: EvidenceId, reason: &str) -> Result<Evidence> {
-    let mut note =
-        NewEvidence { stance: Stance::Neutral, supersedes: Some(id), ..unanchored(&format!("withdraws {id}"), reason) };
-    note.ext.set(WITHDRAWAL, &true);
+    let note = withdrawal(id, reason);
     let (catalog, note) = ws.write(|catalog| Ok(catalog.attach(catalog.evidence(id)?.0.id, note)?.id))?;
     let (claim, note) = catalog.evidence(note)?;
     if claim.ruling().is_some() {
         ws.hint(format!("The verdict on {} is now stale. Record a new one with `git claims verdict`.", claim.id));
     }
     Ok(note.clone())
+}
+
+pub(super) fn withdrawal(id: EvidenceId, reason: &str) -> NewEvidence {
+    let mut note =
+        NewEvidence { stance: Stance::Neutral, supersedes: Some(id), ..unanchored(&format!("withdraws {id}"), reason) };
+    note.ext.set(WITHDRAWAL, &true);
+    note
 }
 
 /// Adds one row of an evidence table. A row about a source that the claim has already updates it.
@@ -163,19 +168,25 @@ pub(super) fn import_row(catalog: &mut Catalog, claim: ClaimId, row: SheetRow, i
     let no_stance = || {
         row.blame(Field::Stance, Code::BadInput.error("the stance is missing", "Write supports, refutes or neutral."))
     };
-    let mut new = NewEvidence {
-        stance: row.word(Field::Stance)?.ok_or_else(no_stance)?,
-        ..unanchored(&locator, row.text(Field::Summary).or(row.text(Field::Source)).unwrap_or(&locator))
-    };
-    new.kind = row.word(Field::Kind)?.unwrap_or(new.kind);
-    let study = Study::new(row.word(Field::Tier)?, row.number(Field::SampleSize)?)
-        .map_err(|error| row.blame(Field::SampleSize, error))?;
-    study.store(&mut new.ext);
     let same_source: Vec<&Evidence> = catalog
         .claim(claim)?
         .standing_evidence()
         .filter(|item| item.anchor.is_none() && item.locator == locator)
         .collect();
+    // A column that the table lacks leaves the earlier value, where an empty cell clears it.
+    let kept = |field| same_source.last().filter(|_| row.raw(field).is_none());
+    let summary =
+        row.text(Field::Summary).or(row.text(Field::Source)).or(kept(Field::Summary).map(|old| &old.summary[..]));
+    let mut new = NewEvidence {
+        stance: row.word(Field::Stance)?.ok_or_else(no_stance)?,
+        ..unanchored(&locator, summary.unwrap_or(&locator))
+    };
+    new.kind = row.word(Field::Kind)?.or(kept(Field::Kind).map(|old| old.kind)).unwrap_or(new.kind);
+    let tier = row.word(Field::Tier)?.or(kept(Field::Tier).and_then(|old| Study::of(&old.ext).tier));
+    let size =
+        row.number(Field::SampleSize)?.or(kept(Field::SampleSize).and_then(|old| Study::of(&old.ext).sample_size));
+    let study = Study::new(tier, size).map_err(|error| row.blame(Field::SampleSize, error))?;
+    study.store(&mut new.ext);
     if same_source.iter().any(|old| {
         (old.stance, old.kind, &old.summary, Study::of(&old.ext)) == (new.stance, new.kind, &new.summary, study)
     }) {

@@ -40,7 +40,7 @@ pub fn reaffirm(ws: &Workspace, ids: &[RecordId], note: &str, auditor: Option<St
         let survey = Survey::at(ws, &ws.anchor_cache(), catalog, select(ws, catalog, ids)?, pinner.working);
         let failing: Vec<Item> = survey.items.into_iter().filter(|item| !item.status.holds()).collect();
         if let Some(item) = failing.iter().find(|item| !can_reaffirm(item)) {
-            return Err(refusal(ws, item));
+            return Err(refusal(ws, catalog, item));
         }
         let one_claim = |items: &[Item]| {
             let claim = items[0].claim;
@@ -54,11 +54,12 @@ pub fn reaffirm(ws: &Workspace, ids: &[RecordId], note: &str, auditor: Option<St
     Ok(ws.write(act)?.1)
 }
 
-fn refusal(ws: &Workspace, item: &Item) -> Error {
+fn refusal(ws: &Workspace, catalog: &Catalog, item: &Item) -> Error {
     let name = item.evidence.map_or_else(|| format!("the source of {}", item.claim), |id| id.to_string());
     let why =
         if item.status == Status::Changed { "its lines are gone".into() } else { format!("it is {}", item.status) };
-    let ways = joined(remedies(ws, item).iter().map(|remedy| format!("{}: {}", remedy.when, remedy.command)), "\n");
+    let ways =
+        joined(remedies(ws, catalog, item).iter().map(|remedy| format!("{}: {}", remedy.when, remedy.command)), "\n");
     Code::Refused.error(
         format!("cannot reaffirm {name}: {why}"),
         if ways.is_empty() { "Install a newer git-claims.".into() } else { ways },

@@ -108,7 +108,7 @@ pub struct Finding {
 impl Finding {
     pub(super) fn new(ws: &Workspace, catalog: &Catalog, item: Item) -> Self {
         let statement = catalog.get(item.claim).map(|claim| claim.statement.clone()).unwrap_or_default();
-        Self { remedies: remedies(ws, &item), statement, item }
+        Self { remedies: remedies(ws, catalog, &item), statement, item }
     }
 }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Workspace;
 use crate::anchor::{Found, Item, Status};
-use crate::catalog::Place;
+use crate::catalog::{Catalog, Place, Stance};
 use crate::text::{joined, shell_word};
 
 #[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
@@ -22,13 +22,24 @@ pub(super) fn can_reaffirm(item: &Item) -> bool {
     }
 }
 
-pub(super) fn remedies(ws: &Workspace, item: &Item) -> Vec<Remedy> {
+pub(super) fn remedies(ws: &Workspace, catalog: &Catalog, item: &Item) -> Vec<Remedy> {
     let claim = item.claim;
     let remedy = |when, arguments: String| Remedy { when, command: format!("git claims {arguments}") };
     if item.status.holds() || item.status == Status::Unsupported {
         return Vec::new();
     } else if can_reaffirm(item) {
-        return vec![remedy("If the claim still stands", format!("reaffirm {claim} -m WHY"))];
+        let reaffirm = format!("reaffirm {claim} -m WHY");
+        return match item
+            .evidence
+            .and_then(|id| catalog.get(claim)?.item(id))
+            .filter(|old| old.stance == Stance::Refutes)
+        {
+            Some(old) => vec![
+                remedy("If this mends what refuted the claim", format!("withdraw {} -m WHY", old.id)),
+                remedy("If it still refutes the claim", reaffirm),
+            ],
+            None => vec![remedy("If the claim still stands", reaffirm)],
+        };
     }
     let mut remedies = Vec::new();
     if item.status == Status::CommitMissing && ws.repo.is_shallow() {

@@ -1,6 +1,6 @@
 //! Signing verdicts, and requiring that they are signed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::Workspace;
 use super::history::Baseline;
@@ -53,8 +53,11 @@ pub(super) fn unsigned(
 ) -> Result<Vec<Damage>> {
     // Lowering a level on the branch must not lift the requirement.
     let mut published: HashMap<Stamp, Option<u8>> = HashMap::new();
+    let (mut retired_before, mut judged_before) = (HashSet::new(), HashSet::new());
     for commit in baseline.iter().flat_map(|baseline| baseline.bases.iter().chain([baseline.published()])) {
         for claim in ws.past_catalog(commit)?.claims {
+            retired_before.extend((!claim.is_active()).then_some(claim.created_at));
+            judged_before.extend(claim.verdicts.iter().map(|verdict| verdict.recorded_at));
             published
                 .entry(claim.created_at)
                 .and_modify(|known| *known = claim.integrity_level.max(*known))
@@ -65,7 +68,9 @@ pub(super) fn unsigned(
     let lack = |claim: &Claim| -> Result<Option<&str>> {
         let Some(verdict) = claim.verdicts.last() else { return Ok(Some("it has no verdict")) };
         let Some(signature) = verdict.ext.get(SIGNATURE) else { return Ok(Some("its verdict is not signed")) };
-        if !survey.staleness(claim).is_empty() {
+        if !claim.is_active() && judged_before.contains(&verdict.recorded_at) {
+            return Ok(Some("retiring it takes a new one, signed just before"));
+        } else if claim.is_active() && !survey.staleness(claim).is_empty() {
             return Ok(Some("its verdict is stale"));
         }
         let signer = signers.verify(
@@ -77,8 +82,10 @@ pub(super) fn unsigned(
         Ok(signer.is_none().then_some("its signature is not that of an allowed signer over this verdict"))
     };
     let mut problems = Vec::new();
-    for claim in catalog
-        .active_claims()
+    let is_newly_retired =
+        |claim: &Claim| published.contains_key(&claim.created_at) && !retired_before.contains(&claim.created_at);
+    for claim in (catalog.claims.iter())
+        .filter(|claim| claim.is_active() || is_newly_retired(claim))
         .filter(|claim| claim.integrity_level.max(published.get(&claim.created_at).copied().flatten()) >= Some(level))
     {
         problems.extend(lack(claim)?.map(|why| Damage {

@@ -171,6 +171,18 @@ impl Workspace {
         if path.canonicalize().is_ok_and(|real| real == self.file.path) {
             return Err(Code::Refused.error(format!("{} is the catalog", path.display()), "Name another file."));
         }
+        let opening = |bytes: &[u8]| -> String {
+            String::from_utf8_lossy(bytes).chars().filter(char::is_ascii_graphic).take(12).collect()
+        };
+        // `audit --html README.md` is an easy slip. Earlier output of the same kind starts the same way.
+        if let Ok(inside) = self.repo.path_from_root(path)
+            && let Some(blob) = self.repo.file(self.repo.head_snapshot()?, &inside)?
+            && path.exists()
+            && opening(&self.repo.blob(blob)?) != opening(bytes)
+        {
+            let message = format!("{} is a committed file of another kind", path.display());
+            return Err(Code::Refused.error(message, "Name another file, or remove this one first."));
+        }
         let temporary = path.with_added_extension(format!("{}.tmp", std::process::id()));
         let is_plain = path.symlink_metadata().map_or(true, |old| old.is_file());
         let written = if is_plain {

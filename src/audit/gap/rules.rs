@@ -53,7 +53,7 @@ pub fn statement(ledger: &mut Ledger, statement: &Statement, sights: &[Sight]) {
                     title,
                     "Remove it, or change the plan.",
                 )
-                .to_decide()
+                .needing_decision()
             }
             _ if !is_done || sight.role == Role::Unwanted => continue,
             (Implementation::Partial, Some(stub)) => {
@@ -94,7 +94,7 @@ pub fn statement(ledger: &mut Ledger, statement: &Statement, sights: &[Sight]) {
             format!("The {noun} `{name}` exists, but its task is open"),
             "Tick the task if it is done.",
         );
-        ledger.report(finding.to_decide(), Some(statement), subjects.iter().map(|sight| sight.evidence.clone()));
+        ledger.report(finding.needing_decision(), Some(statement), subjects.iter().map(|sight| sight.evidence.clone()));
     }
 }
 

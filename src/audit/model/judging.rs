@@ -112,7 +112,7 @@ impl Session<'_> {
                 gap.findings.push(Finding {
                     statements: vec![statement.id.clone()],
                     evidence: found.evidence.clone(),
-                    ..finding.to_decide()
+                    ..finding.needing_decision()
                 });
             }
         }

@@ -71,7 +71,7 @@ fn contradiction(a: &Statement, b: &Statement, title: String) -> Finding {
         title,
         format!("Decide which is right. The other is at {}", a.place()),
     );
-    Finding { statements: ids.map(String::from).into(), ..finding.to_decide() }
+    Finding { statements: ids.map(String::from).into(), ..finding.needing_decision() }
 }
 
 pub fn find(statements: &[Statement], sources: &[Source]) -> Vec<Finding> {
@@ -136,7 +136,8 @@ pub fn find(statements: &[Statement], sources: &[Source]) -> Vec<Finding> {
             .map(|source| &source.document)
             .filter(|document| [statement.feature.clone(), String::new()].contains(&document.feature()));
         let searched = searched.map(|document| (document.path.clone(), document.sha256.clone())).collect();
-        let finding = Finding::new("unspecified", cause, Severity::Low, statement.place(), title, advice).to_decide();
+        let finding =
+            Finding::new("unspecified", cause, Severity::Low, statement.place(), title, advice).needing_decision();
         add(Finding { statements: vec![statement.id.clone()], searched, ..finding });
     };
     for statement in statements.iter().filter(|statement| !statement.archived) {

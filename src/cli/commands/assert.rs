@@ -87,7 +87,10 @@ fn describe_check(ui: &mut Ui, checked: &Checked) {
         ui.line("Not authentic".red().bold());
         return checked.problems.iter().for_each(|problem| ui.wrap(4, problem));
     }
-    let signer = checked.signer.as_ref().map_or("not signed".into(), |signer| format!("signed by {}", safe(signer)));
+    let signer = checked
+        .signer
+        .as_ref()
+        .map_or("with no verified signature".into(), |signer| format!("signed by {}", safe(signer)));
     let currency = if checked.current {
         "still current"
     } else {

@@ -36,7 +36,7 @@ pub struct Args {
     /// The least severity that fails
     #[arg(long, value_name = "SEVERITY", default_value = "high", value_parser = one_of::<Threshold>())]
     fail_on: Threshold,
-    /// Turn the statements into claims, so that recheck and the hook keep them true
+    /// Turn the statements into claims, so that recheck and the hook notice when what they name is gone
     #[arg(long, conflicts_with_all = ["at", "staged"])]
     record: bool,
     /// Remember in the catalog that this finding needs no action
@@ -116,8 +116,9 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     ui.report(&registry, |ui, registry| describe(ui, ws, registry, args.verbose));
     if let Some(recorded) = recorded {
         ws.hint(format!(
-            "Recorded {}, {} of them refuted. See `git claims status`.",
+            "Recorded {} and updated {}; {} refuted. See `git claims status`.",
             counted(recorded.added.len(), "new claim"),
+            recorded.updated.len(),
             recorded.refuted
         ));
     }

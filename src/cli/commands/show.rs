@@ -1,6 +1,6 @@
 use super::*;
 use crate::anchor::Found;
-use crate::catalog::{Claim, Evidence};
+use crate::catalog::{Claim, Evidence, Study};
 use crate::merge::FORMERLY;
 use crate::ops::list::Standing;
 use crate::ops::show::{Shown, ShownAnchor};
@@ -71,7 +71,10 @@ fn heading(ui: &mut Ui, Shown { claim, staleness, children, .. }: &Shown) {
 fn evidence(ui: &mut Ui, item: &Evidence, successor: Option<&Evidence>) {
     let formerly =
         item.ext.get(FORMERLY).map(|names| format!(", formerly {}", safe(&names.join(" ")))).unwrap_or_default();
-    let about = format!("{}, {}, {}{formerly}", item.stance, item.kind, item.recorded_at.date());
+    let Study { tier, sample_size } = Study::of(&item.ext);
+    let kind = tier.map_or(item.kind.to_string(), |tier| tier.to_string());
+    let size = sample_size.map(|size| format!(", n = {size}")).unwrap_or_default();
+    let about = format!("{}, {kind}{size}, {}{formerly}", item.stance, item.recorded_at.date());
     match successor {
         Some(newer) => {
             ui.line(format_args!("\n{}", format_args!("{}  {about}, superseded by {}", item.id, newer.id).dimmed()))

@@ -25,10 +25,8 @@ pub fn named(ws: &Workspace, typed: &[String], snapshot: Snapshot) -> Result<Vec
                 .filter(|file| Some(file) == path.as_ref() || is_document(file)),
         );
         if paths.len() == known && !Path::new(name).is_file() {
-            return Err(Code::NotFound.error(
-                format!("{name} is no document, and holds none"),
-                "Paths are relative to the current directory.",
-            ));
+            return Err(Code::NotFound
+                .error(format!("there is no document at {name}"), "Paths are relative to the current directory."));
         }
         paths.extend((paths.len() == known).then(|| name.clone()));
     }

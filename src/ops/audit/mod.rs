@@ -11,7 +11,7 @@ pub use record::{dismiss, record};
 use super::Workspace;
 use super::recheck::{Survey, select};
 use super::run::{RunOptions, execute};
-use crate::anchor::excerpt;
+use crate::anchor::{excerpt, why_unsearchable};
 use crate::audit::build::{self, Reading};
 use crate::audit::gap::{self, Doubt};
 use crate::audit::model::Model;
@@ -43,6 +43,12 @@ pub struct AuditOptions {
 
 pub fn audit(ws: &Workspace, options: &AuditOptions) -> Result<Registry> {
     let snapshot = ws.repo.snapshot(&options.target, &Scope::everything())?;
+    if options.scope != Scope::everything()
+        && let Some(why) = why_unsearchable(&ws.repo, snapshot, &options.scope)?
+    {
+        return Err(Code::NotFound
+            .error(format!("part of the scope is empty: {why}"), "Paths are relative to the current directory."));
+    }
     let (tip, target) = match &options.target {
         Target::Revision(name) => (Some(ws.repo.resolve(name)?), format!("revision {name}")),
         Target::Staged => (ws.repo.head()?, "index".into()),

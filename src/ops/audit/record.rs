@@ -8,7 +8,7 @@ use crate::audit::build::{Definition, Thing, Trait};
 use crate::audit::plan::{Claimed, Genre, Requirement, Role, Statement};
 use crate::catalog::{Claim, ClaimId, Key, NewEvidence, NewVerdict, Stance};
 use crate::ops::claims::set_source;
-use crate::ops::evidence::{Pointer, draft, unanchored};
+use crate::ops::evidence::{Pointer, draft, unanchored, withdrawal};
 use crate::search::Pattern;
 
 /// On a claim: the id of the statement that it was recorded from.
@@ -59,6 +59,8 @@ pub fn dismiss(ws: &Workspace, registry: &Registry, id: &str, reason: &str) -> R
 #[derive(Serialize)]
 pub struct Recorded {
     pub added: Vec<ClaimId>,
+    /// Recorded before, and since then broken or mended.
+    pub updated: Vec<ClaimId>,
     pub refuted: usize,
 }
 
@@ -159,18 +161,38 @@ pub fn record(ws: &Workspace, registry: &Registry) -> Result<Recorded> {
         })
     };
     let write = |catalog: &mut Catalog| {
-        let known: HashSet<String> = catalog.claims.iter().filter_map(|claim| claim.ext.get(STATEMENT)).collect();
-        let mut drafts = Vec::new();
+        let known: HashMap<String, ClaimId> =
+            catalog.claims.iter().filter_map(|claim| Some((claim.ext.get(STATEMENT)?, claim.id))).collect();
+        let (mut drafts, mut updates) = (Vec::new(), Vec::new());
         for (statement, found) in registry.plan.statements.iter().zip(&registry.gap.assessments) {
             let is_promise =
                 statement.class == Class::Checkable && (statement.genre != Genre::Guide || !found.evidence.is_empty());
             let is_wanted = matches!(statement.requirement, Requirement::Required | Requirement::Optional)
                 && statement.names.iter().all(|named| named.role != Role::Unwanted);
-            if known.contains(&statement.id)
-                || statement.archived
+            if statement.archived
                 || !is_wanted
                 || !(is_promise || (statement.claimed == Claimed::DocumentedComplete && statement.class == Class::Task))
             {
+                continue;
+            }
+            let anchors = || {
+                let (mut seen, cited) = (HashSet::new(), found.evidence.iter().filter(|_| !found.by_model));
+                let all = cited.filter_map(|id| anchor(statement, evidence[id]));
+                all.filter(|new| {
+                    seen.insert((new.locator.clone(), new.summary.clone(), new.stance.ruling() == Ruling::Refuted))
+                })
+                .collect::<Vec<_>>()
+            };
+            if let Some(&id) = known.get(&statement.id) {
+                let claim = catalog.claim(id)?;
+                let is_at_fault =
+                    found.evidence.iter().any(|item| !found.by_model && faults.contains_key(&(&statement.id, item)));
+                let was_at_fault = claim.ruling() == Some(Ruling::Refuted);
+                // A narrower scope hides faults, which is not the same as mending them.
+                let is_mended = was_at_fault && !is_at_fault && registry.coverage.scope == Scope::everything().paths();
+                if claim.is_active() && is_the_audits_own(claim) && (is_mended || (is_at_fault && !was_at_fault)) {
+                    updates.push((id, anchors()));
+                }
                 continue;
             }
             let mut claim = Claim {
@@ -190,38 +212,42 @@ pub fn record(ws: &Workspace, registry: &Registry) -> Result<Recorded> {
                     .file(&Place { lines: Some(statement.lines).filter(|_| !is_converted), ..statement.place() })
                     .ok(),
             );
-            drafts.push((
-                claim,
-                found
-                    .evidence
-                    .iter()
-                    .filter(|_| !found.by_model)
-                    .filter_map(|id| anchor(statement, evidence[id]))
-                    .collect::<Vec<_>>(),
-            ));
+            drafts.push((claim, anchors()));
         }
         let (claims, anchors): (Vec<_>, Vec<_>) = drafts.into_iter().unzip();
-        let mut recorded = Recorded { added: catalog.add_claims(claims)?, refuted: 0 };
-        for (&id, anchors) in recorded.added.iter().zip(anchors) {
-            let mut against = Vec::new();
-            for new in anchors {
-                let item = catalog.attach(id, new)?;
-                against.extend((item.stance == Stance::Refutes).then(|| (item.id, item.summary.clone())));
-            }
-            if let Some((_, rationale)) = against.first().cloned() {
-                catalog.judge(
-                    id,
-                    NewVerdict {
-                        ruling: Ruling::Refuted,
-                        rationale,
-                        auditor: AUDITOR.into(),
-                        cites: against.into_iter().map(|(id, _)| id).collect(),
-                    },
-                )?;
-                recorded.refuted += 1;
-            }
+        let (added, updated) = (catalog.add_claims(claims)?, updates.iter().map(|(id, _)| *id).collect());
+        let mut refuted = 0;
+        for (id, anchors) in added.iter().copied().zip(anchors).chain(updates) {
+            refuted += usize::from(settle(catalog, id, anchors)?);
         }
-        Ok(recorded)
+        Ok(Recorded { added, updated, refuted })
     };
     Ok(ws.write(write)?.1)
+}
+
+/// Attaches what the audit found, and gives the verdict that follows. Says whether that refutes the claim.
+fn settle(catalog: &mut Catalog, id: ClaimId, mut anchors: Vec<NewEvidence>) -> Result<bool> {
+    const MENDED: &str = "The audit no longer finds the fault";
+    let claim = catalog.claim(id)?;
+    let refutation = claim.verdicts.last().filter(|verdict| verdict.verdict == Ruling::Refuted);
+    let outdated = refutation.map(|verdict| verdict.evidence_ids.clone());
+    anchors.retain(|new| {
+        new.stance == Stance::Refutes
+            || !claim.standing_evidence().any(|old| (&old.locator, old.stance) == (&new.locator, new.stance))
+    });
+    let standing = claim.standing_evidence().filter(|old| outdated.iter().flatten().any(|&cited| cited == old.id));
+    anchors.extend(standing.map(|old| withdrawal(old.id, MENDED)));
+    let (mut cites, mut why) = (Vec::new(), None);
+    for new in anchors {
+        let item = catalog.attach(id, new)?;
+        if item.stance == Stance::Refutes {
+            cites.push(item.id);
+            why.get_or_insert_with(|| item.summary.clone());
+        }
+    }
+    let ruling = if why.is_some() { Ruling::Refuted } else { Ruling::NotEnoughInfo };
+    if let Some(rationale) = why.or(outdated.map(|_| MENDED.into())) {
+        catalog.judge(id, NewVerdict { ruling, rationale, auditor: AUDITOR.into(), cites })?;
+    }
+    Ok(ruling == Ruling::Refuted)
 }
