@@ -115,7 +115,7 @@ def plot(bins: list[tuple[float, float, int]]) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--binary", default=BINARY)
+    parser.add_argument("--binary", type=lambda path: str(Path(path).resolve()), default=BINARY)
     parser.add_argument("--plot", type=Path, help="write the reliability plot here, as SVG")
     args = parser.parse_args()
     reviews = defaultdict(list)

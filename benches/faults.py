@@ -112,7 +112,7 @@ def findings(binary: str, repo: Path) -> dict[tuple[str, str], str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repositories", type=Path, nargs="+")
-    parser.add_argument("--binary", default=BINARY)
+    parser.add_argument("--binary", type=lambda path: str(Path(path).resolve()), default=BINARY)
     parser.add_argument("--faults", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()

@@ -67,7 +67,7 @@ def judge(repo: Path, items: list[dict[str, Any]], old: str, tip: str) -> Counte
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repository", type=Path)
-    parser.add_argument("--binary", default=BINARY)
+    parser.add_argument("--binary", type=lambda path: str(Path(path).resolve()), default=BINARY)
     parser.add_argument("--back", type=int, default=300, help="how many first-parent commits ago to pin")
     parser.add_argument("--ranges", type=int, default=200)
     parser.add_argument("--searches", type=int, default=50)

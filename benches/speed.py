@@ -271,7 +271,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repository", type=Path)
     parser.add_argument("--audit", type=Path, help="another repository for the audit, in a language that it parses")
-    parser.add_argument("--binary", default=BINARY)
+    parser.add_argument("--binary", type=lambda path: str(Path(path).resolve()), default=BINARY)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--work", type=Path, help="keep the clone and its anchors here, for the next run")
     parser.add_argument("--skip-slow-peers", action="store_true", help="leave out the 400 greps and doorstop")
