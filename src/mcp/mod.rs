@@ -116,6 +116,10 @@ impl Typed {
     }
 }
 
+fn ids<T: std::str::FromStr<Err = &'static str>>(typed: Option<Vec<Typed>>) -> Result<Vec<T>> {
+    typed.iter().flatten().map(Typed::id).collect()
+}
+
 struct Server {
     entries: Vec<Entry>,
     catalog: PathBuf,

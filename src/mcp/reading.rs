@@ -259,7 +259,7 @@ fn anchors(
 }
 
 fn recheck(call: &Call, given: Rechecking) -> Result<Anchors> {
-    let ids = given.ids.iter().flatten().map(Typed::id).collect::<Result<Vec<_>>>()?;
+    let ids = ids(given.ids)?;
     let report = ops::recheck::recheck(&call.ws, &ids, &Target::WorkingTree, true)?;
     Ok(anchors(report.items, report.stale, given.offset, given.limit))
 }

@@ -85,10 +85,6 @@ fn inside(call: &Call, place: Location) -> Result<Place> {
     Ok(Place { path: call.ws.repo.path_from_root(&place.path)?, lines: place.lines })
 }
 
-fn ids<T: std::str::FromStr<Err = &'static str>>(typed: Option<Vec<Typed>>) -> Result<Vec<T>> {
-    typed.iter().flatten().map(Typed::id).collect()
-}
-
 impl NewClaim {
     fn into_fields(mut self, call: &Call) -> Result<Fields> {
         let earlier =

@@ -143,9 +143,12 @@ fn signature_problem(
     let signature = crate::text::read(&beside)?;
     // A client or a checkout may have laid the same JSON out differently.
     for content in [bytes, given.render().as_bytes()] {
-        checked.signer = checked.signer.take().or(signers.verify(&ws.repo, Purpose::Assertion, content, &signature)?);
+        checked.signer = signers.verify(&ws.repo, Purpose::Assertion, content, &signature)?;
+        if checked.signer.is_some() {
+            return Ok(None);
+        }
     }
-    Ok(checked.signer.is_none().then(|| "The signature is not that of an allowed signer over this content".into()))
+    Ok(Some("The signature is not that of an allowed signer over this content".into()))
 }
 
 /// The catalog in the working tree, then each version of it in any commit that HEAD has behind it.

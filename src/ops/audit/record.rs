@@ -116,17 +116,17 @@ pub fn record(ws: &Workspace, registry: &Registry) -> Result<Recorded> {
     let definitions: HashMap<Place, &Definition> =
         registry.build.definitions.iter().map(|found| (found.place(), found)).collect();
     let faults = registry.gap.findings.iter().filter(|finding| finding.rule == "absent" || finding.rule == "stub");
-    let faults: HashMap<(&String, &String), &Finding> = faults
+    let faults: HashSet<(&String, &String)> = faults
         .flat_map(|finding| {
             finding
                 .statements
                 .iter()
-                .flat_map(move |statement| finding.evidence.iter().map(move |item| ((statement, item), finding)))
+                .flat_map(move |statement| finding.evidence.iter().map(move |item| (statement, item)))
         })
         .collect();
 
     let anchor = |statement: &Statement, item: &Evidence| {
-        let (fault, defined) = (faults.contains_key(&(&statement.id, &item.id)), definitions.get(&item.location));
+        let (fault, defined) = (faults.contains(&(&statement.id, &item.id)), definitions.get(&item.location));
         let is_about = |name: &Name| {
             serde_json::json!(name).as_object().is_some_and(|fields| {
                 fields.iter().any(|(key, value)| {
@@ -186,7 +186,7 @@ pub fn record(ws: &Workspace, registry: &Registry) -> Result<Recorded> {
             if let Some(&id) = known.get(&statement.id) {
                 let claim = catalog.claim(id)?;
                 let is_at_fault =
-                    found.evidence.iter().any(|item| !found.by_model && faults.contains_key(&(&statement.id, item)));
+                    found.evidence.iter().any(|item| !found.by_model && faults.contains(&(&statement.id, item)));
                 let was_at_fault = claim.ruling() == Some(Ruling::Refuted);
                 // A narrower scope hides faults, which is not the same as mending them.
                 let is_mended = was_at_fault && !is_at_fault && registry.coverage.scope == Scope::everything().paths();
