@@ -3,7 +3,10 @@
 use rayon::prelude::*;
 
 fn main() {
-    let files: Vec<_> = ignore::Walk::new(".").flatten().map(ignore::DirEntry::into_path).collect();
+    let files: Vec<_> = ignore::Walk::new(".")
+        .flatten()
+        .map(ignore::DirEntry::into_path)
+        .collect();
     let parse = |parser: &mut tree_sitter::Parser, path: &std::path::PathBuf| {
         let grammar = match path.extension()?.to_str()? {
             "rs" => tree_sitter_rust::LANGUAGE,
@@ -17,5 +20,12 @@ fn main() {
         parser.set_language(&grammar.into()).ok()?;
         parser.parse(std::fs::read(path).ok()?, None)
     };
-    println!("{}", files.par_iter().map_init(tree_sitter::Parser::new, parse).flatten().count());
+    println!(
+        "{}",
+        files
+            .par_iter()
+            .map_init(tree_sitter::Parser::new, parse)
+            .flatten()
+            .count()
+    );
 }

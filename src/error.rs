@@ -28,7 +28,11 @@ pub enum Code {
 
 impl Code {
     pub fn error(self, message: impl Into<String>, hint: impl Into<String>) -> Error {
-        Error { code: self, message: message.into(), hint: hint.into() }
+        Error {
+            code: self,
+            message: message.into(),
+            hint: hint.into(),
+        }
     }
 }
 

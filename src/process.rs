@@ -45,12 +45,23 @@ pub struct Finished {
 pub fn command(program: &str) -> Command {
     // On Windows these are scripts, which are not found without their extension.
     let is_script = cfg!(windows) && ["npm", "pnpm", "yarn"].contains(&program);
-    let mut command = Command::new(if is_script { format!("{program}.cmd") } else { program.to_owned() });
-    REPOSITORY_VARIABLES.iter().for_each(|name| _ = command.env_remove(name));
+    let mut command = Command::new(if is_script {
+        format!("{program}.cmd")
+    } else {
+        program.to_owned()
+    });
+    REPOSITORY_VARIABLES
+        .iter()
+        .for_each(|name| _ = command.env_remove(name));
     command
 }
 
-pub fn supervise(mut command: Command, input: Option<&str>, limit: Duration, label: &str) -> Result<Finished> {
+pub fn supervise(
+    mut command: Command,
+    input: Option<&str>,
+    limit: Duration,
+    label: &str,
+) -> Result<Finished> {
     let failed = |cause| Error::io("run", Path::new(label), &cause);
     // Files, unlike pipes, never fill up and are not held open by a stray child.
     let [mut stdin, mut output, mut errors] = [
@@ -58,10 +69,19 @@ pub fn supervise(mut command: Command, input: Option<&str>, limit: Duration, lab
         tempfile::tempfile().map_err(failed)?,
         tempfile::tempfile().map_err(failed)?,
     ];
-    stdin.write_all(input.unwrap_or_default().as_bytes()).and_then(|()| stdin.rewind()).map_err(failed)?;
-    let stderr = if input.is_some() { &errors } else { &output }.try_clone().map_err(failed)?;
+    stdin
+        .write_all(input.unwrap_or_default().as_bytes())
+        .and_then(|()| stdin.rewind())
+        .map_err(failed)?;
+    let stderr = if input.is_some() { &errors } else { &output }
+        .try_clone()
+        .map_err(failed)?;
     let tag = format!("{}-{}", std::process::id(), crate::catalog::Stamp::now());
-    command.stdin(stdin).stdout(Stdio::from(output.try_clone().map_err(failed)?)).stderr(stderr).env(TAG, &tag);
+    command
+        .stdin(stdin)
+        .stdout(Stdio::from(output.try_clone().map_err(failed)?))
+        .stderr(stderr)
+        .env(TAG, &tag);
     let program = command.get_program().to_string_lossy().into_owned();
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
@@ -84,9 +104,10 @@ pub fn supervise(mut command: Command, input: Option<&str>, limit: Duration, lab
             let (started, spinner) = (Instant::now(), crate::progress::spinner(label));
             let ending = loop {
                 let overflows = || {
-                    [&output, &errors]
-                        .iter()
-                        .any(|file| file.metadata().is_ok_and(|file| file.len() > MAX_OUTPUT_BYTES))
+                    [&output, &errors].iter().any(|file| {
+                        file.metadata()
+                            .is_ok_and(|file| file.len() > MAX_OUTPUT_BYTES)
+                    })
                 };
                 match child.inner_mut().try_wait() {
                     Ok(Some(status)) => break Ending::Exited(status.code()),
@@ -96,11 +117,16 @@ pub fn supervise(mut command: Command, input: Option<&str>, limit: Duration, lab
                             MAX_OUTPUT_BYTES >> 20
                         ));
                     }
-                    Ok(None) if started.elapsed() < limit && !INTERRUPTED.load(Ordering::SeqCst) => spinner.tick(),
+                    Ok(None)
+                        if started.elapsed() < limit && !INTERRUPTED.load(Ordering::SeqCst) =>
+                    {
+                        spinner.tick()
+                    }
                     _ => break Ending::TimedOut,
                 }
                 std::thread::sleep(
-                    (started.elapsed() / 10).clamp(Duration::from_millis(1), Duration::from_millis(100)),
+                    (started.elapsed() / 10)
+                        .clamp(Duration::from_millis(1), Duration::from_millis(100)),
                 );
             };
             let _ = child.start_kill().and_then(|()| child.inner_mut().wait());
@@ -114,22 +140,35 @@ pub fn supervise(mut command: Command, input: Option<&str>, limit: Duration, lab
     }
     let read = |file: &mut std::fs::File| {
         let mut bytes = Vec::new();
-        file.rewind().and_then(|()| file.take(MAX_OUTPUT_BYTES).read_to_end(&mut bytes)).map_err(failed)?;
+        file.rewind()
+            .and_then(|()| file.take(MAX_OUTPUT_BYTES).read_to_end(&mut bytes))
+            .map_err(failed)?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     };
-    Ok(Finished { ending, output: read(&mut output)?, errors: read(&mut errors)? })
+    Ok(Finished {
+        ending,
+        output: read(&mut output)?,
+        errors: read(&mut errors)?,
+    })
 }
 
 /// Ends the daemons that the program started. Only Linux shows which those are.
 fn kill_strays(tag: &str) {
     #[cfg(target_os = "linux")]
     for entry in std::fs::read_dir("/proc").into_iter().flatten().flatten() {
-        let pid =
-            entry.file_name().to_str().and_then(|name| name.parse().ok()).and_then(rustix::process::Pid::from_raw);
+        let pid = entry
+            .file_name()
+            .to_str()
+            .and_then(|name| name.parse().ok())
+            .and_then(rustix::process::Pid::from_raw);
         let is_ours = |environment: Vec<u8>| {
-            environment.split(|&byte| byte == 0).any(|variable| variable == format!("{TAG}={tag}").as_bytes())
+            environment
+                .split(|&byte| byte == 0)
+                .any(|variable| variable == format!("{TAG}={tag}").as_bytes())
         };
-        if let Some(pid) = pid.filter(|_| std::fs::read(entry.path().join("environ")).is_ok_and(is_ours)) {
+        if let Some(pid) =
+            pid.filter(|_| std::fs::read(entry.path().join("environ")).is_ok_and(is_ours))
+        {
             let _ = rustix::process::kill_process(pid, rustix::process::Signal::KILL);
         }
     }

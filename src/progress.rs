@@ -18,7 +18,13 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(label: &'static str, total: usize) -> Self {
-        Self { label, total: total as u64, done: AtomicU64::new(0), started: Instant::now(), bar: OnceLock::new() }
+        Self {
+            label,
+            total: total as u64,
+            done: AtomicU64::new(0),
+            started: Instant::now(),
+            bar: OnceLock::new(),
+        }
     }
 
     pub fn step(&self) {
@@ -26,8 +32,8 @@ impl Progress {
         if self.started.elapsed() > PATIENCE {
             // indicatif draws nothing when stderr is not a terminal.
             let new_bar = || {
-                let style =
-                    ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").expect("the template is fixed");
+                let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}")
+                    .expect("the template is fixed");
                 ProgressBar::new(self.total)
                     .with_style(style)
                     .with_message(self.label)
@@ -40,7 +46,8 @@ impl Progress {
 
 /// For work of unknown length. It shows for as long as it is ticked.
 pub fn spinner(label: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("the template is fixed");
+    let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}")
+        .expect("the template is fixed");
     ProgressBar::new_spinner()
         .with_style(style)
         .with_message(label.replace(char::is_control, " "))

@@ -9,24 +9,41 @@ const MAX_INPUT_BYTES: u64 = 256 << 20;
 
 /// UTF-8 or, by its byte-order mark, UTF-16. Anything else is taken as Windows-1252.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let usual = if std::str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    let usual = if std::str::from_utf8(bytes).is_ok() {
+        encoding_rs::UTF_8
+    } else {
+        encoding_rs::WINDOWS_1252
+    };
     usual.decode(bytes).0
 }
 
 pub fn read_bytes(path: &std::path::Path) -> Result<Vec<u8>> {
     use std::io::Read;
     let too_large = || {
-        Code::Limit
-            .error(format!("{} is larger than the limit of {} MiB", path.display(), MAX_INPUT_BYTES >> 20), "Split it.")
+        Code::Limit.error(
+            format!(
+                "{} is larger than the limit of {} MiB",
+                path.display(),
+                MAX_INPUT_BYTES >> 20
+            ),
+            "Split it.",
+        )
     };
-    if path.metadata().is_ok_and(|file| file.len() > MAX_INPUT_BYTES) {
+    if path
+        .metadata()
+        .is_ok_and(|file| file.len() > MAX_INPUT_BYTES)
+    {
         return Err(too_large());
     }
     let mut bytes = Vec::new();
     std::fs::File::open(path)
         .and_then(|file| file.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|cause| Error::io("read", path, &cause))?;
-    if bytes.len() as u64 > MAX_INPUT_BYTES { Err(too_large()) } else { Ok(bytes) }
+    if bytes.len() as u64 > MAX_INPUT_BYTES {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// A text file that a user named.

@@ -13,7 +13,11 @@ fn everywhere(repo: &Sandbox) -> String {
     repo.commit("Change");
     assert_eq!(repo.recheck("--no-cache")[0], uncommitted);
     let name = format!("shallow-{}", repo.git("rev-parse HEAD"));
-    assert_eq!(repo.clone_as(&name, "--depth 1").recheck("")[0], uncommitted, "in a depth-1 clone");
+    assert_eq!(
+        repo.clone_as(&name, "--depth 1").recheck("")[0],
+        uncommitted,
+        "in a depth-1 clone"
+    );
     uncommitted
 }
 
@@ -25,8 +29,14 @@ fn the_three_targets_are_told_apart() {
     repo.write("src/new.rs", "unsafe\n");
     repo.replace("src/net.rs", "use std", "// Retries.\nuse std");
     assert_eq!(repo.recheck("--at HEAD"), HOLDING);
-    assert_eq!(repo.recheck("--staged"), ["current src/net.rs:3-11", "overturned 1/0"]);
-    assert_eq!(repo.recheck(""), ["moved src/net.rs:4-12", "overturned 2/0"]);
+    assert_eq!(
+        repo.recheck("--staged"),
+        ["current src/net.rs:3-11", "overturned 1/0"]
+    );
+    assert_eq!(
+        repo.recheck(""),
+        ["moved src/net.rs:4-12", "overturned 2/0"]
+    );
     assert_eq!(repo.git("diff --name-only -- claims.json"), "");
 }
 
@@ -38,14 +48,25 @@ fn failures_are_explained_and_reaffirmed() {
     repo.commit("Try harder");
     repo.commit("Something else");
     repo.git("switch -q main");
-    repo.write("src/größe 表.rs", "fn size() {\n    unsafe { measure() }\n}\n");
+    repo.write(
+        "src/größe 表.rs",
+        "fn size() {\n    unsafe { measure() }\n}\n",
+    );
     repo.commit("Measure");
     repo.git("merge -q topic");
     repo.commit("Later");
     let reaffirm = "reaffirm 1 -m 'Still a small number'";
     repo.snapshot(
         "recheck",
-        &["recheck", "--json recheck 2", "reaffirm 1 2 -m Looked", reaffirm, reaffirm, "recheck 1", "show 1"],
+        &[
+            "recheck",
+            "--json recheck 2",
+            "reaffirm 1 2 -m Looked",
+            reaffirm,
+            reaffirm,
+            "recheck 1",
+            "show 1",
+        ],
     );
 }
 
@@ -69,13 +90,18 @@ fn code_and_its_evidence_go_into_one_commit() {
     repo.write("src/main.rs", "safe\n");
     anchor_project(&repo);
     let search = &repo.catalog()["claims"][1]["evidence"][0]["anchor"]["search"];
-    assert_eq!((&search["hits"], &search["dirty"]), (&json!(1), &json!(true)));
+    assert_eq!(
+        (&search["hits"], &search["dirty"]),
+        (&json!(1), &json!(true))
+    );
     assert_eq!(everywhere(&repo), "current src/net.rs:3-11");
     assert_eq!(repo.recheck("")[1], "current 0/1");
 
     repo.replace("src/net.rs", "0..3", "0..9");
     assert_eq!(everywhere(&repo), "changed src/net.rs:3-11");
-    repo.claims("recheck").says("+     for attempt in 0..9").says("since");
+    repo.claims("recheck")
+        .says("+     for attempt in 0..9")
+        .says("since");
 }
 
 #[test]
@@ -87,12 +113,24 @@ fn a_squashed_pin_is_checked_by_its_fingerprint() {
     anchor_project(&repo);
     repo.replace("src/net.rs", "use std", "// Retries.\nuse std");
     repo.commit("Record");
-    for step in ["switch -q main", "merge -q --squash topic", "commit -qm Squashed", "branch -qD topic"] {
+    for step in [
+        "switch -q main",
+        "merge -q --squash topic",
+        "commit -qm Squashed",
+        "branch -qD topic",
+    ] {
         repo.git(step);
     }
     let clone = repo.clone_as("clone", "");
-    assert_eq!(clone.recheck(""), ["moved src/net.rs:4-12", "current 0/null"]);
-    clone.replace("src/net.rs", "        wait(attempt);\n", "        log(attempt);\n        wait(attempt);\n");
+    assert_eq!(
+        clone.recheck(""),
+        ["moved src/net.rs:4-12", "current 0/null"]
+    );
+    clone.replace(
+        "src/net.rs",
+        "        wait(attempt);\n",
+        "        log(attempt);\n        wait(attempt);\n",
+    );
     assert_eq!(clone.recheck("1"), ["changed src/net.rs:4-13"]);
     clone.record("reaffirm 1 -m Fine");
     assert_eq!(clone.recheck("1"), ["current src/net.rs:4-13"]);
@@ -133,7 +171,8 @@ fn a_function_is_followed_into_another_file() {
 
 #[test]
 fn a_twin_never_passes_for_the_anchored_lines() {
-    let twins = "fn a() {\n    verify_certificate(true);\n}\nfn b() {\n    verify_certificate(true);\n}\n";
+    let twins =
+        "fn a() {\n    verify_certificate(true);\n}\nfn b() {\n    verify_certificate(true);\n}\n";
     let repo = Sandbox::with(&[("a.rs", twins)]);
     repo.record("add Verified\nattach 1 a.rs:2");
     repo.replace("a.rs", "true", "false");
@@ -157,7 +196,10 @@ fn whole_files_and_existence() {
     let repo = Sandbox::with(&[("app/[id]/page:1", RETRY), ("docs/guide.md", "Text\n")]);
     repo.record("add There\nattach 1 app/[id]/page:1\nattach 1 app/[id]/page:1 --exists\nattach 1 docs --exists");
     repo.git("mv app/[id]/page:1 page");
-    assert_eq!(repo.recheck(""), ["moved page", "moved page", "current docs"]);
+    assert_eq!(
+        repo.recheck(""),
+        ["moved page", "moved page", "current docs"]
+    );
     repo.replace("page", "0..3", "0..4");
     repo.git("rm -qr docs");
     assert_eq!(repo.recheck(""), ["changed page", "moved page", "missing"]);
@@ -170,7 +212,10 @@ fn a_count_holds_within_its_range() {
         "add Counted\nattach 1 --search x\nattach 1 --search X -i --expect 2..3\nattach 1 --search x --expect 2",
     );
     repo.write("a", "x\nx\nx\n");
-    assert_eq!(repo.recheck(""), ["current 3/2", "current 3/2", "overturned 3/2"]);
+    assert_eq!(
+        repo.recheck(""),
+        ["current 3/2", "current 3/2", "overturned 3/2"]
+    );
     repo.write("a", "y\n");
     assert_eq!(repo.recheck(""), ["overturned 0/2"; 3]);
 }
@@ -180,13 +225,17 @@ fn a_scope_that_is_gone_proves_no_absence() {
     let repo = project();
     repo.git("mv src lib");
     assert_eq!(repo.recheck(""), ["moved lib/net.rs:3-11", "missing 0/0"]);
-    repo.claims("recheck").says("--supersedes EVD-0002 --search unsafe -- lib");
+    repo.claims("recheck")
+        .says("--supersedes EVD-0002 --search unsafe -- lib");
 
     repo.git("clone -q . src");
     repo.git("submodule -q add ./ src");
     assert_eq!(repo.recheck("2"), ["missing 0/0"]);
     repo.refuses("attach 2 --search unsafe -- src", "is a submodule");
-    assert_eq!(repo.claims("count fn -- src").says("is a submodule").stdout, "0\n");
+    assert_eq!(
+        repo.claims("count fn -- src").says("is a submodule").stdout,
+        "0\n"
+    );
 }
 
 #[test]
@@ -195,16 +244,31 @@ fn anchors_without_ext_rest_on_their_commit() {
     repo.record("attach 2 --search fn");
     repo.forge(|_| {});
     repo.replace("src/net.rs", "use std", "fn new() {}\nuse std");
-    assert_eq!(repo.recheck(""), ["moved src/net.rs:4-12", "current 0/0", "changed 4/3"]);
+    assert_eq!(
+        repo.recheck(""),
+        ["moved src/net.rs:4-12", "current 0/0", "changed 4/3"]
+    );
     repo.commit("Forge");
     let shallow = repo.clone_as("shallow", "--depth 1");
-    assert_eq!(shallow.recheck(""), ["commit_missing src/net.rs", "current 0/null", "changed 4/null"]);
+    assert_eq!(
+        shallow.recheck(""),
+        [
+            "commit_missing src/net.rs",
+            "current 0/null",
+            "changed 4/null"
+        ]
+    );
     shallow.refuses("reaffirm 1 -m Fine", "commit_missing");
 
-    repo.forge(|catalog| catalog["claims"][0]["evidence"][0]["anchor"]["file"]["dirty"] = json!(true));
+    repo.forge(|catalog| {
+        catalog["claims"][0]["evidence"][0]["anchor"]["file"]["dirty"] = json!(true)
+    });
     assert_eq!(repo.recheck("1"), ["unpinned src/net.rs"]);
     repo.record("reaffirm 1 2 -m Looked");
-    assert_eq!(repo.recheck(""), ["current src/net.rs:3-11", "current 0/0", "current 4/4"]);
+    assert_eq!(
+        repo.recheck(""),
+        ["current src/net.rs:3-11", "current 0/0", "current 4/4"]
+    );
 }
 
 #[test]
@@ -215,19 +279,29 @@ fn an_anchor_that_its_commit_does_not_bear_out_is_misrecorded() {
         catalog["claims"][1]["evidence"][0]["anchor"]["search"]["pattern"] = json!("main");
     });
     repo.write("src/main.rs", "");
-    assert_eq!(repo.recheck(""), ["misrecorded src/net.rs", "misrecorded 0/1"]);
+    assert_eq!(
+        repo.recheck(""),
+        ["misrecorded src/net.rs", "misrecorded 0/1"]
+    );
 }
 
 #[test]
 fn an_anchor_that_needs_a_newer_version_is_not_judged() {
     let repo = project();
     repo.forge(|catalog| {
-        catalog["claims"][0]["evidence"][0]["ext"] = json!({"needs": ["telepathy"], "later": {"b": 1, "a": 2}});
+        catalog["claims"][0]["evidence"][0]["ext"] =
+            json!({"needs": ["telepathy"], "later": {"b": 1, "a": 2}});
         catalog["claims"][1]["evidence"][0]["ext"] = json!({"needs": ["telepathy"]});
     });
     repo.record("add More\nverify");
-    assert_eq!(repo.recheck(""), ["unsupported src/net.rs", "unsupported null/null"]);
-    assert_eq!(repo.catalog()["claims"][0]["evidence"][0]["ext"]["later"], json!({"a": 2, "b": 1}));
+    assert_eq!(
+        repo.recheck(""),
+        ["unsupported src/net.rs", "unsupported null/null"]
+    );
+    assert_eq!(
+        repo.catalog()["claims"][0]["evidence"][0]["ext"]["later"],
+        json!({"a": 2, "b": 1})
+    );
 }
 
 #[test]
@@ -236,9 +310,15 @@ fn a_source_anchor_is_rechecked_and_replaced_in_place() {
     repo.record("edit 1 --from README.md:3");
     repo.replace("README.md", "three", "3");
     let item = &repo.json("recheck 1")["items"][1];
-    assert_eq!((&item["evidence"], &item["status"]), (&json!(null), &json!("changed")));
+    assert_eq!(
+        (&item["evidence"], &item["status"]),
+        (&json!(null), &json!("changed"))
+    );
     repo.record("reaffirm 1 -m 'Same meaning'");
-    assert_eq!(repo.recheck("1"), ["current src/net.rs:3-11", "current README.md:3-3"]);
+    assert_eq!(
+        repo.recheck("1"),
+        ["current src/net.rs:3-11", "current README.md:3-3"]
+    );
     assert_eq!(repo.json("show 1")["evidence"].as_array().unwrap().len(), 1);
 }
 
@@ -250,9 +330,15 @@ fn each_cause_makes_a_verdict_stale_and_none_fails_a_recheck() {
     for (command, reasons) in [
         ("edit 2 --tag x", vec![]),
         ("attach 2 README.md", vec!["evidence_added"]),
-        ("withdraw 2 -m Wrong", vec!["evidence_superseded", "evidence_added"]),
+        (
+            "withdraw 2 -m Wrong",
+            vec!["evidence_superseded", "evidence_added"],
+        ),
         ("edit 2 --statement Other", vec!["reworded"]),
-        ("edit 1 --statement Other", vec!["reworded", "parent_reworded"]),
+        (
+            "edit 1 --statement Other",
+            vec!["reworded", "parent_reworded"],
+        ),
     ] {
         for without_ext in [false, true] {
             if without_ext {
@@ -260,10 +346,15 @@ fn each_cause_makes_a_verdict_stale_and_none_fails_a_recheck() {
             }
             repo.record(command);
             let report = repo.claims("recheck --json").exits(0).json();
-            let found =
-                report["stale"].as_array().unwrap().iter().flat_map(|stale| stale["reasons"].as_array().unwrap());
+            let found = report["stale"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .flat_map(|stale| stale["reasons"].as_array().unwrap());
             assert_eq!(
-                found.map(|reason| reason["reason"].as_str().unwrap()).collect::<Vec<_>>(),
+                found
+                    .map(|reason| reason["reason"].as_str().unwrap())
+                    .collect::<Vec<_>>(),
                 reasons,
                 "{command}"
             );
@@ -280,7 +371,8 @@ fn attach_warns_of_lines_that_change_often() {
         repo.commit("Release");
     }
     repo.record("add Versioned");
-    repo.claims("attach 1 config:2").says("changed in 6 of the last 7 commits");
+    repo.claims("attach 1 config:2")
+        .says("changed in 6 of the last 7 commits");
     assert_eq!(repo.claims("attach 1 config:1").stderr, "");
 }
 
@@ -288,9 +380,12 @@ fn attach_warns_of_lines_that_change_often() {
 fn the_cache_never_changes_an_answer() {
     for seed in 0..3 {
         let mut random = fastrand::Rng::with_seed(seed);
-        let line = |random: &mut fastrand::Rng| format!("the quick brown word{} here\n", random.u8(..12));
+        let line =
+            |random: &mut fastrand::Rng| format!("the quick brown word{} here\n", random.u8(..12));
         let repo = Sandbox::new();
-        let mut files: Vec<Vec<String>> = (0..40).map(|_| (0..6).map(|_| line(&mut random)).collect()).collect();
+        let mut files: Vec<Vec<String>> = (0..40)
+            .map(|_| (0..6).map(|_| line(&mut random)).collect())
+            .collect();
         for step in 0..14 {
             for _ in 0..random.usize(1..6) {
                 let (a, b) = (random.usize(..files.len()), random.usize(..files.len()));
@@ -298,13 +393,15 @@ fn the_cache_never_changes_an_answer() {
                     0 => files.swap(a, b),
                     1 => files[a].insert(0, line(&mut random)),
                     2 => files[a] = files[b].clone(),
-                    _ => files[a].iter_mut().take(3).for_each(|text| *text = line(&mut random)),
+                    _ => files[a]
+                        .iter_mut()
+                        .take(3)
+                        .for_each(|text| *text = line(&mut random)),
                 }
             }
-            files
-                .iter()
-                .enumerate()
-                .for_each(|(index, lines)| repo.write(&format!("d{}/f{index}.txt", index % 3), lines.concat()));
+            files.iter().enumerate().for_each(|(index, lines)| {
+                repo.write(&format!("d{}/f{index}.txt", index % 3), lines.concat())
+            });
             if step < 8 {
                 let (word, file) = (random.u8(..12), random.usize(..13) * 3);
                 let hits = repo.claims(&format!("count 'word{word} '")).stdout;
@@ -316,7 +413,10 @@ fn the_cache_never_changes_an_answer() {
             if random.bool() {
                 repo.commit("Step");
             }
-            if let (0, Ok(mut cache)) = (step % 5, std::fs::read(repo.dir.join(".git/claims/anchors.cache"))) {
+            if let (0, Ok(mut cache)) = (
+                step % 5,
+                std::fs::read(repo.dir.join(".git/claims/anchors.cache")),
+            ) {
                 let middle = cache.len() / 2;
                 if random.bool() {
                     cache.truncate(middle)
@@ -325,7 +425,11 @@ fn the_cache_never_changes_an_answer() {
                 }
                 repo.write(".git/claims/anchors.cache", cache);
             }
-            assert_eq!(repo.json("recheck"), repo.json("recheck --no-cache"), "seed {seed}, step {step}");
+            assert_eq!(
+                repo.json("recheck"),
+                repo.json("recheck --no-cache"),
+                "seed {seed}, step {step}"
+            );
         }
         assert!(repo.dir.join(".git/claims/anchors.cache").exists());
     }

@@ -6,9 +6,15 @@ use crate::sandbox::*;
 
 /// Weighs studies given as `COUNT TIER SIZE STANCE`, where a dash leaves a cell empty.
 fn weigh(studies: &[&str]) -> Value {
-    let (repo, mut table) = (Sandbox::new(), String::from("claim,locator,tier,sample_size,stance\n"));
+    let (repo, mut table) = (
+        Sandbox::new(),
+        String::from("claim,locator,tier,sample_size,stance\n"),
+    );
     for (group, study) in studies.iter().enumerate() {
-        let words: Vec<&str> = study.split(' ').map(|word| if word == "-" { "" } else { word }).collect();
+        let words: Vec<&str> = study
+            .split(' ')
+            .map(|word| if word == "-" { "" } else { word })
+            .collect();
         for copy in 0..words[0].parse().unwrap() {
             table += &format!("1,Paper {group}.{copy},{}\n", words[1..].join(","));
         }
@@ -25,19 +31,54 @@ fn all_six_verdicts_are_reached_without_false_balance() {
         (&["1 RCT 240 supports"], "MODERATE_SUPPORT", "one source"),
         (&["1 RCT 40 supports"], "WEAK_SUPPORT", "Small n"),
         (&["1 RCT 12 supports"], "INSUFFICIENT_EVIDENCE", "Small n"),
-        (&["1 RCT 240 supports", "1 RCT 300 refutes"], "CONTESTED", "Disagreement"),
-        (&["1 meta-analysis 900 refutes", "1 cohort 200 supports"], "AGAINST", "not calibrated"),
-        (&["1 RCT 240 supports", "60 expert-curated - refutes", "60 - - refutes"], "WEAK_SUPPORT", "Disagreement"),
-        (&["200 mechanistic - supports"], "WEAK_SUPPORT", "only mechanistic"),
-        (&["40 cohort 5000 supports"], "MODERATE_SUPPORT", "Observational only"),
-        (&["1 RCT 240 supports", "5 RCT 240 neutral"], "INSUFFICIENT_EVIDENCE", "no effect"),
-        (&["1 RCT 40 refutes", "1 RCT 240 neutral"], "INSUFFICIENT_EVIDENCE", "no effect"),
+        (
+            &["1 RCT 240 supports", "1 RCT 300 refutes"],
+            "CONTESTED",
+            "Disagreement",
+        ),
+        (
+            &["1 meta-analysis 900 refutes", "1 cohort 200 supports"],
+            "AGAINST",
+            "not calibrated",
+        ),
+        (
+            &[
+                "1 RCT 240 supports",
+                "60 expert-curated - refutes",
+                "60 - - refutes",
+            ],
+            "WEAK_SUPPORT",
+            "Disagreement",
+        ),
+        (
+            &["200 mechanistic - supports"],
+            "WEAK_SUPPORT",
+            "only mechanistic",
+        ),
+        (
+            &["40 cohort 5000 supports"],
+            "MODERATE_SUPPORT",
+            "Observational only",
+        ),
+        (
+            &["1 RCT 240 supports", "5 RCT 240 neutral"],
+            "INSUFFICIENT_EVIDENCE",
+            "no effect",
+        ),
+        (
+            &["1 RCT 40 refutes", "1 RCT 240 neutral"],
+            "INSUFFICIENT_EVIDENCE",
+            "no effect",
+        ),
         (&["1 - - supports"], "INSUFFICIENT_EVIDENCE", "unrated"),
     ] {
         let assertion = weigh(studies);
         assert_eq!(assertion["verdict"], verdict, "{studies:?}");
         let named = assertion["uncertainties"].to_string();
-        assert!(named.contains(uncertainty) && uncertainty.is_empty() == (named == "[]"), "{studies:?}: {named}");
+        assert!(
+            named.contains(uncertainty) && uncertainty.is_empty() == (named == "[]"),
+            "{studies:?}: {named}"
+        );
     }
 }
 
@@ -50,7 +91,10 @@ fn confidence_is_in_the_side_that_the_answer_takes() {
         &["3 RCT 240 supports", "3 RCT 240 refutes"],
     ]
     .map(|studies| weigh(studies)["confidence"].as_f64().unwrap());
-    assert!(contested < one && one < many && many == against && many < 1.0, "{contested} {one} {many} {against}");
+    assert!(
+        contested < one && one < many && many == against && many < 1.0,
+        "{contested} {one} {many} {against}"
+    );
 }
 
 #[test]
@@ -65,18 +109,34 @@ fn one_source_counts_once_however_it_is_spelled() {
         "https://www.example.org/trial/",
         "http://example.org/trial?utm_source=feed#results",
     ] {
-        repo.record(&format!("attach 1 --locator '{locator}' --tier RCT --sample-size 240 -m Trial"));
+        repo.record(&format!(
+            "attach 1 --locator '{locator}' --tier RCT --sample-size 240 -m Trial"
+        ));
     }
-    assert_eq!(repo.json("assert 1 --health")["evidence"].as_array().unwrap().len(), 2);
+    assert_eq!(
+        repo.json("assert 1 --health")["evidence"]
+            .as_array()
+            .unwrap()
+            .len(),
+        2
+    );
     repo.snapshot("assert_explain", &["assert 1 --health --explain"]);
 }
 
 #[test]
 fn a_study_of_nobody_is_refused() {
     let repo = project();
-    repo.refuses("attach 1 --locator Paper --tier RCT --sample-size 0", "sample");
-    repo.write("evidence.csv", "claim,locator,tier,sample_size,stance\n1,Paper,RCT,0,supports\n");
-    repo.claims("import evidence.csv").exits(2).says("not a possible sample size");
+    repo.refuses(
+        "attach 1 --locator Paper --tier RCT --sample-size 0",
+        "sample",
+    );
+    repo.write(
+        "evidence.csv",
+        "claim,locator,tier,sample_size,stance\n1,Paper,RCT,0,supports\n",
+    );
+    repo.claims("import evidence.csv")
+        .exits(2)
+        .says("not a possible sample size");
 }
 
 #[test]
@@ -86,10 +146,21 @@ fn stale_and_superseded_evidence_weighs_nothing_and_a_bad_seal_gets_no_answer() 
     repo.replace("src/net.rs", "0..3", "0..1");
     repo.commit("Fail fast");
     let stale = repo.json("assert 1");
-    assert_eq!((&stale["verdict"], &stale["evidence"]), (&json!("INSUFFICIENT_EVIDENCE"), &json!([])));
-    assert!(["Stale anchors", "recorded verdict"].iter().all(|words| stale.to_string().contains(words)), "{stale}");
+    assert_eq!(
+        (&stale["verdict"], &stale["evidence"]),
+        (&json!("INSUFFICIENT_EVIDENCE"), &json!([]))
+    );
+    assert!(
+        ["Stale anchors", "recorded verdict"]
+            .iter()
+            .all(|words| stale.to_string().contains(words)),
+        "{stale}"
+    );
     repo.record("attach 2 --locator Review --stance refutes --kind proof --supersedes 2");
-    assert_eq!(repo.json("assert 2")["evidence"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        repo.json("assert 2")["evidence"].as_array().unwrap().len(),
+        1
+    );
     repo.tamper(|catalog| catalog["claims"][0]["evidence"][0]["summary"] = json!("Edited"));
     repo.claims("assert 1").exits(2).says("gets no assertion");
 }
@@ -99,25 +170,42 @@ pub fn single_edits(value: &Value) -> Vec<Value> {
     match value {
         Value::Object(object) => (object.iter())
             .flat_map(|(key, field)| {
-                single_edits(field).into_iter().map(Some).chain([None]).map(move |edit| {
-                    let mut copy = object.clone();
-                    match edit {
-                        Some(edit) => copy.insert(key.clone(), edit),
-                        None => copy.remove(key),
-                    };
-                    Value::Object(copy)
-                })
+                single_edits(field)
+                    .into_iter()
+                    .map(Some)
+                    .chain([None])
+                    .map(move |edit| {
+                        let mut copy = object.clone();
+                        match edit {
+                            Some(edit) => copy.insert(key.clone(), edit),
+                            None => copy.remove(key),
+                        };
+                        Value::Object(copy)
+                    })
             })
             .collect(),
         Value::Array(items) => (0..items.len())
             .flat_map(|index| {
-                single_edits(&items[index]).into_iter().map(Some).chain([None]).map(move |edit| {
-                    items[..index].iter().cloned().chain(edit).chain(items[index + 1..].iter().cloned()).collect()
-                })
+                single_edits(&items[index])
+                    .into_iter()
+                    .map(Some)
+                    .chain([None])
+                    .map(move |edit| {
+                        items[..index]
+                            .iter()
+                            .cloned()
+                            .chain(edit)
+                            .chain(items[index + 1..].iter().cloned())
+                            .collect()
+                    })
             })
             .collect(),
         Value::String(text) => vec![json!(format!("{text}x"))],
-        Value::Number(number) => vec![number.as_u64().map_or(json!(0.123), |whole| json!(whole + 1))],
+        Value::Number(number) => vec![
+            number
+                .as_u64()
+                .map_or(json!(0.123), |whole| json!(whole + 1)),
+        ],
         _ => vec![json!(false)],
     }
 }
@@ -125,11 +213,21 @@ pub fn single_edits(value: &Value) -> Vec<Value> {
 #[test]
 fn every_single_edit_is_caught_without_a_signature() {
     let repo = project();
-    repo.on("main", "attach 1 --locator doi:10.1000/x --tier RCT --sample-size 40 -m Trial");
+    repo.on(
+        "main",
+        "attach 1 --locator doi:10.1000/x --tier RCT --sample-size 40 -m Trial",
+    );
     for flags in ["", "--health"] {
-        repo.claims(&format!("assert 1 {flags} -o ../a.json")).exits(0).says("not signed");
-        repo.claims("assert --check ../a.json").exits(0).says("still current").says("src/net.rs:3-11");
-        repo.claims("assert --check ../a.json --sign").exits(1).says("no signature");
+        repo.claims(&format!("assert 1 {flags} -o ../a.json"))
+            .exits(0)
+            .says("not signed");
+        repo.claims("assert --check ../a.json")
+            .exits(0)
+            .says("still current")
+            .says("src/net.rs:3-11");
+        repo.claims("assert --check ../a.json --sign")
+            .exits(1)
+            .says("no signature");
         let whole: Value = serde_json::from_str(&repo.read("../a.json")).unwrap();
         let mut edits = single_edits(&whole);
         for (field, value) in [
@@ -138,7 +236,10 @@ fn every_single_edit_is_caught_without_a_signature() {
             (
                 "provenance",
                 json!(
-                    whole["provenance"].as_str().unwrap().replace(&repo.git("rev-parse @"), &repo.git("rev-parse @~"))
+                    whole["provenance"]
+                        .as_str()
+                        .unwrap()
+                        .replace(&repo.git("rev-parse @"), &repo.git("rev-parse @~"))
                 ),
             ),
         ] {
@@ -148,55 +249,90 @@ fn every_single_edit_is_caught_without_a_signature() {
         assert!(edits.len() > 35);
         for edit in edits {
             repo.write("../edited.json", edit.to_string());
-            assert_eq!(repo.claims("assert --check ../edited.json").code, 1, "{edit}");
+            assert_eq!(
+                repo.claims("assert --check ../edited.json").code,
+                1,
+                "{edit}"
+            );
         }
     }
-    assert!(jsonschema::is_valid(&repo.json("schema assertion"), &repo.json("assert 1")));
-    assert!(!jsonschema::is_valid(&repo.json("schema assertion"), &repo.json("assert 1 --health")));
+    assert!(jsonschema::is_valid(
+        &repo.json("schema assertion"),
+        &repo.json("assert 1")
+    ));
+    assert!(!jsonschema::is_valid(
+        &repo.json("schema assertion"),
+        &repo.json("assert 1 --health")
+    ));
 }
 
 #[test]
 fn an_assertion_outlives_renumbering_and_rewording() {
     let repo = guarded();
-    repo.on("topic", "add 'It waits, as CLM-0001 needs'\nattach 3 src/net.rs:13-15\nadd 'CLM-0003 is brief'");
+    repo.on(
+        "topic",
+        "add 'It waits, as CLM-0001 needs'\nattach 3 src/net.rs:13-15\nadd 'CLM-0003 is brief'",
+    );
     repo.record("assert 3 -o ../waits.json\nassert 4 -o ../brief.json");
     repo.on("main", "add 'Another claim'\nattach 3 README.md");
     repo.git("merge -q topic");
     for (file, id) in [("waits", "CLM-0004"), ("brief", "CLM-0005")] {
         let checked = repo.json(&format!("assert --check ../{file}.json"));
         assert_eq!(
-            [&checked["authentic"], &checked["current"], &checked["claim"]],
+            [
+                &checked["authentic"],
+                &checked["current"],
+                &checked["claim"]
+            ],
             [&json!(true), &json!(true), &json!(id)]
         );
     }
     repo.on("main", "edit 4 --statement 'It sleeps'");
-    repo.claims("assert --check ../waits.json").exits(0).says("no longer current");
+    repo.claims("assert --check ../waits.json")
+        .exits(0)
+        .says("no longer current");
 }
 
 /// The files were written by weighing 1, and are never written again.
 #[test]
 fn released_assertions_stay_checkable() {
     let repo = Sandbox::with(&[("claims.json", include_str!("golden/studies/claims.json"))]);
-    for assertion in [include_str!("golden/studies/health.json"), include_str!("golden/studies/claim.json")] {
+    for assertion in [
+        include_str!("golden/studies/health.json"),
+        include_str!("golden/studies/claim.json"),
+    ] {
         repo.write("../a.json", assertion);
-        repo.claims("assert --check ../a.json").exits(0).says("still current");
+        repo.claims("assert --check ../a.json")
+            .exits(0)
+            .says("still current");
     }
 }
 
 #[test]
 fn importing_fewer_columns_keeps_what_a_study_had() {
     let repo = project();
-    repo.record("attach 1 --locator doi:10.1000/a --tier RCT --sample-size 2000 -m 'A large trial'");
-    repo.write("evidence.csv", "claim,locator,stance\n1,doi:10.1000/a,refutes\n");
+    repo.record(
+        "attach 1 --locator doi:10.1000/a --tier RCT --sample-size 2000 -m 'A large trial'",
+    );
+    repo.write(
+        "evidence.csv",
+        "claim,locator,stance\n1,doi:10.1000/a,refutes\n",
+    );
     repo.record("import evidence.csv");
     repo.claims("show 1").says("refutes, RCT, n = 2000");
-    assert_eq!(repo.json("assert 1")["evidence"][1]["source"], "A large trial");
+    assert_eq!(
+        repo.json("assert 1")["evidence"][1]["source"],
+        "A large trial"
+    );
 }
 
 #[test]
 fn output_replaces_earlier_output_but_no_other_committed_file() {
     let repo = project();
-    repo.on("main", "assert 1 -o a.json\nexport -o matrix.csv\naudit --html guide.html");
+    repo.on(
+        "main",
+        "assert 1 -o a.json\nexport -o matrix.csv\naudit --html guide.html",
+    );
     repo.record("assert 2 --health -o a.json\nexport -o matrix.csv\naudit --html guide.html");
     for command in ["assert 1 -o", "export --format csv -o", "audit --html"] {
         repo.refuses(&format!("{command} README.md"), "committed file");

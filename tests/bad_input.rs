@@ -6,7 +6,10 @@ use crate::sandbox::*;
 fn a_catalog_reads_the_same_however_it_was_saved() {
     let repo = project();
     let clean = repo.read("claims.json");
-    let utf16: Vec<u8> = format!("\u{FEFF}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = format!("\u{FEFF}{clean}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     for saved in [
         clean.replace('\n', "\r\n").into_bytes(),
         format!("\u{FEFF}{clean}").into_bytes(),
@@ -22,7 +25,11 @@ fn a_catalog_reads_the_same_however_it_was_saved() {
 #[test]
 fn a_broken_catalog_is_reported_with_its_place() {
     let repo = project();
-    let deep = format!("\"x\": {}{}, \"claims\"", "[".repeat(100_000), "]".repeat(100_000));
+    let deep = format!(
+        "\"x\": {}{}, \"claims\"",
+        "[".repeat(100_000),
+        "]".repeat(100_000)
+    );
     let mut shown = String::new();
     for (old, new) in [
         ("\"kind\": \"functional\"", "\"kind\": \"funky\""),
@@ -65,9 +72,17 @@ fn input_past_a_limit_is_refused() {
     repo.refuses(&format!("count 'a{}'", "*".repeat(4_000)), "nests deeper");
     repo.refuses("count '((a{999}){999}){999}'", "repeats to more than");
 
-    let grow = |path: &str| std::fs::File::create(repo.dir.join(path)).unwrap().set_len(300 << 20).unwrap();
+    let grow = |path: &str| {
+        std::fs::File::create(repo.dir.join(path))
+            .unwrap()
+            .set_len(300 << 20)
+            .unwrap()
+    };
     grow("src/huge.bin");
-    assert_eq!(repo.recheck(""), ["current src/net.rs:3-11", "unreadable null/0"]);
+    assert_eq!(
+        repo.recheck(""),
+        ["current src/net.rs:3-11", "unreadable null/0"]
+    );
     grow("huge.json");
     repo.refuses("--catalog huge.json list", "limit of 256 MiB");
 }
@@ -89,7 +104,9 @@ fn text_cannot_drive_the_terminal() {
         let shown = output.stdout + &output.stderr;
         assert!(
             shown.contains(r"\u{1b}")
-                && !["\x1b[2J", "\x1b]", "\x1b[31m and", "\u{202E}"].iter().any(|raw| shown.contains(raw)),
+                && !["\x1b[2J", "\x1b]", "\x1b[31m and", "\u{202E}"]
+                    .iter()
+                    .any(|raw| shown.contains(raw)),
             "{shown}"
         );
     }

@@ -8,7 +8,10 @@ const GOLDEN: &str = include_str!("golden/claims.json");
 
 #[test]
 fn commands_print_what_they_stored() {
-    let repo = Sandbox::with(&[("src/net.rs", RETRY), ("README.md", "It tries three times.\n")]);
+    let repo = Sandbox::with(&[
+        ("src/net.rs", RETRY),
+        ("README.md", "It tries three times.\n"),
+    ]);
     repo.snapshot(
         "writing",
         &[
@@ -47,7 +50,12 @@ fn golden_fingerprints_still_find_their_lines() {
     repo.write("src/retry.rs", format!("// Moved.\n{RETRY}"));
     assert_eq!(
         repo.recheck("1"),
-        ["moved src/retry.rs:4-12", "current 0/null", "current README.md", "current README.md:3-3"]
+        [
+            "moved src/retry.rs:4-12",
+            "current 0/null",
+            "current README.md",
+            "current README.md:3-3"
+        ]
     );
 }
 
@@ -77,7 +85,9 @@ fn unknown_properties_survive_a_write_untouched() {
         "\"by\"",
         "\"auditor\"",
     ];
-    places.iter().for_each(|key| repo.replace("claims.json", key, &format!("{odd}, {key}")));
+    places
+        .iter()
+        .for_each(|key| repo.replace("claims.json", key, &format!("{odd}, {key}")));
     repo.record("edit 1 --tag kept\nadd Another\nverify");
     assert_eq!(repo.read("claims.json").matches(odd).count(), places.len());
 }
@@ -92,14 +102,34 @@ fn every_sealed_field_is_guarded() {
         ("/claims/0/verdicts", json!([]), "CLM-0001"),
         ("/claims/0/evidence", json!([]), "CLM-0001"),
         ("/claims/0/seal/by", json!("adopt"), "CLM-0001"),
-        ("/claims/0/evidence/0/anchor/file/lines/end", json!(4), "EVD-0001"),
-        ("/claims/0/evidence/0/ext/fingerprint/bytes", json!(4), "EVD-0001"),
+        (
+            "/claims/0/evidence/0/anchor/file/lines/end",
+            json!(4),
+            "EVD-0001",
+        ),
+        (
+            "/claims/0/evidence/0/ext/fingerprint/bytes",
+            json!(4),
+            "EVD-0001",
+        ),
         ("/claims/1/evidence/0/ext/expect", json!("0.."), "EVD-0002"),
-        ("/claims/1/evidence/0/ext", json!({"expect": "0.."}), "EVD-0002"),
-        ("/claims/1/verdicts/0/auditor", json!("Other"), "CLM-0002 verdict 1"),
+        (
+            "/claims/1/evidence/0/ext",
+            json!({"expect": "0.."}),
+            "EVD-0002",
+        ),
+        (
+            "/claims/1/verdicts/0/auditor",
+            json!("Other"),
+            "CLM-0002 verdict 1",
+        ),
     ] {
         repo.tamper(|catalog| *catalog.pointer_mut(pointer).unwrap() = value);
-        assert_eq!(repo.claims("verify --json").exits(1).json()["problems"][0]["record"], record, "{pointer}");
+        assert_eq!(
+            repo.claims("verify --json").exits(1).json()["problems"][0]["record"],
+            record,
+            "{pointer}"
+        );
         repo.refuses("add Another", "does not match its seal");
         repo.refuses("seal --adopt", "cannot adopt");
         repo.git("restore claims.json");
@@ -114,8 +144,12 @@ fn a_failed_seal_shows_the_difference_and_the_way_back() {
     repo.snapshot("failed_seal", &["verify", "list", "add More"]);
 
     repo.commit("Commit the damage");
-    let hint = repo.json("verify")["problems"][0]["hint"].as_str().unwrap().to_owned();
-    repo.run(&hint[hint.find("git restore").unwrap()..]).exits(0);
+    let hint = repo.json("verify")["problems"][0]["hint"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    repo.run(&hint[hint.find("git restore").unwrap()..])
+        .exits(0);
     repo.claims("verify").exits(0);
 }
 
@@ -124,11 +158,20 @@ fn version_1_is_adopted() {
     let repo = project();
     repo.forge(|catalog| catalog["schema_version"] = json!(1));
     let catalog = repo.catalog();
-    assert_eq!((&catalog["schema_version"], &catalog["claims"][0]["seal"]["by"]), (&json!(2), &json!("adopt")));
+    assert_eq!(
+        (
+            &catalog["schema_version"],
+            &catalog["claims"][0]["seal"]["by"]
+        ),
+        (&json!(2), &json!("adopt"))
+    );
 
     repo.record("edit 1 --tag new");
     let claim = repo.json("show 1");
-    assert_eq!((&claim["seal"]["by"], &claim["evidence"][0]["seal"]["by"]), (&json!("server"), &json!("adopt")));
+    assert_eq!(
+        (&claim["seal"]["by"], &claim["evidence"][0]["seal"]["by"]),
+        (&json!("server"), &json!("adopt"))
+    );
 
     repo.tamper(|catalog| catalog["schema_version"] = json!(1));
     repo.claims("verify").exits(1);
@@ -160,7 +203,10 @@ fn write_rules_are_kept() {
         ("attach 1 claims.json", "the catalog itself"),
         ("attach 1 --search x -- nowhere", "nowhere does not exist"),
         ("attach 1 --search fn --expect 0", "--expect allows none"),
-        ("attach 1 README.md --supersedes 2", "not evidence of CLM-0001"),
+        (
+            "attach 1 README.md --supersedes 2",
+            "not evidence of CLM-0001",
+        ),
         ("withdraw 2 -m Again", "was superseded"),
         ("verdict 3 supported -m Trust", "must cite evidence"),
         ("verdict 1 refuted -m No --cite 1", "must cite evidence"),
@@ -183,7 +229,9 @@ fn edit_adds_to_lists_and_clears_fields() {
     );
     assert_eq!(claim["source"], "Spec");
     assert!(
-        ["source_anchor", "integrity_level"].iter().all(|field| claim.get(field).is_none())
+        ["source_anchor", "integrity_level"]
+            .iter()
+            .all(|field| claim.get(field).is_none())
             && claim["ext"]["fingerprint"].is_null(),
         "{claim}"
     );
@@ -200,7 +248,12 @@ fn forty_writers_at_once_lose_nothing() {
     });
     assert_eq!(repo.claims("verify --json").exits(0).json()["claims"], 40);
     assert_eq!(repo.git("status --porcelain"), "?? claims.json");
-    assert_eq!(repo.read(".git/info/exclude").matches(".claims.json.lock").count(), 1);
+    assert_eq!(
+        repo.read(".git/info/exclude")
+            .matches(".claims.json.lock")
+            .count(),
+        1
+    );
 }
 
 #[cfg(unix)]
@@ -210,10 +263,15 @@ fn a_write_that_is_cut_short_leaves_the_old_file() {
     let repo = project();
     let before = repo.read("claims.json");
     // Past the size limit a write fails as on a full disk or, if the signal is not ignored, kills the writer.
-    repo.run("sh -c \"trap '' XFSZ; ulimit -f 1; git-claims add More\"").exits(2).says("Free some disk space");
+    repo.run("sh -c \"trap '' XFSZ; ulimit -f 1; git-claims add More\"")
+        .exits(2)
+        .says("Free some disk space");
     assert_ne!(repo.run("sh -c 'ulimit -f 1; git-claims add More'").code, 0);
     assert!(repo.dir.join(".claims.json.tmp").exists());
-    assert_eq!((repo.read("claims.json"), repo.git("status --porcelain")), (before, String::new()));
+    assert_eq!(
+        (repo.read("claims.json"), repo.git("status --porcelain")),
+        (before, String::new())
+    );
 
     let path = repo.dir.join("claims.json");
     std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o640)).unwrap();
@@ -226,8 +284,12 @@ fn another_catalog_can_be_named() {
     let repo = Sandbox::with(&[("docs/a [1]/page.md", "needle\n")]);
     repo.at("docs")
         .record("--catalog 'a [1]/c.json' add 'No needle'\n--catalog 'a [1]/c.json' attach 1 --search needle");
-    let listed =
-        Output::of("count", repo.command(BINARY).env("CLAIMS_CATALOG", "docs/a [1]/c.json").args(["count", "needle"]));
+    let listed = Output::of(
+        "count",
+        repo.command(BINARY)
+            .env("CLAIMS_CATALOG", "docs/a [1]/c.json")
+            .args(["count", "needle"]),
+    );
     assert_eq!(listed.stdout, "1\n");
     assert_eq!(repo.git("status --porcelain"), "?? \"docs/a [1]/c.json\"");
 }

@@ -10,8 +10,18 @@ fn paths_are_relative_to_a_subdirectory() {
     repo.at("src").record(
         "add Third\nattach 3 net.rs:13\nattach 3 ../README.md\nattach 3 --search Net\nattach 3 --search Net -- .",
     );
-    assert_eq!(repo.recheck("3"), ["current src/net.rs:13-13", "current README.md", "current 1/1", "current 0/0"]);
-    repo.claims("-C src recheck 3").says("EVD-0003  net.rs:13").says("../README.md");
+    assert_eq!(
+        repo.recheck("3"),
+        [
+            "current src/net.rs:13-13",
+            "current README.md",
+            "current 1/1",
+            "current 0/0"
+        ]
+    );
+    repo.claims("-C src recheck 3")
+        .says("EVD-0003  net.rs:13")
+        .says("../README.md");
 }
 
 #[test]
@@ -22,7 +32,10 @@ fn a_linked_worktree_has_its_own_state() {
     linked.write("src/main.rs", "unsafe\n");
     linked.record("add Third");
     assert_eq!(linked.recheck("2"), ["overturned 1/0"]);
-    assert_eq!(linked.git("status --porcelain"), " M claims.json\n M src/main.rs");
+    assert_eq!(
+        linked.git("status --porcelain"),
+        " M claims.json\n M src/main.rs"
+    );
     assert_eq!(repo.recheck(""), HOLDING);
 }
 
@@ -34,7 +47,10 @@ fn a_sparse_checkout_is_searched_whole() {
         repo.commit("More");
         repo.git(&format!("sparse-checkout set {flag} docs"));
         assert!(!repo.dir.join("src").exists());
-        assert_eq!(repo.recheck(""), ["current src/net.rs:3-11", "overturned 1/0"]);
+        assert_eq!(
+            repo.recheck(""),
+            ["current src/net.rs:3-11", "overturned 1/0"]
+        );
         repo.write("src/stray.rs", "unsafe\n");
         assert_eq!(repo.recheck("2"), ["overturned 2/0"]);
         assert_eq!(repo.recheck("2 --staged"), ["overturned 1/0"]);
@@ -52,11 +68,17 @@ fn sha256_works_before_and_after_the_first_commit() {
             (anchor["commit"].as_str(), anchor["dirty"].as_bool()),
             (Some("0".repeat(digits).as_str()), Some(true))
         );
-        assert_eq!(repo.recheck(""), ["current src/net.rs:3-11", "current 0/null"]);
+        assert_eq!(
+            repo.recheck(""),
+            ["current src/net.rs:3-11", "current 0/null"]
+        );
         repo.commit("First");
         repo.record("attach 2 --search fn");
         repo.git("mv src/net.rs src/a.rs");
-        assert_eq!(repo.recheck("--staged"), ["moved src/a.rs:3-11", "current 0/null", "current 2/2"]);
+        assert_eq!(
+            repo.recheck("--staged"),
+            ["moved src/a.rs:3-11", "current 0/null", "current 2/2"]
+        );
     }
 }
 
@@ -66,8 +88,14 @@ fn a_partial_clone_never_gives_a_lower_count() {
     repo.replace("src/net.rs", "use std", "// Retries.\nuse std");
     repo.commit("Comment");
     let partial = repo.clone_as("partial", "--filter=blob:none");
-    assert_eq!(partial.recheck(""), ["moved src/net.rs:4-12", "current 0/null"]);
-    assert_eq!(partial.recheck("--at HEAD~1"), ["unreadable src/net.rs", "unreadable null/null"]);
+    assert_eq!(
+        partial.recheck(""),
+        ["moved src/net.rs:4-12", "current 0/null"]
+    );
+    assert_eq!(
+        partial.recheck("--at HEAD~1"),
+        ["unreadable src/net.rs", "unreadable null/null"]
+    );
     partial.refuses("count fn --at HEAD~1", "is not in this clone");
 }
 
@@ -81,7 +109,11 @@ fn autocrlf_changes_nothing() {
     clone.write("src/net.rs", clone.read("src/net.rs") + "// end\r\n");
     assert_eq!(clone.recheck(""), [HOLDING[0], HOLDING[1], "current 1/1"]);
     clone.write("src/net.rs", RETRY.replace('\n', "\r\n"));
-    assert!(clone.json("attach 1 src/net.rs:4")["anchor"]["file"].get("dirty").is_none());
+    assert!(
+        clone.json("attach 1 src/net.rs:4")["anchor"]["file"]
+            .get("dirty")
+            .is_none()
+    );
 }
 
 #[test]
@@ -93,10 +125,24 @@ fn line_ends_alone_do_not_change_lines() {
 
 #[test]
 fn the_working_tree_is_what_git_would_add() {
-    let repo = Sandbox::with(&[("kept.log", "x\n"), ("gone", "x\n"), ("build/tracked", "x\n"), ("assumed", "x\n")]);
+    let repo = Sandbox::with(&[
+        ("kept.log", "x\n"),
+        ("gone", "x\n"),
+        ("build/tracked", "x\n"),
+        ("assumed", "x\n"),
+    ]);
     repo.write(".gitignore", "*.log\nbuild/\n!keep.log\n{a,b}\n");
     repo.write(".git/info/exclude", "private\n");
-    for path in ["new.log", "keep.log", "build/new", "private", "a", "{a,b}", ".hidden/file", "sub/deep/file"] {
+    for path in [
+        "new.log",
+        "keep.log",
+        "build/new",
+        "private",
+        "a",
+        "{a,b}",
+        ".hidden/file",
+        "sub/deep/file",
+    ] {
         repo.write(path, "x\n");
     }
     repo.git("update-index --assume-unchanged assumed");
@@ -105,7 +151,10 @@ fn the_working_tree_is_what_git_would_add() {
     repo.git("clone -q . nested");
     let ours = repo.claims("count ^x$").stdout;
     repo.git("add -A");
-    assert_eq!(ours.trim(), repo.git("grep --cached -h ^x$").lines().count().to_string());
+    assert_eq!(
+        ours.trim(),
+        repo.git("grep --cached -h ^x$").lines().count().to_string()
+    );
     assert_eq!(ours, "7\n");
 }
 
@@ -120,7 +169,11 @@ fn a_bare_repository_is_read_at_a_commit() {
 fn replace_refs_are_ignored() {
     let repo = project();
     repo.write("other", "unsafe\n");
-    repo.git(&format!("replace {} {}", repo.git("rev-parse HEAD:src/main.rs"), repo.git("hash-object -w other")));
+    repo.git(&format!(
+        "replace {} {}",
+        repo.git("rev-parse HEAD:src/main.rs"),
+        repo.git("hash-object -w other")
+    ));
     assert_eq!(repo.recheck("--at HEAD"), HOLDING);
 }
 
@@ -132,7 +185,9 @@ fn reftable_is_refused_by_name() {
         "repositoryformatversion = 0",
         "repositoryformatversion = 1\n[extensions]\nrefStorage = reftable\n[core]",
     );
-    Output::of("list", repo.command(BINARY).arg("list")).exits(2).says("reftable");
+    Output::of("list", repo.command(BINARY).arg("list"))
+        .exits(2)
+        .says("reftable");
 }
 
 #[test]
@@ -141,5 +196,6 @@ fn settings_given_to_git_reach_us() {
     let verdict =
         repo.run(r#"git -c "user.name=O'Hara X" -c claims.strict claims verdict 1 supported -m Yes --json"#).exits(0);
     assert_eq!(verdict.json()["auditor"], "O'Hara X");
-    repo.run("git -c claims.strict claims check --json").says(r#""strict": true"#);
+    repo.run("git -c claims.strict claims check --json")
+        .says(r#""strict": true"#);
 }

@@ -76,18 +76,27 @@ const PIECES: &[&str] = &[
     "\n",
 ];
 const LETTERS: &[&str] = &[
-    "a", "a", "b", "ab", "A", "B", "k", "\u{212A}", "ſ", "ı", "_", " ", "-", "1", ".", "é", "É", "e\u{301}", "日",
-    "\u{A0}", "\r", "\t", "]", "\\",
+    "a", "a", "b", "ab", "A", "B", "k", "\u{212A}", "ſ", "ı", "_", " ", "-", "1", ".", "é", "É",
+    "e\u{301}", "日", "\u{A0}", "\r", "\t", "]", "\\",
 ];
 
 fn corpus(random: &mut Rng) -> Sandbox {
     let repo = Sandbox::new();
     for file in 0..12 {
-        let letters: Vec<&str> = LETTERS.iter().copied().filter(|letter| file % 2 == 0 || letter.is_ascii()).collect();
-        let line = |_| (0..random.usize(..7)).map(|_| *random.choice(&letters).unwrap()).collect::<String>();
+        let letters: Vec<&str> = LETTERS
+            .iter()
+            .copied()
+            .filter(|letter| file % 2 == 0 || letter.is_ascii())
+            .collect();
+        let line = |_| {
+            (0..random.usize(..7))
+                .map(|_| *random.choice(&letters).unwrap())
+                .collect::<String>()
+        };
         repo.write(
             &format!("f{file}"),
-            (0..15).map(line).collect::<Vec<_>>().join("\n") + if file % 3 == 0 { "" } else { "\n" },
+            (0..15).map(line).collect::<Vec<_>>().join("\n")
+                + if file % 3 == 0 { "" } else { "\n" },
         );
     }
     repo.commit("Corpus");
@@ -96,12 +105,29 @@ fn corpus(random: &mut Rng) -> Sandbox {
 
 /// `None` where the pattern is refused.
 fn by_git(repo: &Sandbox, pattern: &str, flags: &[&str]) -> Option<u64> {
-    let output = Output::of(pattern, repo.command("git").args(["grep", "-hcE", "-e", pattern]).args(flags).arg("HEAD"));
-    (output.code < 2).then(|| output.stdout.lines().map(|count| count.parse::<u64>().unwrap()).sum())
+    let output = Output::of(
+        pattern,
+        repo.command("git")
+            .args(["grep", "-hcE", "-e", pattern])
+            .args(flags)
+            .arg("HEAD"),
+    );
+    (output.code < 2).then(|| {
+        output
+            .stdout
+            .lines()
+            .map(|count| count.parse::<u64>().unwrap())
+            .sum()
+    })
 }
 
 fn by_us(repo: &Sandbox, pattern: &str, flags: &[&str]) -> Option<u64> {
-    let output = Output::of(pattern, repo.command(BINARY).args(["count", "--at", "HEAD", "-e", pattern]).args(flags));
+    let output = Output::of(
+        pattern,
+        repo.command(BINARY)
+            .args(["count", "--at", "HEAD", "-e", pattern])
+            .args(flags),
+    );
     (output.code != 2).then(|| output.exits(0).stdout.trim().parse().unwrap())
 }
 
@@ -112,13 +138,24 @@ fn random_patterns_count_as_in_git() {
     let repo = corpus(&mut random);
     let (mut wrong, mut with_hits) = (Vec::new(), 0);
     for _ in 0..std::env::var("PATTERNS").map_or(400, |count| count.parse().unwrap()) {
-        let pattern: String = (0..random.usize(1..6)).map(|_| *random.choice(PIECES).unwrap()).collect();
+        let pattern: String = (0..random.usize(1..6))
+            .map(|_| *random.choice(PIECES).unwrap())
+            .collect();
         let flags: &[&str] = if random.u8(..3) == 0 { &["-i"] } else { &[] };
-        let (git, ours) = (by_git(&repo, &pattern, flags), by_us(&repo, &pattern, flags));
+        let (git, ours) = (
+            by_git(&repo, &pattern, flags),
+            by_us(&repo, &pattern, flags),
+        );
         with_hits += usize::from(git > Some(0));
-        wrong.extend((git != ours).then(|| format!("{pattern:?} {flags:?}: git {git:?}, ours {ours:?}")));
+        wrong.extend(
+            (git != ours).then(|| format!("{pattern:?} {flags:?}: git {git:?}, ours {ours:?}")),
+        );
     }
-    assert!(wrong.is_empty() && with_hits > 100, "{with_hits} had hits\n{}", wrong.join("\n"));
+    assert!(
+        wrong.is_empty() && with_hits > 100,
+        "{with_hits} had hits\n{}",
+        wrong.join("\n")
+    );
 }
 
 #[test]
@@ -136,7 +173,11 @@ fn back_references_count_as_in_git() {
         r"(a)\11",
     ] {
         for flags in [&[][..], &["-i"]] {
-            assert_eq!(by_us(&repo, pattern, flags), by_git(&repo, pattern, flags), "{pattern} {flags:?}");
+            assert_eq!(
+                by_us(&repo, pattern, flags),
+                by_git(&repo, pattern, flags),
+                "{pattern} {flags:?}"
+            );
         }
     }
 }
@@ -163,9 +204,15 @@ fn a_batch_counts_as_its_searches_do_alone() {
     ];
     repo.record("add Batch");
     let mut expected = Vec::new();
-    for (pattern, flags) in patterns.iter().flat_map(|pattern| [(pattern, &[][..]), (pattern, &["-i"])]) {
+    for (pattern, flags) in patterns
+        .iter()
+        .flat_map(|pattern| [(pattern, &[][..]), (pattern, &["-i"])])
+    {
         repo.record(&format!("attach 1 --search '{pattern}' {}", flags.concat()));
-        expected.push(format!("current {0}/{0}", by_git(&repo, pattern, flags).unwrap()));
+        expected.push(format!(
+            "current {0}/{0}",
+            by_git(&repo, pattern, flags).unwrap()
+        ));
     }
     assert_eq!(repo.recheck("--no-cache"), expected);
 }

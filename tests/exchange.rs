@@ -4,26 +4,46 @@ use serde_json::{Value, json};
 
 use crate::sandbox::*;
 
-const TABLE: &str =
-    "id,statement,integrity_level,parents,tags\nR2,\"Größe, in\ntwo lines\",3,R1,\"a, b\"\nR1,Root,,,\n";
+const TABLE: &str = "id,statement,integrity_level,parents,tags\nR2,\"Größe, in\ntwo lines\",3,R1,\"a, b\"\nR1,Root,,,\n";
 
 fn imported(content: impl AsRef<[u8]>, flags: &str) -> Value {
     let repo = Sandbox::new();
     repo.write("table", content);
     repo.record(&format!("import table {flags}"));
     let brief = |claim: &Value| {
-        json!([claim["ext"]["key"], claim["statement"], claim["integrity_level"], claim["derived_from"], claim["tags"]])
+        json!([
+            claim["ext"]["key"],
+            claim["statement"],
+            claim["integrity_level"],
+            claim["derived_from"],
+            claim["tags"]
+        ])
     };
-    repo.catalog()["claims"].as_array().unwrap().iter().map(brief).collect()
+    repo.catalog()["claims"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(brief)
+        .collect()
 }
 
 #[test]
 fn a_table_reads_the_same_however_it_was_saved() {
-    let expected = json!([["R2", "Größe, in\ntwo lines", 3, ["CLM-0002"], ["a", "b"]], ["R1", "Root", null, [], []]]);
-    let with = |separator: &str| TABLE.replace(", ", "\0").replace(',', separator).replace('\0', ", ");
+    let expected = json!([
+        ["R2", "Größe, in\ntwo lines", 3, ["CLM-0002"], ["a", "b"]],
+        ["R1", "Root", null, [], []]
+    ]);
+    let with = |separator: &str| {
+        TABLE
+            .replace(", ", "\0")
+            .replace(',', separator)
+            .replace('\0', ", ")
+    };
     let titled = format!(
         "Requirements; draft 2\n\n,,\n{}\n,,,,\n",
-        TABLE.replace("id,statement", " ID ,STATEMENT").replace(",3,", ",3.0,")
+        TABLE
+            .replace("id,statement", " ID ,STATEMENT")
+            .replace(",3,", ",3.0,")
     );
     let lines =
         r#"{"id": "R2", "Statement": "Größe, in\ntwo lines", "integrity": 3, "parents": ["R1"], "tags": ["a", "b"]}"#
@@ -40,17 +60,38 @@ fn a_table_reads_the_same_however_it_was_saved() {
         assert_eq!(imported(&text, ""), expected, "{text}");
     }
     assert_eq!(
-        imported(format!("\u{FEFF}{}", with("\t")).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), ""),
+        imported(
+            format!("\u{FEFF}{}", with("\t"))
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect::<Vec<_>>(),
+            ""
+        ),
         expected
     );
-    assert_eq!(imported(TABLE.chars().map(|c| c as u8).collect::<Vec<_>>(), ""), expected);
-    assert_eq!(imported(TABLE.replace("statement", "What it does"), "--map 'statement=what it does'"), expected);
+    assert_eq!(
+        imported(TABLE.chars().map(|c| c as u8).collect::<Vec<_>>(), ""),
+        expected
+    );
+    assert_eq!(
+        imported(
+            TABLE.replace("statement", "What it does"),
+            "--map 'statement=what it does'"
+        ),
+        expected
+    );
 }
 
 #[test]
 fn doorstop_tables_need_no_flags() {
     let table = "uid,level,text,ref,links,active,derived,header,normative,reviewed\nREQ1,1.0,Overview,,,True,False,,False,\nREQ2,1.1,One,,,True,False,,True,\nREQ3,1.2,Two,,REQ2:abc=,True,False,,True,\n";
-    assert_eq!(imported(table, ""), json!([["REQ2", "One", null, [], []], ["REQ3", "Two", null, ["CLM-0001"], []]]));
+    assert_eq!(
+        imported(table, ""),
+        json!([
+            ["REQ2", "One", null, [], []],
+            ["REQ3", "Two", null, ["CLM-0001"], []]
+        ])
+    );
 }
 
 #[test]
@@ -74,9 +115,17 @@ fn a_bad_row_is_named_and_nothing_is_written() {
     for (old, new, cause) in [
         ("R1,Root", "\nR1, ", "row 4, column 'statement'"),
         (",3,", ",7,", "row 2, column 'integrity_level'"),
-        (",R1,", ",R9,", "row 2, column 'parents': no claim is called 'R9'"),
+        (
+            ",R1,",
+            ",R9,",
+            "row 2, column 'parents': no claim is called 'R9'",
+        ),
         ("Root,,", "Root,,R2", "its own ancestor"),
-        ("R1,Root", "R2,Root", "row 3, column 'id': row 2 is about the same claim"),
+        (
+            "R1,Root",
+            "R2,Root",
+            "row 3, column 'id': row 2 is about the same claim",
+        ),
         ("Root", "Root, unquoted,,,x", "row 3, column 6"),
         ("Root", "\"Root", "line 4 opens a quote"),
         ("statement", "other", "no column of statements"),
@@ -92,7 +141,10 @@ fn an_export_keeps_text_as_text_and_imports_back_unchanged() {
     repo.record(
         "add '=SUM(A1) | <b>' --parent 1 --tag 'a,b' --source \"'-x\" --artifact @x --artifact y\nretire 1 -m +Gone",
     );
-    repo.snapshot("export", &["export", "export --format markdown", "export --at HEAD~1"]);
+    repo.snapshot(
+        "export",
+        &["export", "export --format markdown", "export --at HEAD~1"],
+    );
     let before = repo.read("claims.json");
     repo.record("export -o ../m.csv\nimport ../m.csv");
     assert_eq!(repo.read("claims.json"), before);
@@ -103,7 +155,12 @@ fn an_export_keeps_text_as_text_and_imports_back_unchanged() {
     let claim = other.json("show 4");
     assert_eq!(other.statements().len(), 4);
     assert_eq!(
-        json!([claim["statement"], claim["tags"], claim["source"], claim["derived_from"]]),
+        json!([
+            claim["statement"],
+            claim["tags"],
+            claim["source"],
+            claim["derived_from"]
+        ]),
         json!(["=SUM(A1) | <b>", ["a,b"], "'-x", ["CLM-0002"]])
     );
     repo.refuses("export -o claims.json", "is the catalog");
@@ -116,12 +173,19 @@ fn check_puts_each_problem_on_its_line() {
     repo.commit("Broken on main");
     repo.git("switch -qc feature");
     repo.write("src/a, b.rs", "\nunsafe\n");
-    let formats =
-        ["github", "junit", "sarif"].map(|format| repo.claims(&format!("check --format {format}")).exits(1).stdout);
+    let formats = ["github", "junit", "sarif"].map(|format| {
+        repo.claims(&format!("check --format {format}"))
+            .exits(1)
+            .stdout
+    });
     snapshot("check_formats", &formats.concat());
     let report = repo.json("check --changed main");
     assert_eq!(
-        (&report["warnings"], &report["failures"][0]["claim"], &report["failing_before"]),
+        (
+            &report["warnings"],
+            &report["failures"][0]["claim"],
+            &report["failing_before"]
+        ),
         (&json!([]), &json!("CLM-0002"), &json!(["CLM-0001"]))
     );
 }

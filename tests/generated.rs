@@ -10,14 +10,27 @@ fn assert_fresh(made: &Path, committed: &str) {
     let committed = Path::new(env!("CARGO_MANIFEST_DIR")).join(committed);
     let files = |folder: &Path| -> BTreeMap<_, _> {
         let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-        entries.map(|entry| (entry.file_name(), std::fs::read_to_string(entry.path()).unwrap())).collect()
+        entries
+            .map(|entry| {
+                (
+                    entry.file_name(),
+                    std::fs::read_to_string(entry.path()).unwrap(),
+                )
+            })
+            .collect()
     };
     if std::env::var_os("UPDATE").is_some() {
         let _ = std::fs::remove_dir_all(&committed);
         std::fs::create_dir(&committed).unwrap();
-        files(made).iter().for_each(|(name, text)| std::fs::write(committed.join(name), text).unwrap());
+        files(made)
+            .iter()
+            .for_each(|(name, text)| std::fs::write(committed.join(name), text).unwrap());
     }
-    assert!(files(made) == files(&committed), "{} is stale: run UPDATE=1 cargo test generated", committed.display());
+    assert!(
+        files(made) == files(&committed),
+        "{} is stale: run UPDATE=1 cargo test generated",
+        committed.display()
+    );
 }
 
 #[test]
@@ -36,7 +49,10 @@ fn completion_scripts_are_fresh() {
         ("fish", "git-claims.fish"),
         ("powershell", "git-claims.ps1"),
     ] {
-        repo.write(&format!("scripts/{name}"), repo.claims(&format!("completions {shell}")).exits(0).stdout);
+        repo.write(
+            &format!("scripts/{name}"),
+            repo.claims(&format!("completions {shell}")).exits(0).stdout,
+        );
     }
     assert_fresh(&repo.dir.join("scripts"), "completions");
 }
@@ -55,6 +71,13 @@ fn bash_completes_commands_flags_values_ids_and_paths() {
         ("git claims add --kind=sec", "security "),
         ("git claims attach 1 src/n", "src/net.rs "),
     ] {
-        assert_eq!(Output::of(typed, repo.command("bash").args(["-c", script, "bash", typed])).stdout, offered);
+        assert_eq!(
+            Output::of(
+                typed,
+                repo.command("bash").args(["-c", script, "bash", typed])
+            )
+            .stdout,
+            offered
+        );
     }
 }

@@ -17,15 +17,36 @@ fn history_catches_what_recomputed_seals_hide() {
     repo.git("switch -qc feature");
     type Forgery = fn(&mut Value);
     let forgeries: [(Forgery, &str); 8] = [
-        (|catalog| catalog["claims"][1]["evidence"] = json!([]), "EVD-0002 was deleted"),
-        (|catalog| catalog["claims"][0]["evidence"][0]["stance"] = json!("neutral"), "EVD-0001 was altered"),
-        (|catalog| catalog["claims"][0]["evidence"][0]["ext"] = json!({"exists": true}), "the ext of EVD-0001"),
         (
-            |catalog| drop(catalog["claims"][0]["verdicts"].as_array_mut().unwrap().pop()),
+            |catalog| catalog["claims"][1]["evidence"] = json!([]),
+            "EVD-0002 was deleted",
+        ),
+        (
+            |catalog| catalog["claims"][0]["evidence"][0]["stance"] = json!("neutral"),
+            "EVD-0001 was altered",
+        ),
+        (
+            |catalog| catalog["claims"][0]["evidence"][0]["ext"] = json!({"exists": true}),
+            "the ext of EVD-0001",
+        ),
+        (
+            |catalog| {
+                drop(
+                    catalog["claims"][0]["verdicts"]
+                        .as_array_mut()
+                        .unwrap()
+                        .pop(),
+                )
+            },
             "verdict 2 of CLM-0001 was deleted",
         ),
         (
-            |catalog| catalog["claims"][0]["verdicts"].as_array_mut().unwrap().reverse(),
+            |catalog| {
+                catalog["claims"][0]["verdicts"]
+                    .as_array_mut()
+                    .unwrap()
+                    .reverse()
+            },
             "verdict 2 of CLM-0001 was altered",
         ),
         (
@@ -39,7 +60,8 @@ fn history_catches_what_recomputed_seals_hide() {
         (
             |catalog| {
                 catalog["claims"].as_array_mut().unwrap().reverse();
-                (catalog["claims"][0]["id"], catalog["claims"][1]["id"]) = (json!("CLM-0001"), json!("CLM-0002"));
+                (catalog["claims"][0]["id"], catalog["claims"][1]["id"]) =
+                    (json!("CLM-0001"), json!("CLM-0002"));
             },
             "CLM-0001 has become CLM-0002",
         ),
@@ -64,7 +86,9 @@ fn dropping_ext_is_a_loss_and_being_behind_is_not() {
     repo.git("switch -q feature");
     repo.record("verify --against main");
     repo.forge(|_| {});
-    repo.claims("verify --against main").exits(1).says("the ext of EVD-0001 was altered or dropped");
+    repo.claims("verify --against main")
+        .exits(1)
+        .says("the ext of EVD-0001 was altered or dropped");
 }
 
 #[test]
@@ -81,9 +105,22 @@ fn check_says_how_to_get_missing_history() {
     let repo = guarded();
     repo.on("feature", "add More");
     let clone = repo.clone_as("ci", "--depth 1");
-    let hint = clone.claims("check --json").exits(2).json()["error"]["hint"].as_str().unwrap().to_owned();
-    clone.claims("check --no-history").exits(0).says("history not checked");
-    clone.run(hint.lines().next().unwrap().trim_start_matches("Fetch it: ")).exits(0);
+    let hint = clone.claims("check --json").exits(2).json()["error"]["hint"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    clone
+        .claims("check --no-history")
+        .exits(0)
+        .says("history not checked");
+    clone
+        .run(
+            hint.lines()
+                .next()
+                .unwrap()
+                .trim_start_matches("Fetch it: "),
+        )
+        .exits(0);
     clone.claims("check").exits(0).says("added");
 }
 
@@ -101,7 +138,9 @@ fn check_follows_the_policy_and_shows_what_the_branch_did() {
     repo.commit("Silence");
     repo.snapshot("check", &["check", "diff", "diff main..main"]);
     repo.write(".gitclaims", "[claims]\nstrict = true\n");
-    repo.claims("check").exits(1).says("The verdict on CLM-0002 is stale");
+    repo.claims("check")
+        .exits(1)
+        .says("The verdict on CLM-0002 is stale");
     assert_eq!(repo.json("diff main"), repo.json("diff main...HEAD"));
 }
 
@@ -113,9 +152,11 @@ fn the_hook_is_silent_warns_or_blocks() {
     assert_eq!(quiet.stdout + &quiet.stderr, "");
 
     let mut shown = String::new();
-    for (path, old, new) in
-        [("src/net.rs", "0..3", "0..4"), ("README.md", "Net", "Nets"), ("src/main.rs", "{}", "{ unsafe {} }")]
-    {
+    for (path, old, new) in [
+        ("src/net.rs", "0..3", "0..4"),
+        ("README.md", "Net", "Nets"),
+        ("src/main.rs", "{}", "{ unsafe {} }"),
+    ] {
         repo.replace(path, old, new);
         shown += &commit(&repo).to_string();
     }
@@ -132,23 +173,33 @@ fn the_hook_judges_exactly_what_is_committed() {
     repo.write("README.md", "New\n");
     repo.git("commit -qm Docs README.md");
     repo.write("src/main.rs", "safe\n");
-    repo.at("src").run("git commit -qm Staged").exits(1).says("overturned");
+    repo.at("src")
+        .run("git commit -qm Staged")
+        .exits(1)
+        .says("overturned");
     repo.at("src").git("commit -qam All");
 
     repo.write("src/unstaged.rs", RETRY.replace("retry", "other"));
     repo.record("attach 1 src/unstaged.rs:3");
-    repo.run("git commit -qm Evidence claims.json").exits(1).says("missing");
+    repo.run("git commit -qm Evidence claims.json")
+        .exits(1)
+        .says("missing");
 }
 
 #[test]
 fn a_change_blocks_at_a_high_integrity_level_or_in_strict_mode() {
-    for setting in ["git claims edit 1 --integrity 3", "git config claims.strict true"] {
+    for setting in [
+        "git claims edit 1 --integrity 3",
+        "git config claims.strict true",
+    ] {
         let repo = guarded();
         repo.git("worktree add -q ../linked");
         let linked = repo.at("../linked");
         linked.run(setting).exits(0);
         linked.replace("src/net.rs", "0..3", "0..4");
-        commit(&linked).exits(1).says("git claims reaffirm CLM-0001");
+        commit(&linked)
+            .exits(1)
+            .says("git claims reaffirm CLM-0001");
     }
 }
 
@@ -191,7 +242,10 @@ fn init_works_before_the_first_commit_repeats_and_undoes() {
     repo.snapshot("init", &["init", "init"]);
     repo.commit("First");
     repo.record("verify\ncheck\ninit --remove");
-    assert_eq!((repo.read(".git/config"), repo.git("status --porcelain")), (config, " D .gitattributes".into()));
+    assert_eq!(
+        (repo.read(".git/config"), repo.git("status --porcelain")),
+        (config, " D .gitattributes".into())
+    );
     assert!(!repo.dir.join(".git/hooks/pre-commit").exists());
 }
 
@@ -199,24 +253,40 @@ fn init_works_before_the_first_commit_repeats_and_undoes() {
 #[test]
 fn init_never_overwrites_a_hook() {
     let repo = project();
-    let (shell, python) = ("#!/bin/sh\necho theirs ran\nexit 0\n", "#!/usr/bin/env python3\nprint()\n");
+    let (shell, python) = (
+        "#!/bin/sh\necho theirs ran\nexit 0\n",
+        "#!/usr/bin/env python3\nprint()\n",
+    );
     repo.write("hooks/pre-commit", shell);
     repo.write("hooks/pre-merge-commit", python);
-    repo.run("chmod +x hooks/pre-commit hooks/pre-merge-commit").exits(0);
+    repo.run("chmod +x hooks/pre-commit hooks/pre-merge-commit")
+        .exits(0);
     repo.git("config core.hooksPath hooks");
     repo.at("src").claims("init").exits(0).says("left alone");
-    repo.run("git commit --allow-empty -m Empty").exits(0).says("theirs ran");
+    repo.run("git commit --allow-empty -m Empty")
+        .exits(0)
+        .says("theirs ran");
     repo.write("src/main.rs", "unsafe\n");
     commit(&repo).exits(1);
     repo.record("init --remove");
-    assert_eq!([repo.read("hooks/pre-commit"), repo.read("hooks/pre-merge-commit")], [shell, python]);
+    assert_eq!(
+        [
+            repo.read("hooks/pre-commit"),
+            repo.read("hooks/pre-merge-commit")
+        ],
+        [shell, python]
+    );
 }
 
 #[test]
 fn a_catalog_elsewhere_gets_the_driver_and_the_hook() {
     let repo = Sandbox::with(&[("a", "safe\n")]);
-    let with =
-        |lines: &str| lines.lines().map(|line| format!("--catalog 'my claims.json' {line}\n")).collect::<String>();
+    let with = |lines: &str| {
+        lines
+            .lines()
+            .map(|line| format!("--catalog 'my claims.json' {line}\n"))
+            .collect::<String>()
+    };
     repo.on("main", &with("init"));
     repo.on("feature", &with("add Feature\nattach 1 --search unsafe"));
     repo.on("main", &with("add Main"));

@@ -28,7 +28,11 @@ It MUST reject:
 
 /// Users' browsers need no such flag, and Chromium does not start as root without it.
 fn chromium_flags(repo: &Sandbox) -> String {
-    let as_root = if repo.run("id -u").stdout.trim() == "0" { "--no-sandbox" } else { "" };
+    let as_root = if repo.run("id -u").stdout.trim() == "0" {
+        "--no-sandbox"
+    } else {
+        ""
+    };
     format!(
         "{as_root} --headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update --no-pdf-header-footer"
     )
@@ -36,7 +40,10 @@ fn chromium_flags(repo: &Sandbox) -> String {
 
 #[test]
 fn text_in_the_guide_stays_text() {
-    let repo = Sandbox::with(&[("TODO.md", "- [x] Create `src/a.rs` </script><img src=x onerror=alert(1)>\n")]);
+    let repo = Sandbox::with(&[(
+        "TODO.md",
+        "- [x] Create `src/a.rs` </script><img src=x onerror=alert(1)>\n",
+    )]);
     repo.record("add '<b>bold</b>'\naudit --html guide.html");
     let page = repo.read("guide.html");
     assert!(
@@ -52,14 +59,24 @@ fn text_in_the_guide_stays_text() {
 fn html_and_tickets_are_read_and_unreadable_documents_are_named() {
     let repo = Sandbox::new();
     repo.write("a.html", "<script>It MUST run</script><p>It MUST <code>go</code>.<ul><li><input type=checkbox checked> Done</ul><p hidden>It MUST hide.");
-    repo.write("t.csv", "Issue key;Summary;Status\nP-1;Log in;Done\nP-2;Log out;In Progress\n");
+    repo.write(
+        "t.csv",
+        "Issue key;Summary;Status\nP-1;Log in;Done\nP-2;Log out;In Progress\n",
+    );
     repo.write("broken.docx", "not a zip");
     let mut bomb = zip::ZipWriter::new(std::fs::File::create(repo.dir.join("bomb.docx")).unwrap());
-    bomb.start_file("word/document.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    bomb.start_file(
+        "word/document.xml",
+        zip::write::SimpleFileOptions::default(),
+    )
+    .unwrap();
     bomb.write_all(&vec![b' '; 33 << 20]).unwrap();
     bomb.finish().unwrap();
 
-    let registry = repo.claims("audit --json a.html t.csv broken.docx bomb.docx").says("broken.docx").json();
+    let registry = repo
+        .claims("audit --json a.html t.csv broken.docx bomb.docx")
+        .says("broken.docx")
+        .json();
     let expected = [
         "checkable required no-claim It MUST `go`.",
         "task required documented-complete Done",
@@ -87,34 +104,67 @@ fn one_plan_gives_the_same_statements_in_every_format() {
     repo.run("pandoc -f gfm plan.md -o plan.html").exits(0);
     repo.run("pandoc -f gfm plan.md -o plan.docx").exits(0);
     // A PDF keeps a checkbox only if it is a character.
-    repo.write("print.md", PLAN.replace("[x]", "☒\u{A0}").replace("[ ]", "☐\u{A0}"));
-    repo.run("pandoc -f gfm-task_lists print.md -s -o print.html").exits(0);
-    repo.write("scan.html", "<div style='height: 9cm; background: #000; border: 1cm solid'></div>");
+    repo.write(
+        "print.md",
+        PLAN.replace("[x]", "☒\u{A0}").replace("[ ]", "☐\u{A0}"),
+    );
+    repo.run("pandoc -f gfm-task_lists print.md -s -o print.html")
+        .exits(0);
+    repo.write(
+        "scan.html",
+        "<div style='height: 9cm; background: #000; border: 1cm solid'></div>",
+    );
     for (pdf, html) in [("plan", "print"), ("scan", "scan")] {
-        repo.run(&format!("chromium {} --print-to-pdf={pdf}.pdf {html}.html", chromium_flags(&repo))).exits(0);
+        repo.run(&format!(
+            "chromium {} --print-to-pdf={pdf}.pdf {html}.html",
+            chromium_flags(&repo)
+        ))
+        .exits(0);
     }
     let expected = statements(&repo.json("audit plan.md"));
     assert_eq!(expected.len(), 7);
     for format in ["html", "docx", "pdf"] {
-        assert_eq!(statements(&repo.json(&format!("audit plan.{format}"))), expected, "{format}");
+        assert_eq!(
+            statements(&repo.json(&format!("audit plan.{format}"))),
+            expected,
+            "{format}"
+        );
     }
     repo.run("pdfunite plan.pdf scan.pdf mixed.pdf").exits(0);
-    let registry = repo.claims("audit --json scan.pdf mixed.pdf").says("probably a scan").json();
-    assert_eq!(all(&registry, "/coverage/documents")[1]["unread_pages"], serde_json::json!([2]));
+    let registry = repo
+        .claims("audit --json scan.pdf mixed.pdf")
+        .says("probably a scan")
+        .json();
+    assert_eq!(
+        all(&registry, "/coverage/documents")[1]["unread_pages"],
+        serde_json::json!([2])
+    );
 }
 
 #[test]
 #[ignore = "needs Chromium, poppler, and CLAIMS_NODE_MODULES with playwright-core"]
 fn the_guide_works_in_a_browser() {
     let repo = planned();
-    repo.write("TODO.md", (0..10_000).map(|number| format!("- [ ] Chore number {number}\n")).collect::<String>());
+    repo.write(
+        "TODO.md",
+        (0..10_000)
+            .map(|number| format!("- [ ] Chore number {number}\n"))
+            .collect::<String>(),
+    );
     repo.claims("audit --html big.html");
     std::fs::remove_file(repo.dir.join("TODO.md")).unwrap();
     repo.claims("audit --record --html guide.html");
     let mut node = repo.command("node");
     node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/guide.cjs"))
-        .env("NODE_PATH", std::env::var_os("CLAIMS_NODE_MODULES").unwrap());
-    Output::of("guide.cjs", node.arg(repo.run("which chromium").stdout.trim())).exits(0);
+        .env(
+            "NODE_PATH",
+            std::env::var_os("CLAIMS_NODE_MODULES").unwrap(),
+        );
+    Output::of(
+        "guide.cjs",
+        node.arg(repo.run("which chromium").stdout.trim()),
+    )
+    .exits(0);
     let printed = repo.run("pdftotext guide.pdf -").stdout;
     assert!(
         printed
@@ -123,5 +173,7 @@ fn the_guide_works_in_a_browser() {
             .all(|page| page.contains("against the working tree")),
         "{printed}"
     );
-    assert!(printed.contains("Limit: Not every sentence") && printed.contains("traceability matrix"));
+    assert!(
+        printed.contains("Limit: Not every sentence") && printed.contains("traceability matrix")
+    );
 }

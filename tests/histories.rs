@@ -42,15 +42,27 @@ fn records(catalog: &Value) -> BTreeMap<String, String> {
             .map(|item| (&item["locator"], &item["id"]))
             .chain([(&claim["source"], &claim["id"])])
         {
-            assert!(records.insert(text(token).into(), text(id).into()).is_none(), "{token} is there twice");
+            assert!(
+                records
+                    .insert(text(token).into(), text(id).into())
+                    .is_none(),
+                "{token} is there twice"
+            );
         }
         for verdict in list(&claim["verdicts"]) {
-            let token =
-                format!("{} {}", text(&verdict["rationale"]).split(' ').next().unwrap(), verdict["recorded_at"]);
-            assert!(records.insert(token, String::new()).is_none(), "{verdict} is there twice");
+            let token = format!(
+                "{} {}",
+                text(&verdict["rationale"]).split(' ').next().unwrap(),
+                verdict["recorded_at"]
+            );
+            assert!(
+                records.insert(token, String::new()).is_none(),
+                "{verdict} is there twice"
+            );
         }
         records.extend(
-            (claim["status"]["state"] == "retired").then(|| (format!("retired {}", claim["source"]), String::new())),
+            (claim["status"]["state"] == "retired")
+                .then(|| (format!("retired {}", claim["source"]), String::new())),
         );
     }
     records
@@ -58,7 +70,10 @@ fn records(catalog: &Value) -> BTreeMap<String, String> {
 
 /// Each claim's fields by its token, with ids turned into tokens. Checks every reference on the way.
 fn meaning(catalog: &Value) -> BTreeMap<String, BTreeMap<String, String>> {
-    let tokens: BTreeMap<String, String> = records(catalog).into_iter().map(|(token, id)| (id, token)).collect();
+    let tokens: BTreeMap<String, String> = records(catalog)
+        .into_iter()
+        .map(|(token, id)| (id, token))
+        .collect();
     let plain = |prose: &Value| {
         let words: Vec<&str> = text(prose).split(' ').collect();
         let is_id = |word: &str| word.starts_with("CLM-") || word.starts_with("EVD-");
@@ -66,25 +81,43 @@ fn meaning(catalog: &Value) -> BTreeMap<String, BTreeMap<String, String>> {
             .windows(2)
             .filter(|pair| is_id(pair[0]))
             .for_each(|pair| assert_eq!(tokens[pair[0]], pair[1], "in {prose}"));
-        words.into_iter().filter(|word| !is_id(word)).collect::<Vec<_>>().join(" ")
+        words
+            .into_iter()
+            .filter(|word| !is_id(word))
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     let fields = |claim: &Value| {
         let token = text(&claim["source"]);
-        list(&claim["evidence"])
-            .iter()
-            .for_each(|item| assert!(plain(&item["summary"]).starts_with(&format!("of {token} ")), "{item}"));
+        list(&claim["evidence"]).iter().for_each(|item| {
+            assert!(
+                plain(&item["summary"]).starts_with(&format!("of {token} ")),
+                "{item}"
+            )
+        });
         for verdict in list(&claim["verdicts"]) {
-            let cited =
-                list(&verdict["evidence_ids"]).iter().map(|id| format!(" {}", tokens[text(id)])).collect::<String>();
-            assert!(plain(&verdict["rationale"]).ends_with(&format!("cites{cited}")), "{verdict}");
+            let cited = list(&verdict["evidence_ids"])
+                .iter()
+                .map(|id| format!(" {}", tokens[text(id)]))
+                .collect::<String>();
+            assert!(
+                plain(&verdict["rationale"]).ends_with(&format!("cites{cited}")),
+                "{verdict}"
+            );
         }
         let mut fields = BTreeMap::from([
             ("statement".into(), plain(&claim["statement"])),
             ("kind".into(), text(&claim["kind"]).into()),
         ]);
-        fields.extend(list(&claim["tags"]).iter().map(|tag| (format!("tag {tag}"), "set".into())));
         fields.extend(
-            list(&claim["derived_from"]).iter().map(|id| (format!("parent {}", tokens[text(id)]), "set".into())),
+            list(&claim["tags"])
+                .iter()
+                .map(|tag| (format!("tag {tag}"), "set".into())),
+        );
+        fields.extend(
+            list(&claim["derived_from"])
+                .iter()
+                .map(|id| (format!("parent {}", tokens[text(id)]), "set".into())),
         );
         (token.to_owned(), fields)
     };
@@ -126,20 +159,41 @@ impl History<'_> {
             .filter(|(_, id)| !id.is_empty())
             .map(|(token, id)| format!("{id} {token}"))
             .collect();
-        let mention = self.random.choice(&named).filter(|_| self.random.bool()).cloned().unwrap_or_default();
-        let active: Vec<&Value> =
-            list(&catalog["claims"]).iter().filter(|claim| claim["status"]["state"] == "active").collect();
-        let (Some(claim), Some(other), choice @ 3..) =
-            (self.random.choice(&active), self.random.choice(&active), self.random.u8(..14))
-        else {
+        let mention = self
+            .random
+            .choice(&named)
+            .filter(|_| self.random.bool())
+            .cloned()
+            .unwrap_or_default();
+        let active: Vec<&Value> = list(&catalog["claims"])
+            .iter()
+            .filter(|claim| claim["status"]["state"] == "active")
+            .collect();
+        let (Some(claim), Some(other), choice @ 3..) = (
+            self.random.choice(&active),
+            self.random.choice(&active),
+            self.random.u8(..14),
+        ) else {
             let token = self.token('c');
-            return self.repo.record(&format!("add 'first {mention}' --source {token}"));
+            return self
+                .repo
+                .record(&format!("add 'first {mention}' --source {token}"));
         };
         let (id, token, fresh) = (text(&claim["id"]), text(&claim["source"]), self.token('x'));
-        let mut edits = |field: &str| _ = self.editors.entry((token.into(), field.into())).or_default().insert(branch);
+        let mut edits = |field: &str| {
+            _ = self
+                .editors
+                .entry((token.into(), field.into()))
+                .or_default()
+                .insert(branch)
+        };
         let command = match (choice, self.random.choice(list(&claim["evidence"]))) {
             (6 | 7, Some(item)) => {
-                let ruling = if item["stance"] == "supports" { "supported" } else { "refuted" };
+                let ruling = if item["stance"] == "supports" {
+                    "supported"
+                } else {
+                    "refuted"
+                };
                 format!(
                     "verdict {id} {ruling} --cite {0} -m '{fresh} cites {0} {1}'",
                     text(&item["id"]),
@@ -156,15 +210,23 @@ impl History<'_> {
             }
             (10, _) => {
                 edits("kind");
-                format!("edit {id} --kind {}", ["safety", "security", "interface"][self.random.usize(..3)])
+                format!(
+                    "edit {id} --kind {}",
+                    ["safety", "security", "interface"][self.random.usize(..3)]
+                )
             }
-            (11, _) if list(&claim["tags"]).is_empty() => format!("edit {id} --tag t{}", self.random.u8(..2)),
+            (11, _) if list(&claim["tags"]).is_empty() => {
+                format!("edit {id} --tag t{}", self.random.u8(..2))
+            }
             (11, _) => format!("edit {id} --untag {}", claim["tags"][0]),
             (12, _) => format!("edit {id} --parent {}", other["id"]),
             _ => format!("retire {id} -m {fresh}"),
         };
         let output = self.repo.claims(&command);
-        assert!(output.code == 0 || output.stderr.contains("its own ancestor"), "{output}");
+        assert!(
+            output.code == 0 || output.stderr.contains("its own ancestor"),
+            "{output}"
+        );
     }
 
     /// Runs a git command to its end, settling each conflict at random.
@@ -185,9 +247,15 @@ impl History<'_> {
             if !list(&unsettled["conflicts"]).is_empty() {
                 self.check_conflicts(list(&unsettled["conflicts"]), operation);
                 let ours = parse(&self.repo.run("git show :2:claims.json").stdout);
-                self.repo.record(["resolve --ours", "resolve --theirs"][self.random.usize(..2)]);
+                self.repo
+                    .record(["resolve --ours", "resolve --theirs"][self.random.usize(..2)]);
                 let settled = records(&self.repo.catalog());
-                assert!(records(&ours).keys().all(|token| settled.contains_key(token)), "resolve lost a record");
+                assert!(
+                    records(&ours)
+                        .keys()
+                        .all(|token| settled.contains_key(token)),
+                    "resolve lost a record"
+                );
             }
             output = self.repo.run(if operation.starts_with("rebase") {
                 "git rebase --continue"
@@ -196,7 +264,10 @@ impl History<'_> {
             });
             self.check_calls();
         }
-        assert!(output.code <= 1 && !self.repo.dir.join(".git/rebase-merge").exists(), "{output}");
+        assert!(
+            output.code <= 1 && !self.repo.dir.join(".git/rebase-merge").exists(),
+            "{output}"
+        );
         if output.code == 1 || !self.repo.git("status --porcelain").is_empty() {
             self.repo.commit("Finish");
         }
@@ -212,12 +283,21 @@ impl History<'_> {
             let cause = text(&conflict["dispute"]);
             self.count(&format!("conflicts: {cause}"));
             if cause == "field" && !self.replays {
-                let claims = list(&ours["claims"]).iter().map(|claim| text(&claim["source"]).to_owned());
-                let mut editors =
-                    claims.filter_map(|token| self.editors.get(&(token, text(&conflict["field"]).into())));
-                assert!(editors.any(|editors| editors.len() > 1), "only one branch edited it: {conflict}");
+                let claims = list(&ours["claims"])
+                    .iter()
+                    .map(|claim| text(&claim["source"]).to_owned());
+                let mut editors = claims.filter_map(|token| {
+                    self.editors.get(&(token, text(&conflict["field"]).into()))
+                });
+                assert!(
+                    editors.any(|editors| editors.len() > 1),
+                    "only one branch edited it: {conflict}"
+                );
             }
-            assert!(cause != "not_picked" || !operation.starts_with("merge"), "{conflict}");
+            assert!(
+                cause != "not_picked" || !operation.starts_with("merge"),
+                "{conflict}"
+            );
         }
     }
 
@@ -230,18 +310,30 @@ impl History<'_> {
     }
 
     fn check_calls(&mut self) {
-        while self.repo.dir.join(format!("../calls/{:04}", self.calls_checked)).exists() {
+        while self
+            .repo
+            .dir
+            .join(format!("../calls/{:04}", self.calls_checked))
+            .exists()
+        {
             let call = format!("../calls/{:04}", self.calls_checked);
             self.calls_checked += 1;
-            let [base, ours, theirs, result] =
-                ["base", "ours", "theirs", "result"].map(|name| self.file(&format!("{call}/{name}")));
-            self.count(if result.is_empty() { "driver calls that conflicted" } else { "driver calls that joined" });
+            let [base, ours, theirs, result] = ["base", "ours", "theirs", "result"]
+                .map(|name| self.file(&format!("{call}/{name}")));
+            self.count(if result.is_empty() {
+                "driver calls that conflicted"
+            } else {
+                "driver calls that joined"
+            });
             if result.is_empty() {
                 continue;
             }
             let is_merge = self.repo.dir.join(&call).join("merge").exists();
             self.repo.record(&format!("--catalog {call}/result verify"));
-            self.check_join([&base, &ours, &theirs, &result].map(|json| parse(json)), is_merge);
+            self.check_join(
+                [&base, &ours, &theirs, &result].map(|json| parse(json)),
+                is_merge,
+            );
             if is_merge && [&ours, &theirs].contains(&&self.published) {
                 let reversed = self.drive([&base, &theirs, &ours]).unwrap_or_default();
                 assert_eq!(
@@ -252,7 +344,11 @@ impl History<'_> {
                 assert_eq!(reversed.len(), result.len());
             }
             if self.random.u8(..4) == 0 && theirs.contains("\"level\"") {
-                assert_eq!(self.drive(["", &result, &result]), Some(result.clone()), "merging with itself changed it");
+                assert_eq!(
+                    self.drive(["", &result, &result]),
+                    Some(result.clone()),
+                    "merging with itself changed it"
+                );
                 assert_eq!(
                     self.drive([&base, &ours, &theirs.replacen("software", "system", 1)]),
                     None,
@@ -265,9 +361,12 @@ impl History<'_> {
     fn check_join(&self, catalogs: [Value; 4], is_merge: bool) {
         let [base, ours, theirs, result] = catalogs.each_ref().map(records);
         let is_wanted = |token: &&String| {
-            is_merge || !base.contains_key(*token) || (token.starts_with("retired") && result.contains_key(*token))
+            is_merge
+                || !base.contains_key(*token)
+                || (token.starts_with("retired") && result.contains_key(*token))
         };
-        let expected: BTreeSet<&String> = ours.keys().chain(theirs.keys().filter(is_wanted)).collect();
+        let expected: BTreeSet<&String> =
+            ours.keys().chain(theirs.keys().filter(is_wanted)).collect();
         assert_eq!(result.keys().collect::<BTreeSet<_>>(), expected);
 
         let published = records(&parse(&self.published));
@@ -277,8 +376,14 @@ impl History<'_> {
                 .map(|(token, _)| token.clone())
                 .collect()
         };
-        let all_survive = theirs.iter().all(|(token, id)| id.is_empty() || result.contains_key(token));
-        let must_stay = if all_survive { &agreeing(&ours) | &agreeing(&theirs) } else { agreeing(&ours) };
+        let all_survive = theirs
+            .iter()
+            .all(|(token, id)| id.is_empty() || result.contains_key(token));
+        let must_stay = if all_survive {
+            &agreeing(&ours) | &agreeing(&theirs)
+        } else {
+            agreeing(&ours)
+        };
         assert!(
             must_stay.is_subset(&agreeing(&result)),
             "a published id moved: {:?}",
@@ -286,17 +391,33 @@ impl History<'_> {
         );
 
         let [base, ours, theirs, result] = catalogs.each_ref().map(meaning);
-        for (token, joined) in
-            result.iter().filter(|(token, _)| ours.contains_key(*token) && theirs.contains_key(*token))
+        for (token, joined) in result
+            .iter()
+            .filter(|(token, _)| ours.contains_key(*token) && theirs.contains_key(*token))
         {
-            for field in joined.keys().chain(ours[token].keys()).chain(theirs[token].keys()) {
-                let (our, their, got) = (ours[token].get(field), theirs[token].get(field), joined.get(field));
-                let old = base.get(token).map(|base| base.get(field)).filter(|_| !self.squashed && !self.replays);
+            for field in joined
+                .keys()
+                .chain(ours[token].keys())
+                .chain(theirs[token].keys())
+            {
+                let (our, their, got) = (
+                    ours[token].get(field),
+                    theirs[token].get(field),
+                    joined.get(field),
+                );
+                let old = base
+                    .get(token)
+                    .map(|base| base.get(field))
+                    .filter(|_| !self.squashed && !self.replays);
                 // A value that can come back looks unchanged, and is not.
                 let is_plain = !field.starts_with("tag") && field != "kind";
                 match old {
-                    Some(old) if is_plain && old == our => assert_eq!(got, their, "{token} {field}"),
-                    Some(old) if is_plain && old == their => assert_eq!(got, our, "{token} {field}"),
+                    Some(old) if is_plain && old == our => {
+                        assert_eq!(got, their, "{token} {field}")
+                    }
+                    Some(old) if is_plain && old == their => {
+                        assert_eq!(got, our, "{token} {field}")
+                    }
                     _ => assert!(got == our || got == their, "{token} {field}"),
                 }
             }
@@ -305,15 +426,22 @@ impl History<'_> {
 
     /// Git can drop a record or move an id without calling the driver. That must be caught, and repairable.
     fn guard_main(&mut self, before: &str) {
-        let (old, new) = (records(&parse(&self.published)), records(&parse(&self.file("claims.json"))));
-        let is_intact = |new: &BTreeMap<String, String>| old.iter().all(|(token, id)| new.get(token) == Some(id));
+        let (old, new) = (
+            records(&parse(&self.published)),
+            records(&parse(&self.file("claims.json"))),
+        );
+        let is_intact = |new: &BTreeMap<String, String>| {
+            old.iter().all(|(token, id)| new.get(token) == Some(id))
+        };
         let verified = self.repo.claims(&format!("verify --against {before}"));
         if is_intact(&new) && !verified.stdout.contains("was altered") {
             verified.exits(0);
         } else {
             verified.exits(1);
             self.count("losses without the driver, caught and repaired");
-            self.repo.record(&format!("renumber --onto {before}\nverify --against {before}"));
+            self.repo.record(&format!(
+                "renumber --onto {before}\nverify --against {before}"
+            ));
             let repaired = records(&self.repo.catalog());
             assert!(is_intact(&repaired) && new.keys().all(|token| repaired.contains_key(token)));
             meaning(&self.repo.catalog());
@@ -324,14 +452,26 @@ impl History<'_> {
     }
 
     fn step(&mut self) {
-        let (branch, other) = (BRANCHES[self.random.usize(..4)], BRANCHES[self.random.usize(..4)]);
+        let (branch, other) = (
+            BRANCHES[self.random.usize(..4)],
+            BRANCHES[self.random.usize(..4)],
+        );
         self.repo.git(&format!("switch -q {branch}"));
         let before = self.repo.git("rev-parse HEAD");
         let recent = |history: &mut Self, tip: &str| {
-            let commits = history.repo.git(&format!("rev-list --no-merges --min-parents=1 -3 {tip}"));
-            history.random.choice(commits.lines().collect::<Vec<_>>()).map(str::to_owned)
+            let commits = history
+                .repo
+                .git(&format!("rev-list --no-merges --min-parents=1 -3 {tip}"));
+            history
+                .random
+                .choice(commits.lines().collect::<Vec<_>>())
+                .map(str::to_owned)
         };
-        match if branch == other { 0 } else { self.random.u8(..if self.replays { 18 } else { 13 }) } {
+        match if branch == other {
+            0
+        } else {
+            self.random.u8(..if self.replays { 18 } else { 13 })
+        } {
             ..7 => {
                 (0..self.random.u8(1..4)).for_each(|_| self.work(branch));
                 self.repo.commit("Work");
@@ -351,8 +491,12 @@ impl History<'_> {
                 self.operate(&format!("merge {crossed}~0"));
             }
             13 | 14 if branch != "main" => self.operate(&format!("rebase {other}")),
-            15 => recent(self, other).into_iter().for_each(|commit| self.operate(&format!("cherry-pick {commit}~0"))),
-            16 => recent(self, branch).into_iter().for_each(|commit| self.operate(&format!("revert {commit}~0"))),
+            15 => recent(self, other)
+                .into_iter()
+                .for_each(|commit| self.operate(&format!("cherry-pick {commit}~0"))),
+            16 => recent(self, branch)
+                .into_iter()
+                .for_each(|commit| self.operate(&format!("revert {commit}~0"))),
             17 if !self.file("claims.json").is_empty() => {
                 self.work(branch);
                 if !self.repo.git("stash").contains("No local changes") {
@@ -381,10 +525,14 @@ fn run_history(seed: u64, totals: &Mutex<BTreeMap<String, usize>>) {
     } else {
         // claims-mcp gives a whole batch one time.
         repo.record("add first --source c00\nadd first --source c01");
-        repo.forge(|catalog| catalog["claims"][1]["created_at"] = json!(catalog["claims"][0]["created_at"]));
+        repo.forge(|catalog| {
+            catalog["claims"][1]["created_at"] = json!(catalog["claims"][0]["created_at"])
+        });
     }
     repo.commit("Start");
-    BRANCHES[1..].iter().for_each(|branch| drop(repo.git(&format!("branch {branch}"))));
+    BRANCHES[1..]
+        .iter()
+        .for_each(|branch| drop(repo.git(&format!("branch {branch}"))));
     repo.git("tag published");
     let (random, replays) = (Rng::with_seed(seed), !seed.is_multiple_of(4));
     let mut history = History {
@@ -404,8 +552,10 @@ fn run_history(seed: u64, totals: &Mutex<BTreeMap<String, usize>>) {
 
 #[test]
 fn random_histories_keep_every_invariant() {
-    let setting = |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
-    let seeds = Mutex::new(setting("FIRST_SEED", 0)..setting("FIRST_SEED", 0) + setting("HISTORIES", 6));
+    let setting =
+        |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
+    let seeds =
+        Mutex::new(setting("FIRST_SEED", 0)..setting("FIRST_SEED", 0) + setting("HISTORIES", 6));
     let (totals, violations) = (Mutex::default(), Mutex::new(Vec::new()));
     let worker = || {
         while let Some(seed) = { seeds.lock().unwrap().next() } {
@@ -415,7 +565,10 @@ fn random_histories_keep_every_invariant() {
         }
     };
     std::thread::scope(|scope| drop([scope.spawn(worker), scope.spawn(worker)]));
-    let (totals, violations) = (totals.into_inner().unwrap(), violations.into_inner().unwrap());
+    let (totals, violations) = (
+        totals.into_inner().unwrap(),
+        violations.into_inner().unwrap(),
+    );
     println!("{totals:#?}\nseeds with violations: {violations:?}");
     assert!(violations.is_empty() && totals["driver calls that joined"] > 0);
 }

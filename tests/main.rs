@@ -27,7 +27,10 @@ fn every_test_file_is_a_module() {
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests")).unwrap() {
         let name = file.unwrap().file_name().into_string().unwrap();
         if let Some(module) = name.strip_suffix(".rs").filter(|&module| module != "main") {
-            assert!(listed.contains(&format!("mod {module};")), "{name} is not compiled");
+            assert!(
+                listed.contains(&format!("mod {module};")),
+                "{name} is not compiled"
+            );
         }
     }
 }

@@ -22,13 +22,26 @@ fn diverged() -> Sandbox {
 #[track_caller]
 fn assert_joined(repo: &Sandbox) {
     repo.record("verify --against main\nrecheck");
-    assert_eq!(repo.statements()[2..], ["Published", "Feature", "Part of CLM-0004, not docs/CLM-0003.md"]);
+    assert_eq!(
+        repo.statements()[2..],
+        [
+            "Published",
+            "Feature",
+            "Part of CLM-0004, not docs/CLM-0003.md"
+        ]
+    );
     let claim = repo.json("show 4");
     assert_eq!(
-        (&claim["verdicts"][0]["rationale"], &claim["verdicts"][0]["evidence_ids"]),
+        (
+            &claim["verdicts"][0]["rationale"],
+            &claim["verdicts"][0]["evidence_ids"]
+        ),
         (&json!("See EVD-0004"), &json!(["EVD-0004"]))
     );
-    assert_eq!(claim["evidence"][0]["locator"], "git grep -nE -e EVD-0003 -- src");
+    assert_eq!(
+        claim["evidence"][0]["locator"],
+        "git grep -nE -e EVD-0003 -- src"
+    );
     assert_eq!(repo.json("show 5")["derived_from"], json!(["CLM-0004"]));
     assert_eq!(repo.json("list --stale")["claims"], json!([]));
 }
@@ -62,7 +75,10 @@ fn the_driver_says_what_it_renumbered_and_where_old_ids_are_mentioned() {
     repo.write("NOTES.md", "As CLM-0003 says\n");
     repo.commit("Notes");
     let merged = repo.run("git merge -q main").exits(0);
-    snapshot("renumbering", &format!("{}\n{}", merged.stderr, repo.claims("show 4")));
+    snapshot(
+        "renumbering",
+        &format!("{}\n{}", merged.stderr, repo.claims("show 4")),
+    );
 }
 
 #[test]
@@ -79,7 +95,10 @@ fn a_pull_keeps_the_ids_that_were_pushed() {
 #[test]
 fn the_default_branch_can_be_named() {
     let repo = diverged();
-    repo.write(".gitclaims", "\u{FEFF}[claims]\r\n\tdefaultBranch = feature\r\n");
+    repo.write(
+        ".gitclaims",
+        "\u{FEFF}[claims]\r\n\tdefaultBranch = feature\r\n",
+    );
     repo.git("merge main");
     assert_eq!(repo.statements()[4], "Published");
 }
@@ -88,23 +107,35 @@ fn the_default_branch_can_be_named() {
 fn different_fields_and_set_members_join() {
     let repo = guarded();
     repo.on("main", "edit 1 --tag a --tag b");
-    repo.on("feature", "edit 1 --statement New --untag a --tag c --from README.md:3");
+    repo.on(
+        "feature",
+        "edit 1 --statement New --untag a --tag c --from README.md:3",
+    );
     repo.replace("claims.json", "\"statement\"", "\"x\": 1.50, \"statement\"");
     repo.commit("Annotate");
     repo.on("main", "edit 1 --integrity 2 --tag d\nretire 2 -m Gone");
     repo.git("merge feature");
     let claim = repo.json("show 1");
     assert_eq!(
-        (&claim["statement"], &claim["integrity_level"], &claim["tags"]),
+        (
+            &claim["statement"],
+            &claim["integrity_level"],
+            &claim["tags"]
+        ),
         (&json!("New"), &json!(2), &json!(["b", "c", "d"]))
     );
-    assert!(claim["ext"]["fingerprint"].is_object() && repo.read("claims.json").contains("\"x\": 1.50"));
+    assert!(
+        claim["ext"]["fingerprint"].is_object() && repo.read("claims.json").contains("\"x\": 1.50")
+    );
 }
 
 #[test]
 fn a_branch_merges_again_after_a_squash() {
     let repo = guarded();
-    repo.on("feature", "add First --tag old\nedit 1 --statement Once --tag brief");
+    repo.on(
+        "feature",
+        "add First --tag old\nedit 1 --statement Once --tag brief",
+    );
     repo.on("main", "add Other");
     repo.git("merge --squash feature");
     repo.on("main", "edit 4 --kind security");
@@ -114,9 +145,20 @@ fn a_branch_merges_again_after_a_squash() {
     );
     repo.git("switch main");
     repo.git("merge feature");
-    assert_eq!(repo.statements(), ["A call is tried three times", "There is no unsafe code", "Other", "Second"]);
+    assert_eq!(
+        repo.statements(),
+        [
+            "A call is tried three times",
+            "There is no unsafe code",
+            "Other",
+            "Second"
+        ]
+    );
     let (first, fourth) = (repo.json("show 1"), repo.json("show 4"));
-    assert_eq!((&first["tags"], &fourth["tags"], &fourth["kind"]), (&json!([]), &json!([]), &json!("security")));
+    assert_eq!(
+        (&first["tags"], &fourth["tags"], &fourth["kind"]),
+        (&json!([]), &json!([]), &json!("security"))
+    );
 }
 
 #[test]
@@ -125,7 +167,15 @@ fn a_revert_undoes_edits_and_keeps_records() {
     repo.on("main", "add Kept\nedit 1 --statement Undone");
     repo.on("main", "add Later");
     repo.git("revert HEAD~1");
-    assert_eq!(repo.statements(), ["A call is tried three times", "There is no unsafe code", "Kept", "Later"]);
+    assert_eq!(
+        repo.statements(),
+        [
+            "A call is tried three times",
+            "There is no unsafe code",
+            "Kept",
+            "Later"
+        ]
+    );
 }
 
 #[test]
@@ -133,21 +183,52 @@ fn disagreements_are_explained_and_settled_claim_by_claim() {
     let repo = guarded();
     repo.on("main", "add Three\nadd Four\nadd Five");
     repo.on("feature", "edit 1 --statement Theirs\nattach 2 README.md --stance refutes --verdict -m Doubt\nedit 3 --statement Reworded\nedit 4 --parent 5");
-    repo.on("main", "edit 1 --statement Ours\nverdict 2 supported -m Sure\nretire 3 -m Gone\nedit 5 --parent 4");
-    repo.run("git merge feature").exits(1).says("both sides changed its statement");
+    repo.on(
+        "main",
+        "edit 1 --statement Ours\nverdict 2 supported -m Sure\nretire 3 -m Gone\nedit 5 --parent 4",
+    );
+    repo.run("git merge feature")
+        .exits(1)
+        .says("both sides changed its statement");
     repo.refuses("list", "conflict markers");
     repo.git("add claims.json");
-    repo.run("git commit -m Oops").exits(1).says("git claims resolve");
+    repo.run("git commit -m Oops")
+        .exits(1)
+        .says("git claims resolve");
     repo.run("git checkout -m claims.json");
-    repo.snapshot("conflicts", &["resolve", "resolve --theirs 1 --ours 2 3", "resolve --ours 2 --theirs", "resolve"]);
+    repo.snapshot(
+        "conflicts",
+        &[
+            "resolve",
+            "resolve --theirs 1 --ours 2 3",
+            "resolve --ours 2 --theirs",
+            "resolve",
+        ],
+    );
     repo.git("commit -m Merge");
     repo.record("verify --against HEAD~1");
-    assert_eq!(repo.statements(), ["Theirs", "There is no unsafe code", "Reworded", "Four", "Five"]);
-    let rulings: Vec<_> =
-        repo.json("show 2")["verdicts"].as_array().unwrap().iter().map(|verdict| verdict["verdict"].clone()).collect();
+    assert_eq!(
+        repo.statements(),
+        [
+            "Theirs",
+            "There is no unsafe code",
+            "Reworded",
+            "Four",
+            "Five"
+        ]
+    );
+    let rulings: Vec<_> = repo.json("show 2")["verdicts"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|verdict| verdict["verdict"].clone())
+        .collect();
     assert_eq!(rulings, ["supported", "supported", "refuted", "supported"]);
     assert_eq!(
-        (&repo.json("show 3")["status"]["state"], &repo.json("show 5")["derived_from"]),
+        (
+            &repo.json("show 3")["status"]["state"],
+            &repo.json("show 5")["derived_from"]
+        ),
         (&json!("retired"), &json!([]))
     );
 }
@@ -158,8 +239,13 @@ fn a_pick_that_needs_an_unpicked_record_names_it() {
     repo.on("feature", "add Parent\nadd Unrelated");
     repo.on("feature", "add Child --parent 3");
     repo.on("main", "add Published");
-    for (flag, added) in [("--ours", &["Published"][..]), ("--theirs", &["Published", "Parent", "Child"])] {
-        repo.run("git cherry-pick feature").exits(1).says("needs their CLM-0003");
+    for (flag, added) in [
+        ("--ours", &["Published"][..]),
+        ("--theirs", &["Published", "Parent", "Child"]),
+    ] {
+        repo.run("git cherry-pick feature")
+            .exits(1)
+            .says("needs their CLM-0003");
         repo.record(&format!("resolve {flag}\nverify"));
         assert_eq!(repo.statements()[2..], *added);
         repo.git("cherry-pick --abort");
@@ -177,10 +263,18 @@ fn a_criss_cross_does_not_settle_a_dispute_in_silence() {
         repo.record("resolve --ours");
         repo.commit("Merge");
     }
-    repo.run("git merge main").exits(1).says("both sides changed its statement");
+    repo.run("git merge main")
+        .exits(1)
+        .says("both sides changed its statement");
     repo.record("resolve --theirs\nverify");
-    assert_eq!(repo.statements(), ["Main", "There is no unsafe code", "M", "F"]);
-    assert!(!repo.read("claims.json").contains("disputed") && !repo.read("claims.json").contains("virtual"));
+    assert_eq!(
+        repo.statements(),
+        ["Main", "There is no unsafe code", "M", "F"]
+    );
+    assert!(
+        !repo.read("claims.json").contains("disputed")
+            && !repo.read("claims.json").contains("virtual")
+    );
 }
 
 #[test]
@@ -188,7 +282,9 @@ fn a_tampered_side_never_comes_out_sealed() {
     let repo = diverged();
     repo.replace("claims.json", "\"Feature\"", "\"Forged\"");
     repo.git("commit -qam Forge --no-verify");
-    repo.run("git merge main").exits(1).says("in ours, CLM-0003 does not match its seal");
+    repo.run("git merge main")
+        .exits(1)
+        .says("in ours, CLM-0003 does not match its seal");
     repo.refuses("resolve --ours", "does not match its seal");
     repo.refuses("verify", "conflict markers");
 }
@@ -196,7 +292,11 @@ fn a_tampered_side_never_comes_out_sealed() {
 #[test]
 fn a_missing_binary_leaves_a_conflict() {
     let repo = diverged();
-    repo.replace(".git/config", "git-claims merge-driver %O", "no-such-program %O");
+    repo.replace(
+        ".git/config",
+        "git-claims merge-driver %O",
+        "no-such-program %O",
+    );
     repo.run("git merge main").exits(1);
     repo.refuses("verify", "conflict markers");
     repo.record("resolve");
@@ -228,7 +328,10 @@ fn a_hosted_merge_that_repeated_an_id_is_repaired() {
         repo.commit("Unrelated");
         repo.refuses("verify", "EVD-0003 is the id of two records");
         repo.claims("resolve").exits(0).says("EVD-0003 to EVD-0004");
-        assert_eq!(repo.json("show 1")["verdicts"][1]["evidence_ids"], json!(["EVD-0001", "EVD-0004"]));
+        assert_eq!(
+            repo.json("show 1")["verdicts"][1]["evidence_ids"],
+            json!(["EVD-0001", "EVD-0004"])
+        );
         repo.record("init");
         repo.commit("Repair");
         repo.record("verify --against HEAD~1\ncheck");
@@ -238,7 +341,9 @@ fn a_hosted_merge_that_repeated_an_id_is_repaired() {
 #[test]
 fn renumber_moves_a_branch_past_what_is_published() {
     let repo = diverged();
-    repo.claims("renumber --onto main").exits(0).says("CLM-0003 to CLM-0004");
+    repo.claims("renumber --onto main")
+        .exits(0)
+        .says("CLM-0003 to CLM-0004");
     assert_joined(&repo);
     repo.claims("renumber --onto main").says("already had");
     repo.commit("Renumber");

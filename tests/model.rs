@@ -21,7 +21,10 @@ esac
 
 fn with_model() -> Sandbox {
     let repo = Sandbox::with(&[
-        ("README.md", "PRIVATE_PROSE here. Sessions end\nby themselves.\n"),
+        (
+            "README.md",
+            "PRIVATE_PROSE here. Sessions end\nby themselves.\n",
+        ),
         ("TODO.md", "- [x] Create `src/gone.py`\n"),
         ("src/a.py", "SECRET_CODE = forever()\n"),
     ]);
@@ -31,7 +34,11 @@ fn with_model() -> Sandbox {
 }
 
 fn prompts(repo: &Sandbox) -> Vec<String> {
-    (0..).map_while(|number| std::fs::read_to_string(repo.dir.join(format!("../prompts/{number}"))).ok()).collect()
+    (0..)
+        .map_while(|number| {
+            std::fs::read_to_string(repo.dir.join(format!("../prompts/{number}"))).ok()
+        })
+        .collect()
 }
 
 #[test]
@@ -39,22 +46,44 @@ fn each_stage_sees_only_its_own_input() {
     let repo = with_model();
     repo.record("audit");
     assert_eq!(prompts(&repo).len(), 0);
-    let registry = repo.claims("audit --json --model-command 'sh ../model true'").says("2 prompts, about").json();
+    let registry = repo
+        .claims("audit --json --model-command 'sh ../model true'")
+        .says("2 prompts, about")
+        .json();
     let seen: Vec<_> = prompts(&repo)
         .iter()
-        .map(|prompt| ["PRIVATE_PROSE", "SECRET_CODE", "\nTODO.md"].map(|secret| prompt.contains(secret)))
+        .map(|prompt| {
+            ["PRIVATE_PROSE", "SECRET_CODE", "\nTODO.md"].map(|secret| prompt.contains(secret))
+        })
         .collect();
-    assert_eq!(seen, [[true, false, false], [false, true, false], [false; 3], [false; 3]]);
+    assert_eq!(
+        seen,
+        [
+            [true, false, false],
+            [false, true, false],
+            [false; 3],
+            [false; 3]
+        ]
+    );
 
-    let rules: Vec<_> = all(&registry, "/gap/findings").iter().map(|finding| &finding["rule"]).collect();
+    let rules: Vec<_> = all(&registry, "/gap/findings")
+        .iter()
+        .map(|finding| &finding["rule"])
+        .collect();
     assert_eq!(rules, ["absent", "model-judgement"]);
     let coverage = &registry["coverage"];
     assert_eq!(
-        (&coverage["dropped_answers"], &coverage["tier"], all(coverage, "/examined").len()),
+        (
+            &coverage["dropped_answers"],
+            &coverage["tier"],
+            all(coverage, "/examined").len()
+        ),
         (&json!(2), &json!(1), 2)
     );
-    let versions: Vec<_> =
-        all(&registry, "/run/stages").iter().filter_map(|stage| stage["prompt_version"].as_str()).collect();
+    let versions: Vec<_> = all(&registry, "/run/stages")
+        .iter()
+        .filter_map(|stage| stage["prompt_version"].as_str())
+        .collect();
     assert_eq!(versions, ["plan-1", "build-1", "judge-1", "challenge-1"]);
     repo.write("../registry.json", registry.to_string());
     repo.record("audit --validate ../registry.json");
@@ -68,14 +97,25 @@ fn a_model_withdraws_only_its_own_findings_and_a_failed_run_resumes() {
     repo.refuses(audit, "failed at challenger");
     std::fs::remove_file(repo.dir.join("../fail")).unwrap();
     let registry = repo.json(audit);
-    assert_eq!(prompts(&repo).len(), 5, "only the challenger is asked again");
-    let [finding] = all(&registry, "/gap/findings") else { panic!("{registry}") };
-    assert_eq!((&finding["rule"], &finding["remark"]), (&json!("absent"), &json!("A model doubts this: Because")));
+    assert_eq!(
+        prompts(&repo).len(),
+        5,
+        "only the challenger is asked again"
+    );
+    let [finding] = all(&registry, "/gap/findings") else {
+        panic!("{registry}")
+    };
+    assert_eq!(
+        (&finding["rule"], &finding["remark"]),
+        (&json!("absent"), &json!("A model doubts this: Because"))
+    );
 }
 
 #[test]
 fn a_slow_or_senseless_model_is_counted() {
     let repo = with_model();
-    repo.claims("audit --model-command 'echo Hello'").says("3 model answers dropped");
-    repo.claims("audit -v --model-command 'sleep 9' --model-timeout 0").says("ran out of time on 3 prompts");
+    repo.claims("audit --model-command 'echo Hello'")
+        .says("3 model answers dropped");
+    repo.claims("audit -v --model-command 'sleep 9' --model-timeout 0")
+        .says("ran out of time on 3 prompts");
 }

@@ -27,7 +27,16 @@ fn views_of_a_catalog() {
     repo.snapshot("status", &["status"]);
     repo.snapshot(
         "reading",
-        &["list --all", "show 1", "show 2", "trace 3", "trace 4", "blame src/net.rs:3", "blame src/main.rs", "blame"],
+        &[
+            "list --all",
+            "show 1",
+            "show 2",
+            "trace 3",
+            "trace 4",
+            "blame src/net.rs:3",
+            "blame src/main.rs",
+            "blame",
+        ],
     );
     assert_eq!(repo.read("claims.json"), before);
 }
@@ -46,8 +55,12 @@ fn list_filters_narrow_together() {
         ("--retired", "6"),
     ] {
         let rows = repo.json(&format!("list {filter}"));
-        let found: String =
-            rows["claims"].as_array().unwrap().iter().map(|row| &row["id"].as_str().unwrap()[7..]).collect();
+        let found: String = rows["claims"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|row| &row["id"].as_str().unwrap()[7..])
+            .collect();
         assert_eq!(found, ids, "{filter}");
     }
 }
@@ -59,7 +72,12 @@ fn status_names_every_gap() {
         "attach 3 README.md --verdict\nadd Child --parent 4\nverdict 7 not-enough-info -m Unsure\nretire 4 -m Gone",
     );
     let status = repo.json("status");
-    let gaps: Vec<_> = status["steps"].as_array().unwrap().iter().map(|step| step["gap"].as_str().unwrap()).collect();
+    let gaps: Vec<_> = status["steps"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|step| step["gap"].as_str().unwrap())
+        .collect();
     let expected = [
         "refuted",
         "stale",
@@ -77,5 +95,6 @@ fn colour_appears_only_when_asked_for_in_a_pipe() {
     let repo = project();
     repo.replace("src/net.rs", "0..3", "0..5");
     assert!(!repo.claims("recheck").stdout.contains('\x1b'));
-    repo.claims("recheck --color always").says("\x1b[32m+     for attempt in 0..5");
+    repo.claims("recheck --color always")
+        .says("\x1b[32m+     for attempt in 0..5");
 }

@@ -29,7 +29,10 @@ fn cargo_project() -> Sandbox {
 
 #[track_caller]
 fn outcome(repo: &Sandbox, arguments: &str, code: i32) -> String {
-    let report = repo.claims(&format!("--json run {arguments}")).exits(code).json();
+    let report = repo
+        .claims(&format!("--json run {arguments}"))
+        .exits(code)
+        .json();
     assert_eq!(report["error"].is_object(), code == 2);
     report["outcome"].as_str().unwrap().into()
 }
@@ -38,7 +41,12 @@ fn outcome(repo: &Sandbox, arguments: &str, code: i32) -> String {
 #[track_caller]
 fn passes_then_refutes(repo: &Sandbox, source: &str) {
     assert_eq!(outcome(repo, "--verdict", 0), "tests-completed");
-    assert_eq!(repo.json("list")["claims"][0]["verdict"], "supported", "{}", repo.claims("run"));
+    assert_eq!(
+        repo.json("list")["claims"][0]["verdict"],
+        "supported",
+        "{}",
+        repo.claims("run")
+    );
     repo.replace(source, "* 2", "* 3");
     assert_eq!(outcome(repo, "--verdict", 1), "failing-test");
     assert_eq!(repo.json("list")["claims"][0]["verdict"], "refuted");
@@ -71,15 +79,24 @@ fn cargo_results_are_recorded_once_and_go_stale_with_the_test() {
 fn every_outcome_is_reached() {
     let repo = cargo_project();
     assert_eq!(outcome(&repo, "--dry-run", 0), "not-attempted");
-    assert_eq!(outcome(&Sandbox::with(&[("a.c", "")]), "", 2), "unrecognized-stack");
-    assert_eq!(outcome(&repo, "-- no-such-program", 2), "environment-limitation");
+    assert_eq!(
+        outcome(&Sandbox::with(&[("a.c", "")]), "", 2),
+        "unrecognized-stack"
+    );
+    assert_eq!(
+        outcome(&repo, "-- no-such-program", 2),
+        "environment-limitation"
+    );
     assert_eq!(outcome(&repo, "-- false", 1), "failing-test");
     assert_eq!(outcome(&repo, "-- true", 0), "tests-completed");
     assert_eq!(outcome(&repo, "-- sh -c 'kill -9 $$'", 2), "unknown");
     repo.write("tests/other.rs", "");
     repo.write("src/lib.rs", "");
     assert_eq!(outcome(&repo, "", 0), "build-completed");
-    repo.write(".cargo/config.toml", "[target.'cfg(unix)']\nrunner = 'false'\n");
+    repo.write(
+        ".cargo/config.toml",
+        "[target.'cfg(unix)']\nrunner = 'false'\n",
+    );
     assert_eq!(outcome(&repo, "", 2), "unrunnable-suite");
     repo.write("src/lib.rs", "fn");
     assert_eq!(outcome(&repo, "", 1), "build-failed");
@@ -91,13 +108,19 @@ fn every_outcome_is_reached() {
 fn no_process_outlives_a_run() {
     let repo = cargo_project();
     let script = "sleep 300 & echo $! > child; setsid sleep 300 & echo $! > daemon; wait";
-    assert_eq!(outcome(&repo, &format!("--timeout 1 -- sh -c '{script}'"), 2), "environment-limitation");
+    assert_eq!(
+        outcome(&repo, &format!("--timeout 1 -- sh -c '{script}'"), 2),
+        "environment-limitation"
+    );
     for name in ["child", "daemon"] {
         let is_alive = || {
             std::fs::read_to_string(format!("/proc/{}/stat", repo.read(name).trim()))
                 .is_ok_and(|stat| !stat.contains(") Z"))
         };
-        assert!(!(0..100).all(|_| is_alive() && repo.run("sleep 0.05").code == 0), "{name}");
+        assert!(
+            !(0..100).all(|_| is_alive() && repo.run("sleep 0.05").code == 0),
+            "{name}"
+        );
     }
 }
 
@@ -108,17 +131,29 @@ fn junit_reports_are_read_without_running_anything() {
         ("tests/test_b.py", "def test_x(): pass\n"),
         ("conftest.py", "open('ran', 'w')\n"),
     ]);
-    repo.record("add A\nattach 1 --test tests/test_a.py::test_x\nadd B\nattach 2 --test test_b.test_x");
+    repo.record(
+        "add A\nattach 1 --test tests/test_a.py::test_x\nadd B\nattach 2 --test test_b.test_x",
+    );
     let report = r#"<testsuite><testcase classname="tests.test_a" name="test_x[1]"/><testcase classname="tests.test_a" name="test_x[2]"><failure/></testcase>
         <testcase classname="tests.test_b" name="test_x"/></testsuite>"#;
     repo.write("report.xml", format!("\u{FEFF}{report}"));
-    assert_eq!(outcome(&repo, "--junit report.xml --verdict", 1), "failing-test");
+    assert_eq!(
+        outcome(&repo, "--junit report.xml --verdict", 1),
+        "failing-test"
+    );
     let rows = repo.json("list");
-    assert_eq!([&rows["claims"][0]["verdict"], &rows["claims"][1]["verdict"]], ["refuted", "supported"]);
+    assert_eq!(
+        [&rows["claims"][0]["verdict"], &rows["claims"][1]["verdict"]],
+        ["refuted", "supported"]
+    );
     repo.record("recheck\ncheck\nhook pre-commit");
     assert!(!repo.dir.join("ran").exists());
 
-    assert_eq!(outcome(&repo, "--junit report.xml -- true", 2), "unknown", "the command did not write that report");
+    assert_eq!(
+        outcome(&repo, "--junit report.xml -- true", 2),
+        "unknown",
+        "the command did not write that report"
+    );
     repo.write("report.xml", &report[..60]);
     repo.refuses("run --junit report.xml", "not a JUnit report");
 }
@@ -126,9 +161,11 @@ fn junit_reports_are_read_without_running_anything() {
 #[test]
 #[ignore = "needs pytest"]
 fn pytest_is_run() {
-    let test =
-        "from calc import double\n\nclass TestDouble:\n    def test_three(self):\n        assert double(3) == 6\n";
-    let repo = Sandbox::with(&[("src/calc.py", "def double(n):\n    return n * 2\n"), ("tests/test_calc.py", test)]);
+    let test = "from calc import double\n\nclass TestDouble:\n    def test_three(self):\n        assert double(3) == 6\n";
+    let repo = Sandbox::with(&[
+        ("src/calc.py", "def double(n):\n    return n * 2\n"),
+        ("tests/test_calc.py", test),
+    ]);
     repo.record("add Doubles\nattach 1 --test TestDouble::test_three");
     passes_then_refutes(&repo, "src/calc.py");
     repo.write("src/calc.py", "import nothing\n");
@@ -141,7 +178,10 @@ fn go_is_run() {
     let test = "package calc\nimport \"testing\"\nfunc TestDouble(t *testing.T) { t.Run(\"three\", func(t *testing.T) { if Double(3) != 6 { t.Fail() } }) }\n";
     let repo = Sandbox::with(&[
         ("go.mod", "module calc\ngo 1.19\n"),
-        ("calc.go", "package calc\nfunc Double(n int) int { return n * 2 }\n"),
+        (
+            "calc.go",
+            "package calc\nfunc Double(n int) int { return n * 2 }\n",
+        ),
         ("calc_test.go", test),
     ]);
     repo.record("add Doubles\nattach 1 --test TestDouble");
@@ -158,7 +198,12 @@ fn node_runners_are_run() {
             "a.test.ts",
             "import { describe, it } from 'vitest'; import double from './calc.cjs';",
         ),
-        ("pnpm-lock.yaml", "jest", "a.test.js", "const double = require('./calc.cjs');"),
+        (
+            "pnpm-lock.yaml",
+            "jest",
+            "a.test.js",
+            "const double = require('./calc.cjs');",
+        ),
         (
             "yarn.lock",
             "node --test",
@@ -176,8 +221,11 @@ fn node_runners_are_run() {
             ("calc.cjs", "module.exports = n => n * 2\n"),
             (file, &test),
         ]);
-        std::os::unix::fs::symlink(std::env::var_os("CLAIMS_NODE_MODULES").unwrap(), repo.dir.join("node_modules"))
-            .unwrap();
+        std::os::unix::fs::symlink(
+            std::env::var_os("CLAIMS_NODE_MODULES").unwrap(),
+            repo.dir.join("node_modules"),
+        )
+        .unwrap();
         repo.record("add Doubles\nattach 1 --test 'double > doubles three'");
         passes_then_refutes(&repo, "calc.cjs");
     }

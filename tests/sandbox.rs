@@ -36,7 +36,11 @@ impl Sandbox {
                       [protocol \"file\"]\nallow = always\n[uploadpack]\nallowFilter = true\n[advice]\ndetachedHead = false\n";
         std::fs::write(home.path().join(".gitconfig"), config).unwrap();
         let dir = home.path().canonicalize().unwrap();
-        let outer = Self { home: Arc::new(home), clock: Arc::new(AtomicU64::new(1_700_000_000)), dir };
+        let outer = Self {
+            home: Arc::new(home),
+            clock: Arc::new(AtomicU64::new(1_700_000_000)),
+            dir,
+        };
         outer.git(&format!("init -q -b main {flags} repo"));
         outer.write("repo/.git/claims/hinted-at-init", "");
         outer.at("repo")
@@ -51,7 +55,10 @@ impl Sandbox {
     }
 
     pub fn at(&self, path: &str) -> Self {
-        Self { dir: self.dir.join(path), ..self.clone() }
+        Self {
+            dir: self.dir.join(path),
+            ..self.clone()
+        }
     }
 
     /// Clones over a real transport, which leaves unreachable commits behind.
@@ -63,8 +70,10 @@ impl Sandbox {
     pub fn command(&self, program: &str) -> Command {
         let outer = std::env::var_os("PATH").unwrap();
         // Long runs of the property tests can use a faster build.
-        let tested =
-            std::env::var_os("CLAIMS_BIN_DIR").map_or(Path::new(BINARY).parent().unwrap().to_owned(), PathBuf::from);
+        let tested = std::env::var_os("CLAIMS_BIN_DIR").map_or(
+            Path::new(BINARY).parent().unwrap().to_owned(),
+            PathBuf::from,
+        );
         let path = [tested].into_iter().chain(std::env::split_paths(&outer));
         let date = format!("{} +0000", self.clock.fetch_add(1, Ordering::Relaxed));
         let mut command = Command::new(program);
@@ -75,10 +84,22 @@ impl Sandbox {
             .env("HOME", self.home.path());
         // Version managers find their toolchains through the real home.
         let home = PathBuf::from(std::env::var_os("HOME").unwrap_or_default());
-        for (name, usual) in [("RUSTUP_HOME", ".rustup"), ("PYENV_ROOT", ".pyenv"), ("SYSTEMROOT", "")] {
-            command.env(name, std::env::var_os(name).unwrap_or(home.join(usual).into()));
+        for (name, usual) in [
+            ("RUSTUP_HOME", ".rustup"),
+            ("PYENV_ROOT", ".pyenv"),
+            ("SYSTEMROOT", ""),
+        ] {
+            command.env(
+                name,
+                std::env::var_os(name).unwrap_or(home.join(usual).into()),
+            );
         }
-        command.envs([("GIT_CONFIG_NOSYSTEM", "1"), ("LC_ALL", "C.UTF-8"), ("TZ", "UTC"), ("GIT_EDITOR", "true")]);
+        command.envs([
+            ("GIT_CONFIG_NOSYSTEM", "1"),
+            ("LC_ALL", "C.UTF-8"),
+            ("TZ", "UTC"),
+            ("GIT_EDITOR", "true"),
+        ]);
         command.envs([("GIT_AUTHOR_DATE", &date), ("GIT_COMMITTER_DATE", &date)]);
         command
     }
@@ -91,7 +112,11 @@ impl Sandbox {
 
     #[track_caller]
     pub fn git(&self, arguments: &str) -> String {
-        self.run(&format!("git {arguments}")).exits(0).stdout.trim_end().to_owned()
+        self.run(&format!("git {arguments}"))
+            .exits(0)
+            .stdout
+            .trim_end()
+            .to_owned()
     }
 
     pub fn claims(&self, arguments: &str) -> Output {
@@ -115,9 +140,19 @@ impl Sandbox {
     pub fn refuses(&self, arguments: &str, cause: &str) {
         let before = std::fs::read(self.dir.join("claims.json")).ok();
         let error = self.claims(&format!("--json {arguments}")).exits(2).json()["error"].clone();
-        assert!(error["message"].as_str().unwrap().contains(cause), "{arguments}: {error}");
-        assert!(!error["hint"].as_str().unwrap().is_empty() && error["code"].is_string(), "{arguments}: {error}");
-        assert_eq!(std::fs::read(self.dir.join("claims.json")).ok(), before, "{arguments}");
+        assert!(
+            error["message"].as_str().unwrap().contains(cause),
+            "{arguments}: {error}"
+        );
+        assert!(
+            !error["hint"].as_str().unwrap().is_empty() && error["code"].is_string(),
+            "{arguments}: {error}"
+        );
+        assert_eq!(
+            std::fs::read(self.dir.join("claims.json")).ok(),
+            before,
+            "{arguments}"
+        );
     }
 
     /// Each anchor as `status path:start-end` or `status hits/pinned_hits`.
@@ -133,9 +168,18 @@ impl Sandbox {
             };
             format!("{}{place}", item["status"].as_str().unwrap())
         };
-        let items: Vec<String> =
-            output.json()["items"].as_array().unwrap_or_else(|| panic!("{output}")).iter().map(brief).collect();
-        output.exits(items.iter().any(|item| !item.starts_with("current") && !item.starts_with("moved")).into());
+        let items: Vec<String> = output.json()["items"]
+            .as_array()
+            .unwrap_or_else(|| panic!("{output}"))
+            .iter()
+            .map(brief)
+            .collect();
+        output.exits(
+            items
+                .iter()
+                .any(|item| !item.starts_with("current") && !item.starts_with("moved"))
+                .into(),
+        );
         items
     }
 
@@ -189,7 +233,10 @@ impl Sandbox {
     pub fn tamper(&self, change: impl FnOnce(&mut Value)) {
         let mut catalog = self.catalog();
         change(&mut catalog);
-        self.write("claims.json", serde_json::to_string_pretty(&catalog).unwrap());
+        self.write(
+            "claims.json",
+            serde_json::to_string_pretty(&catalog).unwrap(),
+        );
     }
 
     /// Edits the catalog as someone who knows the seal key could. `ext` is dropped, as claims-mcp drops it.
@@ -214,7 +261,14 @@ impl Sandbox {
     /// Compares what these commands print with `snapshots/NAME.snap`.
     #[track_caller]
     pub fn snapshot(&self, name: &str, commands: &[&str]) {
-        snapshot(name, &commands.iter().map(|command| self.claims(command).to_string()).collect::<Vec<_>>().join("\n"));
+        snapshot(
+            name,
+            &commands
+                .iter()
+                .map(|command| self.claims(command).to_string())
+                .collect::<Vec<_>>()
+                .join("\n"),
+        );
     }
 }
 
@@ -232,9 +286,17 @@ pub fn snapshot(name: &str, text: &str) {
 
 impl Output {
     pub fn of(line: &str, command: &mut Command) -> Self {
-        let output = command.output().unwrap_or_else(|error| panic!("cannot run {line}: {error}"));
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Self { command: line.into(), code: output.status.code().unwrap_or(-1), stdout, stderr }
+        let output = command
+            .output()
+            .unwrap_or_else(|error| panic!("cannot run {line}: {error}"));
+        let [stdout, stderr] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Self {
+            command: line.into(),
+            code: output.status.code().unwrap_or(-1),
+            stdout,
+            stderr,
+        }
     }
 
     #[track_caller]
@@ -245,7 +307,10 @@ impl Output {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text) || self.stderr.contains(text), "expected {text:?} in:\n{self}");
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "expected {text:?} in:\n{self}"
+        );
         self
     }
 
@@ -258,8 +323,14 @@ impl Output {
 impl Display for Output {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "$ {}\n{}", self.command, self.stdout)?;
-        self.stderr.lines().try_for_each(|line| writeln!(f, "[stderr] {line}"))?;
-        if self.code == 0 { Ok(()) } else { writeln!(f, "[exit {}]", self.code) }
+        self.stderr
+            .lines()
+            .try_for_each(|line| writeln!(f, "[stderr] {line}"))?;
+        if self.code == 0 {
+            Ok(())
+        } else {
+            writeln!(f, "[exit {}]", self.code)
+        }
     }
 }
 

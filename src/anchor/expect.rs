@@ -16,11 +16,18 @@ pub struct Expect {
 impl Expect {
     /// An absence stays an absence, and a presence a presence.
     pub fn default_for(hits: u64) -> Self {
-        if hits == 0 { Self::exactly(0) } else { Self { min: 1, max: None } }
+        if hits == 0 {
+            Self::exactly(0)
+        } else {
+            Self { min: 1, max: None }
+        }
     }
 
     pub fn exactly(hits: u64) -> Self {
-        Self { min: hits, max: Some(hits) }
+        Self {
+            min: hits,
+            max: Some(hits),
+        }
     }
 
     pub fn contains(self, hits: u64) -> bool {
@@ -55,12 +62,22 @@ impl FromStr for Expect {
     type Err = &'static str;
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         const FORMS: &str = "expected a count such as 3, or a rising range such as 1.. or 2..5";
-        let number = |digits: &str| (!digits.is_empty()).then(|| digits.parse().map_err(|_| FORMS)).transpose();
-        let (min, max) = text.trim().split_once("..").unwrap_or((text.trim(), text.trim()));
+        let number = |digits: &str| {
+            (!digits.is_empty())
+                .then(|| digits.parse().map_err(|_| FORMS))
+                .transpose()
+        };
+        let (min, max) = text
+            .trim()
+            .split_once("..")
+            .unwrap_or((text.trim(), text.trim()));
         match (number(min)?, number(max)?) {
             (None, None) => Err(FORMS),
             (Some(min), Some(max)) if min > max => Err(FORMS),
-            (min, max) => Ok(Self { min: min.unwrap_or(0), max }),
+            (min, max) => Ok(Self {
+                min: min.unwrap_or(0),
+                max,
+            }),
         }
     }
 }

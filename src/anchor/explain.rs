@@ -65,14 +65,24 @@ pub struct Explainer<'r> {
 impl<'r> Explainer<'r> {
     /// `tip` is the commit that the target is, or that it builds on.
     pub fn new(repo: &'r Repo, target: Snapshot, tip: Option<Commit>) -> Self {
-        Self { repo, target, ancestry: Ancestry::new(repo, tip) }
+        Self {
+            repo,
+            target,
+            ancestry: Ancestry::new(repo, tip),
+        }
     }
 
     pub fn explain(&mut self, anchored: &Anchored, item: &mut Item) {
-        if !matches!(item.status, Status::Changed | Status::Overturned | Status::Missing) {
+        if !matches!(
+            item.status,
+            Status::Changed | Status::Overturned | Status::Missing
+        ) {
             return;
         }
-        let pin = self.repo.parse_id(anchored.commit()).and_then(|id| self.repo.commit(id));
+        let pin = self
+            .repo
+            .parse_id(anchored.commit())
+            .and_then(|id| self.repo.commit(id));
         let explanation = match anchored.pin {
             Pin::File(file) => self.file(anchored, file, item, pin.as_ref()),
             Pin::Search(search) => self.search(anchored, search, item, pin.as_ref()),
@@ -96,9 +106,15 @@ impl<'r> Explainer<'r> {
         let was = file.lines().and_then(|lines| lines.within(usize::MAX));
         let print = anchored.ext.get(FINGERPRINT).or_else(|| {
             let (blob, data) = self.read(pin?.snapshot, &file.path)?;
-            let Some(lines) = file.lines() else { return Some(Fingerprint::of_file(&data, blob)) };
+            let Some(lines) = file.lines() else {
+                return Some(Fingerprint::of_file(&data, blob));
+            };
             let text = Text::new(&data).ok()?;
-            Some(Fingerprint::of_lines(&text, lines.within(text.len())?, blob))
+            Some(Fingerprint::of_lines(
+                &text,
+                lines.within(text.len())?,
+                blob,
+            ))
         });
 
         // The anchored lines in a blob, if it has them.
@@ -117,27 +133,40 @@ impl<'r> Explainer<'r> {
             Some(known.entry(blob).or_insert(found).clone())
         };
         let paths = [Some(&file.path), now.as_ref().map(|now| &now.path)];
-        let blobs =
-            |snapshot| paths.into_iter().flatten().filter_map(move |path| repo.file(snapshot, path).ok().flatten());
-        let found = self.ancestry.find_break(pin, &mut |snapshot| match item.status {
-            Status::Missing => Some(repo.entry(snapshot, &file.path).ok()?.is_some()),
-            _ => blobs(snapshot).try_fold(false, |holds, blob| Some(holds || find(blob)?.is_some())),
-        });
+        let blobs = |snapshot| {
+            paths
+                .into_iter()
+                .flatten()
+                .filter_map(move |path| repo.file(snapshot, path).ok().flatten())
+        };
+        let found = self
+            .ancestry
+            .find_break(pin, &mut |snapshot| match item.status {
+                Status::Missing => Some(repo.entry(snapshot, &file.path).ok()?.is_some()),
+                _ => blobs(snapshot)
+                    .try_fold(false, |holds, blob| Some(holds || find(blob)?.is_some())),
+            });
 
         let mut diff = Vec::new();
         if let Some(now) = &now {
             let seen = print.as_ref().and_then(|print| repo.parse_id(&print.blob));
-            let mut versions = seen.into_iter().chain(found.iter().flat_map(|found| blobs(found.last_good)));
+            let mut versions = seen
+                .into_iter()
+                .chain(found.iter().flat_map(|found| blobs(found.last_good)));
             let old = versions.find_map(|blob| Some((find(blob)??, repo.blob(blob).ok()?)));
             let new = self.read(self.target, &now.path)?.1;
             let new = Text::new(&new).ok()?;
             let after = if was.is_some() {
-                now.lines.and_then(|lines| lines.within(new.len())).unwrap_or(0..0)
+                now.lines
+                    .and_then(|lines| lines.within(new.len()))
+                    .unwrap_or(0..0)
             } else {
                 0..new.len()
             };
             diff = match old {
-                Some((before, old)) => diff_lines(&Text::new(&old).ok()?.lines[before], &new.lines[after]),
+                Some((before, old)) => {
+                    diff_lines(&Text::new(&old).ok()?.lines[before], &new.lines[after])
+                }
                 None => Vec::new(),
             };
         }
@@ -156,15 +185,27 @@ impl<'r> Explainer<'r> {
         pin: Option<&Commit>,
     ) -> Option<Explanation> {
         let repo = self.repo;
-        let Found::Search { expected, tallies: [then, Some(now)], .. } = &item.found else { return None };
+        let Found::Search {
+            expected,
+            tallies: [then, Some(now)],
+            ..
+        } = &item.found
+        else {
+            return None;
+        };
         let mut explanation = Explanation::default();
         let found = if item.status == Status::Missing {
             let scope = scope_of(anchored, search);
-            let gone =
-                scope.paths().iter().find(|path| repo.has_searchable(self.target, path.as_bytes()) == Ok(false))?;
-            let found =
-                self.ancestry.find_break(pin, &mut |snapshot| repo.has_searchable(snapshot, gone.as_bytes()).ok());
-            explanation.renamed = found.as_ref().and_then(|found| self.new_name(found.last_good, gone));
+            let gone = scope
+                .paths()
+                .iter()
+                .find(|path| repo.has_searchable(self.target, path.as_bytes()) == Ok(false))?;
+            let found = self.ancestry.find_break(pin, &mut |snapshot| {
+                repo.has_searchable(snapshot, gone.as_bytes()).ok()
+            });
+            explanation.renamed = found
+                .as_ref()
+                .and_then(|found| self.new_name(found.last_good, gone));
             found
         } else {
             let pattern = Pattern::new(&search.pattern, search.case_insensitive).ok()?;
@@ -173,7 +214,11 @@ impl<'r> Explainer<'r> {
             }
             // Counting only the files known to have hits is enough when they are all known, or any hit is one too many.
             let known = now.names_all() && then.as_ref().is_some_and(Tally::names_all);
-            let paths = Scope::of(now.named.iter().chain(then.iter().flat_map(|then| &then.named)));
+            let paths = Scope::of(
+                now.named
+                    .iter()
+                    .chain(then.iter().flat_map(|then| &then.named)),
+            );
             let expected = if item.status == Status::Overturned && !anchored.ext.has(EXPECT) {
                 Expect::default_for(search.hits.into())
             } else {
@@ -182,14 +227,23 @@ impl<'r> Explainer<'r> {
             let mut counts = HashMap::new();
             let mut holds = |snapshot| {
                 let mut hits = 0;
-                for blob in paths.paths().iter().filter_map(|path| repo.file(snapshot, path).transpose()) {
+                for blob in paths
+                    .paths()
+                    .iter()
+                    .filter_map(|path| repo.file(snapshot, path).transpose())
+                {
                     let blob = blob.ok()?;
-                    hits +=
-                        u64::from((*counts.entry(blob).or_insert_with(|| pattern.count(&repo.blob(blob).ok()?).ok()))?);
+                    hits += u64::from(
+                        (*counts
+                            .entry(blob)
+                            .or_insert_with(|| pattern.count(&repo.blob(blob).ok()?).ok()))?,
+                    );
                 }
                 Some(expected.contains(hits))
             };
-            (known || expected.is_exceeded_by(1)).then(|| self.ancestry.find_break(pin, &mut holds)).flatten()
+            (known || expected.is_exceeded_by(1))
+                .then(|| self.ancestry.find_break(pin, &mut holds))
+                .flatten()
         };
         explanation.culprit = found.and_then(|found| found.culprit).map(Culprit::from);
         Some(explanation)
@@ -197,29 +251,50 @@ impl<'r> Explainer<'r> {
 
     /// Where the files of a path that is gone have turned up unchanged.
     fn new_name(&self, before: Snapshot, gone: &str) -> Option<Rename> {
-        let old: HashMap<ObjectId, _> =
-            self.repo.files(before, &Scope::of([gone])).ok()?.into_iter().map(|(path, blob)| (blob, path)).collect();
+        let old: HashMap<ObjectId, _> = self
+            .repo
+            .files(before, &Scope::of([gone]))
+            .ok()?
+            .into_iter()
+            .map(|(path, blob)| (blob, path))
+            .collect();
         let mut to = None;
-        let mut visit = |path: &crate::repo::BStr, was: Option<ObjectId>, blob: Option<ObjectId>| {
+        let mut visit = |path: &crate::repo::BStr,
+                         was: Option<ObjectId>,
+                         blob: Option<ObjectId>| {
             if let (None, None, Some(old_path)) = (&to, was, blob.and_then(|blob| old.get(&blob))) {
                 to = path
                     .strip_suffix(&old_path[gone.len().min(old_path.len())..])
                     .map(|folder| folder.to_str_lossy().into_owned());
             }
         };
-        self.repo.diff(before, self.target, &Scope::everything(), &mut visit).ok()?;
-        Some(Rename { from: gone.to_owned(), to: to? })
+        self.repo
+            .diff(before, self.target, &Scope::everything(), &mut visit)
+            .ok()?;
+        Some(Rename {
+            from: gone.to_owned(),
+            to: to?,
+        })
     }
 }
 
 impl From<Commit> for Culprit {
     fn from(commit: Commit) -> Self {
-        Self { commit: commit.id.to_string(), author: commit.author, subject: commit.subject }
+        Self {
+            commit: commit.id.to_string(),
+            author: commit.author,
+            subject: commit.subject,
+        }
     }
 }
 
 /// The first few lines that match in these files.
-pub fn matching_lines(repo: &Repo, snapshot: Snapshot, pattern: &Pattern, paths: &[String]) -> Vec<MatchingLine> {
+pub fn matching_lines(
+    repo: &Repo,
+    snapshot: Snapshot,
+    pattern: &Pattern,
+    paths: &[String],
+) -> Vec<MatchingLine> {
     let mut matches = Vec::new();
     for path in paths {
         if matches.len() < MAX_MATCHES
@@ -228,7 +303,11 @@ pub fn matching_lines(repo: &Repo, snapshot: Snapshot, pattern: &Pattern, paths:
         {
             // The count has been made, so a failure here only shortens the sample.
             let _ = pattern.find_numbered(&data, |number, line| {
-                matches.push(MatchingLine { path: path.clone(), line: number, text: shown(line.trim_ascii()) });
+                matches.push(MatchingLine {
+                    path: path.clone(),
+                    line: number,
+                    text: shown(line.trim_ascii()),
+                });
                 matches.len() < MAX_MATCHES
             });
         }
@@ -237,7 +316,10 @@ pub fn matching_lines(repo: &Repo, snapshot: Snapshot, pattern: &Pattern, paths:
 }
 
 fn diff_lines(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffLine> {
-    let gap = || DiffLine { sign: '…', text: String::new() };
+    let gap = || DiffLine {
+        sign: '…',
+        text: String::new(),
+    };
     let mut lines = Vec::new();
     for hunk in similar::group_diff_ops(diff(old, new), 2) {
         lines.extend((!lines.is_empty()).then(gap));
@@ -249,7 +331,10 @@ fn diff_lines(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffLine> {
                 [('-', removed), ('+', added)]
             };
             for (sign, side) in sides {
-                lines.extend(side.iter().take(MAX_DIFF_LINES).map(|line| DiffLine { sign, text: shown(line) }));
+                lines.extend(side.iter().take(MAX_DIFF_LINES).map(|line| DiffLine {
+                    sign,
+                    text: shown(line),
+                }));
             }
         }
     }

@@ -39,45 +39,85 @@ pub(super) fn recheck(check: &Check, anchors: &[(&Anchored, &FileAnchor)]) -> Ve
         progress.step();
         let (anchored, file) = anchors[index];
         let outcome = at_home(check, anchored, file);
-        (index, outcome.unwrap_or_else(|error| AtHome::Fails(Status::Unreadable, error.within(&file.path).message)))
+        (
+            index,
+            outcome.unwrap_or_else(|error| {
+                AtHome::Fails(Status::Unreadable, error.within(&file.path).message)
+            }),
+        )
     };
-    let mut outcomes: Vec<_> = by_path.par_iter().flat_map_iter(|(_, indices)| indices.iter().map(look)).collect();
+    let mut outcomes: Vec<_> = by_path
+        .par_iter()
+        .flat_map_iter(|(_, indices)| indices.iter().map(look))
+        .collect();
     outcomes.sort_unstable_by_key(|&(index, _)| index);
     drop(progress);
 
-    let lost = outcomes.iter().filter_map(|(index, outcome)| match outcome {
-        AtHome::Lost { print, changed: changed @ (None | Some((_, false))) } => {
-            let (anchored, file) = anchors[*index];
-            Some((
-                *index,
-                Lost {
-                    file,
-                    print,
-                    file_is_gone: changed.is_none(),
-                    exists_only: anchored.ext.has(EXISTS),
-                    symbol: anchored.ext.get(SYMBOL),
-                },
-            ))
-        }
-        _ => None,
-    });
+    let lost = outcomes
+        .iter()
+        .filter_map(|(index, outcome)| match outcome {
+            AtHome::Lost {
+                print,
+                changed: changed @ (None | Some((_, false))),
+            } => {
+                let (anchored, file) = anchors[*index];
+                Some((
+                    *index,
+                    Lost {
+                        file,
+                        print,
+                        file_is_gone: changed.is_none(),
+                        exists_only: anchored.ext.has(EXISTS),
+                        symbol: anchored.ext.get(SYMBOL),
+                    },
+                ))
+            }
+            _ => None,
+        });
     let (indices, lost): (Vec<usize>, Vec<Lost>) = lost.unzip();
-    let mut traced: HashMap<usize, _> = indices.into_iter().zip(elsewhere::trace(check, &lost)).collect();
+    let mut traced: HashMap<usize, _> = indices
+        .into_iter()
+        .zip(elsewhere::trace(check, &lost))
+        .collect();
 
     let item = |(index, outcome): (usize, AtHome)| {
         let (anchored, file) = anchors[index];
-        let here = |lines| Some(Place { path: file.path.clone(), lines });
+        let here = |lines| {
+            Some(Place {
+                path: file.path.clone(),
+                lines,
+            })
+        };
         let (status, place, reason) = match (traced.remove(&index).flatten(), outcome) {
             (Some((status, place)), _) => (status, Some(place), None),
-            (_, AtHome::Holds(lines)) if lines == file.lines() => (Status::Current, here(lines), None),
-            (_, AtHome::Holds(lines)) => (Status::Moved, here(lines), None),
-            (_, AtHome::Lost { changed: Some((None, _)), .. }) if anchored.ext.has(SYMBOL) => {
-                (Status::Missing, here(None), Some("nothing there has that name now".into()))
+            (_, AtHome::Holds(lines)) if lines == file.lines() => {
+                (Status::Current, here(lines), None)
             }
-            (_, AtHome::Lost { changed: Some((now, _)), .. }) => (Status::Changed, here(now), None),
+            (_, AtHome::Holds(lines)) => (Status::Moved, here(lines), None),
+            (
+                _,
+                AtHome::Lost {
+                    changed: Some((None, _)),
+                    ..
+                },
+            ) if anchored.ext.has(SYMBOL) => (
+                Status::Missing,
+                here(None),
+                Some("nothing there has that name now".into()),
+            ),
+            (
+                _,
+                AtHome::Lost {
+                    changed: Some((now, _)),
+                    ..
+                },
+            ) => (Status::Changed, here(now), None),
             (_, AtHome::Lost { changed: None, .. }) => (Status::Missing, None, None),
             (_, AtHome::Fails(status, reason)) => {
-                let is_there = check.repo.entry(check.target, &file.path).is_ok_and(|entry| entry.is_some());
+                let is_there = check
+                    .repo
+                    .entry(check.target, &file.path)
+                    .is_ok_and(|entry| entry.is_some());
                 (status, here(None).filter(|_| is_there), Some(reason))
             }
         };
@@ -89,7 +129,10 @@ pub(super) fn recheck(check: &Check, anchors: &[(&Anchored, &FileAnchor)]) -> Ve
                 path,
                 lines,
                 pinned: file.place(),
-                symbol: anchored.ext.get(SYMBOL).map(|symbol| symbol.path.join("::")),
+                symbol: anchored
+                    .ext
+                    .get(SYMBOL)
+                    .map(|symbol| symbol.path.join("::")),
             },
             reason,
         )
@@ -106,16 +149,30 @@ fn at_home(check: &Check, anchored: &Anchored, file: &FileAnchor) -> Result<AtHo
     if anchored.ext.has(EXISTS) {
         return Ok(match (entry, print) {
             (Some(_), _) => AtHome::Holds(None),
-            (None, Some(print)) => AtHome::Lost { print, changed: None },
+            (None, Some(print)) => AtHome::Lost {
+                print,
+                changed: None,
+            },
             (None, None) => AtHome::Fails(Status::Missing, "the path is gone".into()),
         });
     }
     let now = entry.and_then(|entry| entry.blob());
     let pin = check.pinned_snapshot(&file.commit).filter(|_| !file.dirty);
-    let seen = print.as_ref().and_then(|print| check.repo.parse_id(&print.blob));
+    let seen = print
+        .as_ref()
+        .and_then(|print| check.repo.parse_id(&print.blob));
     let has_seen = pin.is_none() && seen.is_some_and(|seen| check.repo.stores(seen));
     let symbol = anchored.ext.get(SYMBOL);
-    let key = CacheKey::of(&("file", file.place(), file.dirty, &print, &symbol, pin, has_seen, now));
+    let key = CacheKey::of(&(
+        "file",
+        file.place(),
+        file.dirty,
+        &print,
+        &symbol,
+        pin,
+        has_seen,
+        now,
+    ));
     if let Some(outcome) = check.cache.get(key) {
         return Ok(outcome);
     }
@@ -147,11 +204,15 @@ fn pinned_file(
         Some(pin) => check.repo.file(pin, &file.path)?,
         None => seen.filter(|&seen| check.repo.stores(seen)),
     };
-    blob.map(|blob| Ok((blob, check.repo.blob(blob)?))).transpose()
+    blob.map(|blob| Ok((blob, check.repo.blob(blob)?)))
+        .transpose()
 }
 
 fn misrecorded(file: &FileAnchor, what: &str) -> AtHome {
-    AtHome::Fails(Status::Misrecorded, format!("commit {} {what}", short_id(&file.commit)))
+    AtHome::Fails(
+        Status::Misrecorded,
+        format!("commit {} {what}", short_id(&file.commit)),
+    )
 }
 
 fn compare(
@@ -163,29 +224,59 @@ fn compare(
     from_commit: bool,
     now: Option<ObjectId>,
 ) -> Result<AtHome> {
-    let old_text = old.as_ref().filter(|_| file.lines.is_some()).map(|(_, data)| Text::new(data)).transpose()?;
-    let actual = old.as_ref().and_then(|(blob, data)| match (file.lines(), &old_text) {
-        (Some(lines), Some(text)) => Some(Fingerprint::of_lines(text, lines.within(text.len())?, *blob)),
-        _ => Some(Fingerprint::of_file(data, *blob)),
+    let old_text = old
+        .as_ref()
+        .filter(|_| file.lines.is_some())
+        .map(|(_, data)| Text::new(data))
+        .transpose()?;
+    let actual = old
+        .as_ref()
+        .and_then(|(blob, data)| match (file.lines(), &old_text) {
+            (Some(lines), Some(text)) => Some(Fingerprint::of_lines(
+                text,
+                lines.within(text.len())?,
+                *blob,
+            )),
+            _ => Some(Fingerprint::of_file(data, *blob)),
+        });
+    let agrees = actual.as_ref().is_some_and(|actual| {
+        print
+            .as_ref()
+            .is_none_or(|print| print.sha256 == actual.sha256)
     });
-    let agrees = actual.as_ref().is_some_and(|actual| print.as_ref().is_none_or(|print| print.sha256 == actual.sha256));
     if from_commit && old.is_some() && !agrees {
-        return Ok(misrecorded(file, if actual.is_some() { "has other lines there" } else { "has no such lines" }));
+        return Ok(misrecorded(
+            file,
+            if actual.is_some() {
+                "has other lines there"
+            } else {
+                "has no such lines"
+            },
+        ));
     }
     let Some(print) = print.or(actual) else {
         return Ok(match now {
             None => AtHome::Fails(Status::Missing, "the file is gone".into()),
-            Some(_) if file.dirty => {
-                AtHome::Fails(Status::Unpinned, "it was recorded from uncommitted changes, with no fingerprint".into())
-            }
+            Some(_) if file.dirty => AtHome::Fails(
+                Status::Unpinned,
+                "it was recorded from uncommitted changes, with no fingerprint".into(),
+            ),
             Some(_) => AtHome::Fails(
                 Status::CommitMissing,
-                format!("this clone lacks commit {} or its files", short_id(&file.commit)),
+                format!(
+                    "this clone lacks commit {} or its files",
+                    short_id(&file.commit)
+                ),
             ),
         });
     };
 
-    let Some(now) = now else { return Ok(AtHome::Lost { print, changed: None }) };
+    let Some(now) = now else {
+        return Ok(AtHome::Lost {
+            print,
+            changed: None,
+        });
+    };
     if agrees && old.as_ref().is_some_and(|(blob, _)| *blob == now) {
         return Ok(AtHome::Holds(file.lines()));
     }
@@ -194,21 +285,37 @@ fn compare(
         return Ok(if print.is_of_file(&data) {
             AtHome::Holds(None)
         } else {
-            AtHome::Lost { print, changed: Some((None, true)) }
+            AtHome::Lost {
+                print,
+                changed: Some((None, true)),
+            }
         });
     };
-    let Some(was) = lines.within(usize::MAX) else { return Ok(misrecorded(file, "has no such lines")) };
-    let by_name = symbol.as_ref().and_then(|symbol| symbol.locate(&print, &file.path, &data));
-    let by_text = || Text::new(&data).map(|new| locate(&print, was, old_text.as_ref().filter(|_| agrees), &new));
+    let Some(was) = lines.within(usize::MAX) else {
+        return Ok(misrecorded(file, "has no such lines"));
+    };
+    let by_name = symbol
+        .as_ref()
+        .and_then(|symbol| symbol.locate(&print, &file.path, &data));
+    let by_text = || {
+        Text::new(&data).map(|new| locate(&print, was, old_text.as_ref().filter(|_| agrees), &new))
+    };
     Ok(match by_name.map_or_else(by_text, Ok)? {
         // The name is gone. If its lines are mostly there it was renamed, and otherwise it has left.
-        Location::Same(lines) if symbol.is_some() && by_name.is_none() => {
-            AtHome::Lost { print, changed: Some((Some(lines), true)) }
-        }
+        Location::Same(lines) if symbol.is_some() && by_name.is_none() => AtHome::Lost {
+            print,
+            changed: Some((Some(lines), true)),
+        },
         Location::Changed { now, in_place } if symbol.is_some() && by_name.is_none() => {
-            AtHome::Lost { print, changed: Some((now.filter(|_| in_place), false)) }
+            AtHome::Lost {
+                print,
+                changed: Some((now.filter(|_| in_place), false)),
+            }
         }
         Location::Same(lines) => AtHome::Holds(Some(lines)),
-        Location::Changed { now, in_place } => AtHome::Lost { print, changed: Some((now, in_place)) },
+        Location::Changed { now, in_place } => AtHome::Lost {
+            print,
+            changed: Some((now, in_place)),
+        },
     })
 }

@@ -72,15 +72,21 @@ impl Surroundings {
             let mut filled = sums.take(200).filter(|&&sum| sum != BLANK);
             std::array::from_fn(|_| filled.next().copied().unwrap_or(BLANK))
         }
-        Self([nearest(text.sums[..range.start].iter().rev()), nearest(text.sums[range.end..].iter())])
+        Self([
+            nearest(text.sums[..range.start].iter().rev()),
+            nearest(text.sums[range.end..].iter()),
+        ])
     }
 
     pub fn resemblance(&self, text: &Text, range: Range<usize>) -> Resemblance {
         let other = Self::of(text, range);
         let [above, below] = [0, 1].map(|side| {
             let (ours, theirs) = (self.0[side], other.0[side]);
-            (0..REACH).take_while(|&step| ours[step] == theirs[step] && (step == 0 || ours[step - 1] != BLANK)).count()
-                as u8
+            (0..REACH)
+                .take_while(|&step| {
+                    ours[step] == theirs[step] && (step == 0 || ours[step - 1] != BLANK)
+                })
+                .count() as u8
         });
         Resemblance { above, below }
     }
@@ -88,14 +94,22 @@ impl Surroundings {
     /// The positions in a text that have our nearest line just above them.
     pub fn starts<'t>(&self, text: &'t Text) -> impl Iterator<Item = usize> + use<'t> {
         let (nearest, sums): (u32, &'t [u32]) = (self.0[0][0], &text.sums);
-        let after = (1..=sums.len()).filter(move |&index| nearest != BLANK && sums[index - 1] == nearest);
+        let after =
+            (1..=sums.len()).filter(move |&index| nearest != BLANK && sums[index - 1] == nearest);
         after.chain((nearest == BLANK).then_some(0))
     }
 }
 
 impl From<Surroundings> for String {
     fn from(around: Surroundings) -> Self {
-        crate::text::joined(around.0.as_flattened().iter().map(|sum| format!("{sum:08x}")), " ")
+        crate::text::joined(
+            around
+                .0
+                .as_flattened()
+                .iter()
+                .map(|sum| format!("{sum:08x}")),
+            " ",
+        )
     }
 }
 
@@ -104,7 +118,10 @@ impl TryFrom<String> for Surroundings {
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let (mut sums, mut words) = ([[BLANK; REACH]; 2], text.split(' '));
         for sum in sums.as_flattened_mut() {
-            *sum = words.next().and_then(|word| u32::from_str_radix(word, 16).ok()).ok_or("expected six checksums")?;
+            *sum = words
+                .next()
+                .and_then(|word| u32::from_str_radix(word, 16).ok())
+                .ok_or("expected six checksums")?;
         }
         Ok(Self(sums))
     }
@@ -113,25 +130,56 @@ impl TryFrom<String> for Surroundings {
 impl Fingerprint {
     pub fn of_file(data: &[u8], blob: ObjectId) -> Self {
         let (sha256, bytes) = digest(lines_of(data));
-        Self { sha256, bytes, blob: blob.to_string(), span: None, twin_elsewhere: None }
+        Self {
+            sha256,
+            bytes,
+            blob: blob.to_string(),
+            span: None,
+            twin_elsewhere: None,
+        }
     }
 
     pub fn of_lines(text: &Text, range: Range<usize>, blob: ObjectId) -> Self {
         let lines = &text.lines[range.clone()];
         let (sha256, bytes) = digest(lines.iter().copied());
-        let key_line = (0..lines.len()).rev().max_by_key(|&index| lines[index].trim_ascii().len()).unwrap_or(0);
-        let (key_sum, around) = (text.sums[range.start + key_line], Surroundings::of(text, range.clone()));
-        let span = Span { key_line, key_sum, around, copies: 0, twin: None };
-        let mut print = Self { sha256, bytes, blob: blob.to_string(), span: Some(span.clone()), twin_elsewhere: None };
+        let key_line = (0..lines.len())
+            .rev()
+            .max_by_key(|&index| lines[index].trim_ascii().len())
+            .unwrap_or(0);
+        let (key_sum, around) = (
+            text.sums[range.start + key_line],
+            Surroundings::of(text, range.clone()),
+        );
+        let span = Span {
+            key_line,
+            key_sum,
+            around,
+            copies: 0,
+            twin: None,
+        };
+        let mut print = Self {
+            sha256,
+            bytes,
+            blob: blob.to_string(),
+            span: Some(span.clone()),
+            twin_elsewhere: None,
+        };
         let copies = print.copies_in(text, range.len());
         let twins = copies.iter().filter(|&copy| *copy != range);
-        let twin = twins.map(|twin| around.resemblance(text, twin.clone()).score()).max();
-        print.span = Some(Span { copies: copies.len(), twin, ..span });
+        let twin = twins
+            .map(|twin| around.resemblance(text, twin.clone()).score())
+            .max();
+        print.span = Some(Span {
+            copies: copies.len(),
+            twin,
+            ..span
+        });
         print
     }
 
     pub fn is_of<'l>(&self, lines: impl Iterator<Item = &'l [u8]> + Clone) -> bool {
-        lines.clone().map(|line| line.len() + 1).sum::<usize>() == self.bytes && digest(lines).0 == self.sha256
+        lines.clone().map(|line| line.len() + 1).sum::<usize>() == self.bytes
+            && digest(lines).0 == self.sha256
     }
 
     pub fn is_of_file(&self, data: &[u8]) -> bool {
@@ -144,12 +192,17 @@ impl Fingerprint {
     /// The copy, `length` lines long, that has its key line at this index.
     pub fn copy_at(&self, text: &Text, key_index: usize, length: usize) -> Option<Range<usize>> {
         let start = key_index.checked_sub(self.span.as_ref()?.key_line)?;
-        self.is_of(text.lines.get(start..start + length)?.iter().copied()).then_some(start..start + length)
+        self.is_of(text.lines.get(start..start + length)?.iter().copied())
+            .then_some(start..start + length)
     }
 
     pub fn copies_in(&self, text: &Text, length: usize) -> Vec<Range<usize>> {
-        let Some(span) = &self.span else { return Vec::new() };
+        let Some(span) = &self.span else {
+            return Vec::new();
+        };
         let keys = (0..text.len()).filter(|&index| text.sums[index] == span.key_sum);
-        keys.take(1 + MAX_COMPARED / length.max(50)).filter_map(|index| self.copy_at(text, index, length)).collect()
+        keys.take(1 + MAX_COMPARED / length.max(50))
+            .filter_map(|index| self.copy_at(text, index, length))
+            .collect()
     }
 }

@@ -26,7 +26,8 @@ pub use symbol::SYMBOL;
 pub use text::excerpt;
 
 use crate::catalog::{
-    Anchor, Claim, ClaimId, EvidenceId, Ext, FileAnchor, Key, Lines, Place, SearchAnchor, vocabulary,
+    Anchor, Claim, ClaimId, EvidenceId, Ext, FileAnchor, Key, Lines, Place, SearchAnchor,
+    vocabulary,
 };
 use crate::repo::{Cache, Commit, Repo, Snapshot};
 use crate::search::Tally;
@@ -86,7 +87,12 @@ impl<'c> Anchored<'c> {
                 Anchor::File(file) => Pin::File(file),
                 Anchor::Search(search) => Pin::Search(search),
             };
-            Some(Self { claim: claim.id, evidence: Some(item.id), pin, ext: &item.ext })
+            Some(Self {
+                claim: claim.id,
+                evidence: Some(item.id),
+                pin,
+                ext: &item.ext,
+            })
         });
         let source = claim.source_anchor.iter().map(|file| Self {
             claim: claim.id,
@@ -148,14 +154,30 @@ pub enum Found {
 
 impl Item {
     fn new(anchored: &Anchored, status: Status, found: Found, reason: Option<String>) -> Self {
-        let Anchored { claim, evidence, .. } = *anchored;
-        Self { claim, evidence, status, found, reason, explanation: Explanation::default() }
+        let Anchored {
+            claim, evidence, ..
+        } = *anchored;
+        Self {
+            claim,
+            evidence,
+            status,
+            found,
+            reason,
+            explanation: Explanation::default(),
+        }
     }
 
     /// Where a file anchor's text is now.
     pub fn place(&self) -> Option<Place> {
         match &self.found {
-            Found::File { path: Some(path), lines, .. } => Some(Place { path: path.clone(), lines: *lines }),
+            Found::File {
+                path: Some(path),
+                lines,
+                ..
+            } => Some(Place {
+                path: path.clone(),
+                lines: *lines,
+            }),
             _ => None,
         }
     }
@@ -177,7 +199,10 @@ impl Check<'_> {
 }
 
 fn unsupported(anchored: &Anchored) -> Option<String> {
-    anchored.ext.unmet_need().map(|need| format!("it needs a newer git-claims, one that knows '{need}'"))
+    anchored
+        .ext
+        .unmet_need()
+        .map(|need| format!("it needs a newer git-claims, one that knows '{need}'"))
 }
 
 /// One item for each anchor, in the same order.
@@ -185,14 +210,24 @@ pub fn recheck(repo: &Repo, cache: &Cache, anchors: &[Anchored], target: Snapsho
     let mut commits = HashMap::new();
     let (mut files, mut searches) = (Vec::new(), Vec::new());
     for anchored in anchors {
-        commits.entry(anchored.commit()).or_insert_with(|| repo.commit(repo.parse_id(anchored.commit())?));
+        commits
+            .entry(anchored.commit())
+            .or_insert_with(|| repo.commit(repo.parse_id(anchored.commit())?));
         match anchored.pin {
             Pin::File(file) => files.push((anchored, file)),
             Pin::Search(search) => searches.push((anchored, search)),
         }
     }
-    let check = Check { repo, cache, target, commits };
-    let (files, searches) = rayon::join(|| files::recheck(&check, &files), || searches::recheck(&check, &searches));
+    let check = Check {
+        repo,
+        cache,
+        target,
+        commits,
+    };
+    let (files, searches) = rayon::join(
+        || files::recheck(&check, &files),
+        || searches::recheck(&check, &searches),
+    );
     let (mut files, mut searches) = (files.into_iter(), searches.into_iter());
     let next = |anchored: &Anchored| match anchored.pin {
         Pin::File(_) => files.next(),

@@ -40,7 +40,10 @@ fn why_path_is_unsearchable(repo: &Repo, snapshot: Snapshot, path: &str) -> Resu
         Some(Kind::Symlink) => "is a symbolic link, which searches do not follow",
         Some(_) => "holds no file to search",
     };
-    Ok(Some(format!("{} {why}", if path == "." { "the repository" } else { path })))
+    Ok(Some(format!(
+        "{} {why}",
+        if path == "." { "the repository" } else { path }
+    )))
 }
 
 /// The positions of one search's questions.
@@ -52,13 +55,16 @@ struct Asked {
 }
 
 pub(super) fn recheck(check: &Check, anchors: &[(&Anchored, &SearchAnchor)]) -> Vec<Item> {
-    let scopes: Vec<[Scope; 2]> =
-        anchors.iter().map(|(anchored, search)| [scope_of(anchored, search), Scope::of(&search.scope)]).collect();
+    let scopes: Vec<[Scope; 2]> = anchors
+        .iter()
+        .map(|(anchored, search)| [scope_of(anchored, search), Scope::of(&search.scope)])
+        .collect();
     let (mut patterns, mut needles, mut questions) = (Vec::new(), HashMap::new(), Vec::new());
     let mut all_asked: Vec<Result<Asked, (Status, String)>> = Vec::new();
     for ((anchored, search), scopes) in anchors.iter().zip(&scopes) {
-        let needle: &mut Result<usize> =
-            needles.entry((&search.pattern, search.case_insensitive)).or_insert_with(|| {
+        let needle: &mut Result<usize> = needles
+            .entry((&search.pattern, search.case_insensitive))
+            .or_insert_with(|| {
                 patterns.push(Pattern::new(&search.pattern, search.case_insensitive)?);
                 Ok(patterns.len() - 1)
             });
@@ -67,13 +73,22 @@ pub(super) fn recheck(check: &Check, anchors: &[(&Anchored, &SearchAnchor)]) -> 
             (_, Err(error)) => Err((Status::Unreadable, error.message)),
             (_, Ok(needle)) => {
                 let mut ask = |scope, snapshot, pinned| {
-                    questions.push(Question { needle, scope, snapshot, since: None, pinned });
+                    questions.push(Question {
+                        needle,
+                        scope,
+                        snapshot,
+                        since: None,
+                        pinned,
+                    });
                     questions.len() - 1
                 };
                 let pin = check
                     .pinned_snapshot(&search.commit)
                     .map(|pin| scopes.each_ref().map(|scope| ask(scope, pin, true)));
-                Ok(Asked { pin, target: ask(&scopes[0], check.target, false) })
+                Ok(Asked {
+                    pin,
+                    target: ask(&scopes[0], check.target, false),
+                })
             }
         });
     }
@@ -94,7 +109,9 @@ pub(super) fn recheck(check: &Check, anchors: &[(&Anchored, &SearchAnchor)]) -> 
                 )
             }
         };
-        let [pinned_hits, hits] = tallies.each_ref().map(|tally| tally.as_ref().map(|tally| tally.hits));
+        let [pinned_hits, hits] = tallies
+            .each_ref()
+            .map(|tally| tally.as_ref().map(|tally| tally.hits));
         let found = Found::Search {
             hits,
             pinned_hits,
@@ -105,7 +122,9 @@ pub(super) fn recheck(check: &Check, anchors: &[(&Anchored, &SearchAnchor)]) -> 
             expected: recorded.unwrap_or(Expect::exactly(search.hits.into())),
             tallies,
         };
-        let (status, reason) = failure.map_or((Status::Current, None), |(status, reason)| (status, Some(reason)));
+        let (status, reason) = failure.map_or((Status::Current, None), |(status, reason)| {
+            (status, Some(reason))
+        });
         Item::new(anchored, status, found, reason)
     };
     (0..anchors.len()).map(item).collect()
@@ -122,7 +141,11 @@ fn judge(
 ) -> Result<Option<(Status, String)>> {
     let claimed = u64::from(search.hits);
     if let Some(Tally { hits, .. }) = at_pin.filter(|tally| tally.hits != claimed) {
-        let reason = format!("commit {} has {}, not {claimed}", short_id(&search.commit), counted(*hits, "hit"));
+        let reason = format!(
+            "commit {} has {}, not {claimed}",
+            short_id(&search.commit),
+            counted(*hits, "hit")
+        );
         return Ok(Some((Status::Misrecorded, reason)));
     }
     if let Some(reason) = why_unsearchable(check.repo, check.target, scope)? {
@@ -131,9 +154,15 @@ fn judge(
     let hits = at_target.as_ref().map_err(Clone::clone)?.hits;
     let range = recorded.unwrap_or(Expect::default_for(claimed));
     Ok(if !range.contains(hits) {
-        Some((Status::Overturned, format!("{}, expected {}", counted(hits, "hit"), range.in_words())))
+        Some((
+            Status::Overturned,
+            format!("{}, expected {}", counted(hits, "hit"), range.in_words()),
+        ))
     } else if recorded.is_none() && hits != claimed {
-        Some((Status::Changed, format!("{}, was {claimed}", counted(hits, "hit"))))
+        Some((
+            Status::Changed,
+            format!("{}, was {claimed}", counted(hits, "hit")),
+        ))
     } else {
         None
     })

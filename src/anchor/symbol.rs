@@ -18,12 +18,17 @@ pub struct SymbolPrint {
 
 impl SymbolPrint {
     pub fn of(symbol: &Symbol) -> Self {
-        Self { path: symbol.path.clone(), tokens: symbol.tokens.clone() }
+        Self {
+            path: symbol.path.clone(),
+            tokens: symbol.tokens.clone(),
+        }
     }
 
     /// The symbols with this name, also if it has been put into a module or taken out of one.
     fn namesakes(&self, file: &str, data: &[u8]) -> Vec<Symbol> {
-        let (Some(language), Some(name)) = (Language::of(file), self.path.last()) else { return Vec::new() };
+        let (Some(language), Some(name)) = (Language::of(file), self.path.last()) else {
+            return Vec::new();
+        };
         // Parsing is slow, and an identifier has to be there letter for letter.
         if language != Language::Markdown
             && name.chars().all(|c| c.is_alphanumeric() || c == '_')
@@ -33,9 +38,18 @@ impl SymbolPrint {
         }
         let mut found = symbols(language, data, |own| own == name);
         let exact = found.iter().any(|symbol| symbol.path == self.path);
-        let is_related =
-            |path: &[String]| language == Language::Markdown || path.ends_with(&self.path) || self.path.ends_with(path);
-        found.retain(|symbol| if exact { symbol.path == self.path } else { is_related(&symbol.path) });
+        let is_related = |path: &[String]| {
+            language == Language::Markdown
+                || path.ends_with(&self.path)
+                || self.path.ends_with(path)
+        };
+        found.retain(|symbol| {
+            if exact {
+                symbol.path == self.path
+            } else {
+                is_related(&symbol.path)
+            }
+        });
         found
     }
 
@@ -53,11 +67,23 @@ impl SymbolPrint {
         let found = self.namesakes(file, data);
         // The same text holds even if a newer grammar digests it differently.
         let has_same_text = |Lines { start, end }: Lines| {
-            print.is_of(lines_of(data).take(end as usize).skip(start as usize - 1).collect::<Vec<_>>().into_iter())
+            print.is_of(
+                lines_of(data)
+                    .take(end as usize)
+                    .skip(start as usize - 1)
+                    .collect::<Vec<_>>()
+                    .into_iter(),
+            )
         };
-        match found.iter().find(|symbol| symbol.tokens == self.tokens || has_same_text(symbol.lines)) {
+        match found
+            .iter()
+            .find(|symbol| symbol.tokens == self.tokens || has_same_text(symbol.lines))
+        {
             Some(same) => Some(Location::Same(same.lines)),
-            None => Some(Location::Changed { now: Some(found.first()?.lines), in_place: true }),
+            None => Some(Location::Changed {
+                now: Some(found.first()?.lines),
+                in_place: true,
+            }),
         }
     }
 }

@@ -38,8 +38,14 @@ pub fn digest<'l>(lines: impl IntoIterator<Item = &'l [u8]>) -> (String, usize) 
 
 /// Lines of a file as text to show, or all of them.
 pub fn excerpt(data: &[u8], lines: Option<Lines>) -> impl Iterator<Item = String> {
-    let Lines { start, end } = lines.unwrap_or(Lines { start: 1, end: u32::MAX });
-    lines_of(data).take(end as usize).skip((start as usize).saturating_sub(1)).map(shown)
+    let Lines { start, end } = lines.unwrap_or(Lines {
+        start: 1,
+        end: u32::MAX,
+    });
+    lines_of(data)
+        .take(end as usize)
+        .skip((start as usize).saturating_sub(1))
+        .map(shown)
 }
 
 /// A line as text of a length that can be shown.
@@ -61,7 +67,10 @@ impl<'d> Text<'d> {
             hasher.update(line.trim_ascii());
             hasher.finalize()
         };
-        Ok(Self { sums: lines.iter().map(sum).collect(), lines })
+        Ok(Self {
+            sums: lines.iter().map(sum).collect(),
+            lines,
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -71,12 +80,16 @@ impl<'d> Text<'d> {
     /// Whether these lines say enough that they would not turn up elsewhere by chance.
     pub fn is_distinctive(&self, range: Range<usize>) -> bool {
         let letters = self.lines[range].iter().flat_map(|line| line.iter());
-        letters.filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()).nth(15).is_some()
+        letters
+            .filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
+            .nth(15)
+            .is_some()
     }
 
     /// The range without the blank lines at its ends, if anything is left.
     pub fn trimmed(&self, range: Range<usize>) -> Option<Range<usize>> {
-        let mut filled = range.filter(|&index| self.sums.get(index).is_some_and(|&sum| sum != BLANK));
+        let mut filled =
+            range.filter(|&index| self.sums.get(index).is_some_and(|&sum| sum != BLANK));
         let first = filled.next()?;
         Some(first..filled.next_back().unwrap_or(first) + 1)
     }

@@ -102,6 +102,11 @@ pub fn build(
         provenance: String::new(),
         not_medical_advice: (contract == Contract::Health).then_some(true),
     };
-    assertion.provenance = Handle::new(commit, content_digest(claim, identities), &assertion).to_string();
-    Built { assertion, weighed, balance }
+    assertion.provenance =
+        Handle::new(commit, content_digest(claim, identities), &assertion).to_string();
+    Built {
+        assertion,
+        weighed,
+        balance,
+    }
 }

@@ -33,17 +33,40 @@ fn digest(value: &Value) -> String {
 impl Handle {
     pub fn new(commit: &str, content: String, assertion: &Assertion) -> Self {
         let text = |text: &str| replace_ids(text, |_| Some(String::new())).into_owned();
-        let sources: Vec<_> =
-            assertion.evidence.iter().map(|item| json!([text(&item.source), item.stance, item.weight])).collect();
-        let check = digest(&json!([commit, content, assertion.contract, assertion.verdict, sources]))[..12].to_owned();
-        Self { commit: commit.into(), content, check }
+        let sources: Vec<_> = assertion
+            .evidence
+            .iter()
+            .map(|item| json!([text(&item.source), item.stance, item.weight]))
+            .collect();
+        let check = digest(&json!([
+            commit,
+            content,
+            assertion.contract,
+            assertion.verdict,
+            sources
+        ]))[..12]
+            .to_owned();
+        Self {
+            commit: commit.into(),
+            content,
+            check,
+        }
     }
 
     /// `None` also for a weighing that this version does not have.
     pub fn parse(text: &str) -> Option<Self> {
-        let [commit, content, check] =
-            text.strip_prefix(PREFIX)?.split(':').map(String::from).collect::<Vec<_>>().try_into().ok()?;
-        Some(Self { commit, content, check })
+        let [commit, content, check] = text
+            .strip_prefix(PREFIX)?
+            .split(':')
+            .map(String::from)
+            .collect::<Vec<_>>()
+            .try_into()
+            .ok()?;
+        Some(Self {
+            commit,
+            content,
+            check,
+        })
     }
 }
 
@@ -67,27 +90,52 @@ fn portable_evidence(item: &Evidence, identities: &Identities) -> Value {
     let place = match &item.anchor {
         Some(Anchor::File(file)) => json!([file.place(), file.commit, file.dirty]),
         Some(Anchor::Search(search)) => {
-            json!([search.pattern, search.case_insensitive, search.scope, search.hits, search.commit, search.dirty])
+            json!([
+                search.pattern,
+                search.case_insensitive,
+                search.scope,
+                search.hits,
+                search.commit,
+                search.dirty
+            ])
         }
         None => json!(text(&item.locator)),
     };
-    json!([item.recorded_at, item.kind, item.stance, place, text(&item.summary), lasting(&item.ext)])
+    json!([
+        item.recorded_at,
+        item.kind,
+        item.stance,
+        place,
+        text(&item.summary),
+        lasting(&item.ext)
+    ])
 }
 
 /// Of all that a weighing reads.
 pub fn content_digest(claim: &Claim, identities: &Identities) -> String {
     let mut evidence: Vec<&Evidence> = claim.evidence.iter().collect();
     evidence.sort_by_key(|item| item.recorded_at);
-    let evidence: Vec<Value> = evidence.into_iter().map(|item| portable_evidence(item, identities)).collect();
+    let evidence: Vec<Value> = evidence
+        .into_iter()
+        .map(|item| portable_evidence(item, identities))
+        .collect();
     let written: Stamp = claim.reworded_at().unwrap_or(claim.created_at);
-    digest(&json!([claim.created_at, identities.portable(&claim.statement, written), evidence, claim.ruling()]))
+    digest(&json!([
+        claim.created_at,
+        identities.portable(&claim.statement, written),
+        evidence,
+        claim.ruling()
+    ]))
 }
 
 /// What a verdict's signature covers: the verdict, the statement, and the evidence that it cites.
 pub fn signed_verdict(claim: &Claim, verdict: &Verdict, identities: &Identities) -> String {
     let text = |text: &str| identities.portable(text, verdict.recorded_at).into_owned();
-    let cited: Vec<Option<Value>> =
-        verdict.evidence_ids.iter().map(|&id| Some(portable_evidence(claim.item(id)?, identities))).collect();
+    let cited: Vec<Option<Value>> = verdict
+        .evidence_ids
+        .iter()
+        .map(|&id| Some(portable_evidence(claim.item(id)?, identities)))
+        .collect();
     canonical(&json!({
         "claim": identities.claim(claim.id).map(|identity| identity.to_string()),
         "statement": text(&claim.statement),

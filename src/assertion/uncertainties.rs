@@ -5,17 +5,36 @@ use super::*;
 use crate::catalog::{Ruling, Tier};
 use crate::text::counted;
 
-pub fn list(claim: &Claim, contract: Contract, weighed: &[Weighed], balance: &Balance) -> Vec<String> {
-    let all: Vec<&Weighed> = weighed.iter().filter(|item| item.left_out.is_none()).collect();
+pub fn list(
+    claim: &Claim,
+    contract: Contract,
+    weighed: &[Weighed],
+    balance: &Balance,
+) -> Vec<String> {
+    let all: Vec<&Weighed> = weighed
+        .iter()
+        .filter(|item| item.left_out.is_none())
+        .collect();
     let count = |test: &dyn Fn(&Weighed) -> bool| all.iter().filter(|item| test(item)).count();
-    let small = count(&|item| item.source.sample_size.is_some_and(|size| size < SMALL_STUDY));
-    let sizeless =
-        count(&|item| item.tier.is_some() && item.grade != Grade::Anecdotal && item.source.sample_size.is_none());
-    let stale = weighed.iter().filter(|item| item.left_out == Some(LeftOut::Stale)).count();
-    let [direct, indirect] = [Grade::Direct, Grade::Indirect].map(|grade| count(&|item| item.grade == grade) > 0);
+    let small = count(&|item| {
+        item.source
+            .sample_size
+            .is_some_and(|size| size < SMALL_STUDY)
+    });
+    let sizeless = count(&|item| {
+        item.tier.is_some() && item.grade != Grade::Anecdotal && item.source.sample_size.is_none()
+    });
+    let stale = weighed
+        .iter()
+        .filter(|item| item.left_out == Some(LeftOut::Stale))
+        .count();
+    let [direct, indirect] =
+        [Grade::Direct, Grade::Indirect].map(|grade| count(&|item| item.grade == grade) > 0);
     let is_health = contract == Contract::Health || count(&|item| item.tier.is_some()) > 0;
     let weighed_as = match balance.verdict {
-        Finding::StrongSupport | Finding::ModerateSupport | Finding::WeakSupport => Ruling::Supported,
+        Finding::StrongSupport | Finding::ModerateSupport | Finding::WeakSupport => {
+            Ruling::Supported
+        }
         Finding::Against => Ruling::Refuted,
         Finding::InsufficientEvidence | Finding::Contested => Ruling::NotEnoughInfo,
     };
@@ -47,5 +66,8 @@ pub fn list(claim: &Claim, contract: Contract, weighed: &[Weighed], balance: &Ba
             "The confidence is not calibrated for this evidence: it was fitted on randomised trials alone.".into(),
         ),
     ];
-    facts.into_iter().filter_map(|(holds, text)| holds.then_some(text)).collect()
+    facts
+        .into_iter()
+        .filter_map(|(holds, text)| holds.then_some(text))
+        .collect()
 }

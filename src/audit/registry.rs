@@ -129,7 +129,10 @@ pub struct Evidence {
 impl Evidence {
     /// Until it is pinned to the file's content, its hash is that of the summary.
     pub fn new(kind: Proof, path: &str, lines: Option<Lines>, summary: String) -> Self {
-        let location = Place { path: path.into(), lines };
+        let location = Place {
+            path: path.into(),
+            lines,
+        };
         Self {
             id: stable_id("E", &[&location.to_string(), &summary]),
             kind,
@@ -226,7 +229,10 @@ impl Finding {
     }
 
     pub fn needing_decision(self) -> Self {
-        Self { action: Action::Decide, ..self }
+        Self {
+            action: Action::Decide,
+            ..self
+        }
     }
 }
 
@@ -245,15 +251,31 @@ impl Notice {
         let message =
             "This text addresses an automated reader, or hides characters from a person. It was treated as data."
                 .into();
-        Some(Self { location: Place { path: path.into(), lines: Some(Lines::of(line..line + 1)) }, message })
+        Some(Self {
+            location: Place {
+                path: path.into(),
+                lines: Some(Lines::of(line..line + 1)),
+            },
+            message,
+        })
     }
 }
 
 impl Registry {
     /// The plan's and the gap's, most severe first, and then those that touch the most statements.
     pub fn findings(&self) -> Vec<&Finding> {
-        let mut findings: Vec<&Finding> = self.gap.findings.iter().chain(&self.plan.findings).collect();
-        findings.sort_by_key(|finding| (finding.severity, std::cmp::Reverse(finding.statements.len())));
+        let mut findings: Vec<&Finding> = self
+            .gap
+            .findings
+            .iter()
+            .chain(&self.plan.findings)
+            .collect();
+        findings.sort_by_key(|finding| {
+            (
+                finding.severity,
+                std::cmp::Reverse(finding.statements.len()),
+            )
+        });
         findings
     }
 
@@ -270,7 +292,12 @@ impl Registry {
             );
             seen
         };
-        let statements = ids(self.plan.statements.iter().map(|statement| &statement.id).collect());
+        let statements = ids(self
+            .plan
+            .statements
+            .iter()
+            .map(|statement| &statement.id)
+            .collect());
         let evidence = ids(self.evidence.iter().map(|item| &item.id).collect());
         ids(findings().map(|finding| &finding.id).collect());
         let mut cites = |from: &str, cited: &[String], known: &HashSet<String>| {
@@ -286,20 +313,46 @@ impl Registry {
             cites(&finding.id, &finding.evidence, &evidence);
         }
         for assessment in &self.gap.assessments {
-            cites("an assessment", std::slice::from_ref(&assessment.statement), &statements);
+            cites(
+                "an assessment",
+                std::slice::from_ref(&assessment.statement),
+                &statements,
+            );
             cites(&assessment.statement, &assessment.evidence, &evidence);
         }
-        self.plan.statements.iter().for_each(|statement| cites(&statement.id, &statement.tasks, &statements));
-        self.plan.journeys.iter().for_each(|journey| cites(&journey.id, &journey.steps, &statements));
-        self.coverage.executed.iter().for_each(|execution| cites(&execution.suite, &execution.evidence, &evidence));
-        let is_hash =
-            |hash: &String| hash.len() == 64 && hash.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'));
+        self.plan
+            .statements
+            .iter()
+            .for_each(|statement| cites(&statement.id, &statement.tasks, &statements));
+        self.plan
+            .journeys
+            .iter()
+            .for_each(|journey| cites(&journey.id, &journey.steps, &statements));
+        self.coverage
+            .executed
+            .iter()
+            .for_each(|execution| cites(&execution.suite, &execution.evidence, &evidence));
+        let is_hash = |hash: &String| {
+            hash.len() == 64
+                && hash
+                    .bytes()
+                    .all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+        };
         let hashes = self
             .evidence
             .iter()
             .map(|item| (&item.id, &item.sha256))
-            .chain(self.coverage.documents.iter().map(|document| (&document.path, &document.sha256)));
-        flaws.extend(hashes.filter(|(_, hash)| !is_hash(hash)).map(|(name, _)| format!("{name} has no full SHA-256")));
+            .chain(
+                self.coverage
+                    .documents
+                    .iter()
+                    .map(|document| (&document.path, &document.sha256)),
+            );
+        flaws.extend(
+            hashes
+                .filter(|(_, hash)| !is_hash(hash))
+                .map(|(name, _)| format!("{name} has no full SHA-256")),
+        );
         let is_date = |date: &String| date.len() == 10 && date.parse::<jiff::civil::Date>().is_ok();
         flaws.extend(
             self.coverage
@@ -308,7 +361,12 @@ impl Registry {
                 .filter(|document| !is_date(&document.date))
                 .map(|document| format!("the date of {} is not YYYY-MM-DD", document.path)),
         );
-        flaws.extend(self.coverage.banner.is_empty().then(|| "the coverage banner is empty".into()));
+        flaws.extend(
+            self.coverage
+                .banner
+                .is_empty()
+                .then(|| "the coverage banner is empty".into()),
+        );
         flaws
     }
 }
@@ -316,19 +374,28 @@ impl Registry {
 impl Coverage {
     pub fn write_banner(&mut self) {
         let commit = self.commit.as_deref().map_or("no commit yet", short_id);
-        let (read, unread): (Vec<&Document>, Vec<&Document>) =
-            self.documents.iter().partition(|document| document.problem.is_none());
+        let (read, unread): (Vec<&Document>, Vec<&Document>) = self
+            .documents
+            .iter()
+            .partition(|document| document.problem.is_none());
         let executed = match &self.executed[..] {
             [] => "nothing was executed".into(),
-            all => joined(all.iter().map(|run| format!("{} {}", run.suite, run.outcome)), ", "),
+            all => joined(
+                all.iter()
+                    .map(|run| format!("{} {}", run.suite, run.outcome)),
+                ", ",
+            ),
         };
         let counts = [
             (unread.len(), "could not be read"),
             (self.dismissed, "dismissed"),
             (self.dropped_answers, "model answers dropped"),
         ];
-        let extras: String =
-            counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("; {count} {what}")).collect();
+        let extras: String = counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, what)| format!("; {count} {what}"))
+            .collect();
         let statements = counted(self.checkable + self.tasks, "statement");
         let mut banner = vec![
             format!(

@@ -12,7 +12,9 @@ pub const EDITS: Key<Edits> = Key::new("edits");
 pub const SOURCE_FINGERPRINT: &str = "fingerprint";
 
 fn in_one_only<'l, T: PartialEq>(a: &'l [T], b: &'l [T]) -> impl Iterator<Item = &'l T> {
-    a.iter().chain(b).filter(|item| a.contains(item) != b.contains(item))
+    a.iter()
+        .chain(b)
+        .filter(|item| a.contains(item) != b.contains(item))
 }
 
 impl Claim {
@@ -22,16 +24,32 @@ impl Claim {
             ("statement", old.statement != self.statement),
             ("kind", old.kind != self.kind),
             ("level", old.level != self.level),
-            ("integrity_level", old.integrity_level != self.integrity_level),
-            ("verification_method", old.verification_method != self.verification_method),
+            (
+                "integrity_level",
+                old.integrity_level != self.integrity_level,
+            ),
+            (
+                "verification_method",
+                old.verification_method != self.verification_method,
+            ),
             ("source", old.source != self.source),
-            ("source_anchor", old.source_anchor != self.source_anchor || fingerprints[0] != fingerprints[1]),
+            (
+                "source_anchor",
+                old.source_anchor != self.source_anchor || fingerprints[0] != fingerprints[1],
+            ),
         ];
-        let parents = in_one_only(&old.derived_from, &self.derived_from).filter_map(|&parent| catalog.get(parent));
-        let changed = (fields.into_iter().filter(|&(_, differs)| differs).map(|(name, _)| name.to_owned()))
-            .chain(parents.map(|parent| format!("parent {}", parent.created_at)))
-            .chain(in_one_only(&old.artifacts, &self.artifacts).map(|artifact| format!("artifact {artifact}")))
-            .chain(in_one_only(&old.tags, &self.tags).map(|tag| format!("tag {tag}")));
+        let parents = in_one_only(&old.derived_from, &self.derived_from)
+            .filter_map(|&parent| catalog.get(parent));
+        let changed = (fields
+            .into_iter()
+            .filter(|&(_, differs)| differs)
+            .map(|(name, _)| name.to_owned()))
+        .chain(parents.map(|parent| format!("parent {}", parent.created_at)))
+        .chain(
+            in_one_only(&old.artifacts, &self.artifacts)
+                .map(|artifact| format!("artifact {artifact}")),
+        )
+        .chain(in_one_only(&old.tags, &self.tags).map(|tag| format!("tag {tag}")));
         let mut log = self.ext.get(EDITS).unwrap_or_default();
         changed.for_each(|field| _ = log.entry(field).or_default().insert(at));
         if !log.is_empty() {

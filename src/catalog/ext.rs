@@ -19,7 +19,10 @@ pub struct Key<T> {
 
 impl<T> Key<T> {
     pub const fn new(name: &'static str) -> Self {
-        Self { name, value: PhantomData }
+        Self {
+            name,
+            value: PhantomData,
+        }
     }
 }
 
@@ -66,7 +69,9 @@ impl Ext {
     /// The first thing that the record needs and this version lacks.
     pub fn unmet_need(&self) -> Option<String> {
         match self.get(NEEDS) {
-            Some(needs) => needs.into_iter().find(|need| !UNDERSTOOD.contains(&need.as_str())),
+            Some(needs) => needs
+                .into_iter()
+                .find(|need| !UNDERSTOOD.contains(&need.as_str())),
             None => self.0.get(NEEDS.name).map(Value::to_string),
         }
     }

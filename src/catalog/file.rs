@@ -47,20 +47,31 @@ impl CatalogFile {
             return Err(too_large(&self.name));
         }
         let mut bytes = Vec::with_capacity(size as usize);
-        File::open(&self.path).and_then(|mut file| file.read_to_end(&mut bytes)).map_err(failed)?;
+        File::open(&self.path)
+            .and_then(|mut file| file.read_to_end(&mut bytes))
+            .map_err(failed)?;
         Ok(Some(bytes))
     }
 
     pub fn read(&self) -> Result<Option<Catalog>> {
-        self.bytes()?.map(|bytes| Catalog::parse(&bytes, &self.name)).transpose()
+        self.bytes()?
+            .map(|bytes| Catalog::parse(&bytes, &self.name))
+            .transpose()
     }
 
     /// Waits for other writers to finish.
     pub fn lock(&self) -> Result<Lock<'_>> {
         let [path, _] = self.companion_paths();
-        let opened = File::options().create(true).write(true).truncate(false).open(&path);
+        let opened = File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(&path);
         let held = opened.and_then(|file| file.lock().map(|()| file));
-        Ok(Lock { file: self, _held: held.map_err(|cause| Error::io("lock", &path, &cause))? })
+        Ok(Lock {
+            file: self,
+            _held: held.map_err(|cause| Error::io("lock", &path, &cause))?,
+        })
     }
 }
 
@@ -70,7 +81,9 @@ impl Lock<'_> {
         replace(&self.file.path, &temporary, catalog).map_err(|cause| {
             let _ = fs::remove_file(&temporary);
             match cause.kind() {
-                ErrorKind::InvalidData => too_large(&format!("with this change, {}", self.file.name)),
+                ErrorKind::InvalidData => {
+                    too_large(&format!("with this change, {}", self.file.name))
+                }
                 _ => Error::io("write", Path::new(&self.file.name), &cause),
             }
         })
@@ -82,7 +95,9 @@ fn replace(path: &Path, temporary: &Path, catalog: &Catalog) -> io::Result<()> {
     let _ = fs::remove_file(temporary);
     let mut writer = io::BufWriter::with_capacity(1 << 18, File::create_new(temporary)?);
     catalog.write_to(&mut writer)?;
-    let file = writer.into_inner().map_err(io::IntoInnerError::into_error)?;
+    let file = writer
+        .into_inner()
+        .map_err(io::IntoInnerError::into_error)?;
     if file.metadata()?.len() > MAX_CATALOG_BYTES {
         return Err(ErrorKind::InvalidData.into());
     }

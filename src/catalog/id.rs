@@ -8,7 +8,10 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 fn number(digits: &str) -> Option<u32> {
-    digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok())?
+    digits
+        .bytes()
+        .all(|byte| byte.is_ascii_digit())
+        .then(|| digits.parse().ok())?
 }
 
 fn prefixed(prefix: &str, text: &str) -> Option<u32> {
@@ -91,10 +94,16 @@ impl FromStr for RecordId {
 }
 
 /// Replaces each id that stands as a word of its own, so not one inside a path or URL.
-pub fn replace_ids<'t>(text: &'t str, mut replacement: impl FnMut(RecordId) -> Option<String>) -> Cow<'t, str> {
+pub fn replace_ids<'t>(
+    text: &'t str,
+    mut replacement: impl FnMut(RecordId) -> Option<String>,
+) -> Cow<'t, str> {
     let (mut out, mut copied) = (String::new(), 0);
     for dash in memchr::memchr_iter(b'-', text.as_bytes()) {
-        let digits = text[dash + 1..].bytes().take_while(u8::is_ascii_digit).count();
+        let digits = text[dash + 1..]
+            .bytes()
+            .take_while(u8::is_ascii_digit)
+            .count();
         let (start, end) = (dash.saturating_sub(3), dash + 1 + digits);
         let Some(id) = text.get(start..end).and_then(|word| word.parse().ok()) else {
             continue;
@@ -107,7 +116,11 @@ pub fn replace_ids<'t>(text: &'t str, mut replacement: impl FnMut(RecordId) -> O
             copied = end;
         }
     }
-    if copied == 0 { text.into() } else { (out + &text[copied..]).into() }
+    if copied == 0 {
+        text.into()
+    } else {
+        (out + &text[copied..]).into()
+    }
 }
 
 fn stands_alone(text: &str, start: usize, end: usize) -> bool {
@@ -125,7 +138,8 @@ fn stands_alone(text: &str, start: usize, end: usize) -> bool {
         !last.is_empty() && last.len() <= 5 && last.bytes().all(|byte| byte.is_ascii_lowercase())
     });
     // `CLM-0001/CLM-0002` is a list of ids, not a path.
-    let is_path = word.contains(['/', '\\']) && !word.split('/').all(|part| part.parse::<RecordId>().is_ok());
+    let is_path =
+        word.contains(['/', '\\']) && !word.split('/').all(|part| part.parse::<RecordId>().is_ok());
     !is_path && !has_extension
 }
 
@@ -146,9 +160,22 @@ mod tests {
     #[test]
     fn only_whole_ids_in_prose_are_replaced() {
         let shown = |text| replace_ids(text, |id| Some(format!("<{id}>"))).into_owned();
-        assert_eq!(shown("See clm-7, (EVD-0002)."), "See <CLM-0007>, (<EVD-0002>).");
-        assert_eq!(shown("CLM-1/CLM-2 とCLM-3を"), "<CLM-0001>/<CLM-0002> と<CLM-0003>を");
-        for kept in ["XCLM-7", "CLM-7a", "docs/CLM-7", "CLM-7.md", "https://a.example/?q=CLM-7", "é-1"] {
+        assert_eq!(
+            shown("See clm-7, (EVD-0002)."),
+            "See <CLM-0007>, (<EVD-0002>)."
+        );
+        assert_eq!(
+            shown("CLM-1/CLM-2 とCLM-3を"),
+            "<CLM-0001>/<CLM-0002> と<CLM-0003>を"
+        );
+        for kept in [
+            "XCLM-7",
+            "CLM-7a",
+            "docs/CLM-7",
+            "CLM-7.md",
+            "https://a.example/?q=CLM-7",
+            "é-1",
+        ] {
             assert_eq!(shown(kept), kept);
         }
     }

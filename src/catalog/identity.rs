@@ -30,9 +30,20 @@ impl Identity {
 }
 
 /// Each item with the number of equal ones before it.
-pub fn ranked<T: Copy + Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> impl Iterator<Item = (T, u32)> {
+pub fn ranked<T: Copy + Eq + std::hash::Hash>(
+    items: impl Iterator<Item = T>,
+) -> impl Iterator<Item = (T, u32)> {
     let (mut seen, alone) = (HashMap::new(), items.size_hint().1 == Some(1));
-    items.map(move |item| (item, if alone { 0 } else { *seen.entry(item).and_modify(|rank| *rank += 1).or_insert(0) }))
+    items.map(move |item| {
+        (
+            item,
+            if alone {
+                0
+            } else {
+                *seen.entry(item).and_modify(|rank| *rank += 1).or_insert(0)
+            },
+        )
+    })
 }
 
 impl Claim {
@@ -51,7 +62,11 @@ pub struct Identities<'c> {
 
 impl<'c> Identities<'c> {
     pub fn new(catalog: &'c Catalog) -> Self {
-        Self { catalog, claims: OnceLock::new(), evidence: OnceLock::new() }
+        Self {
+            catalog,
+            claims: OnceLock::new(),
+            evidence: OnceLock::new(),
+        }
     }
 
     pub fn catalog(&self) -> &'c Catalog {
@@ -60,7 +75,9 @@ impl<'c> Identities<'c> {
 
     /// In the order of the catalog's claims.
     pub fn claims(&self) -> &[Identity] {
-        self.claims.get_or_init(|| Identity::of_each(self.catalog.claims.iter().map(|claim| claim.created_at)))
+        self.claims.get_or_init(|| {
+            Identity::of_each(self.catalog.claims.iter().map(|claim| claim.created_at))
+        })
     }
 
     pub fn claim(&self, id: ClaimId) -> Option<Identity> {
@@ -85,7 +102,10 @@ impl<'c> Identities<'c> {
     /// An id whose record was made after `written` did not mean that record, so it stays.
     pub fn portable<'t>(&self, text: &'t str, written: Stamp) -> Cow<'t, str> {
         replace_ids(text, |id| match id {
-            RecordId::Claim(id) => self.claim(id).filter(|claim| claim.at <= written).map(|claim| format!("<{claim}>")),
+            RecordId::Claim(id) => self
+                .claim(id)
+                .filter(|claim| claim.at <= written)
+                .map(|claim| format!("<{claim}>")),
             RecordId::Evidence(id) => {
                 let (claim, item) = self.evidence(id).filter(|(_, item)| item.at <= written)?;
                 Some(format!("<{claim}/{item}>"))

@@ -54,7 +54,13 @@ pub fn verdict(claim: &Claim, index: usize) -> impl Serialize {
         recorded_at: verdict.recorded_at,
         verdict: verdict.verdict,
     };
-    ("verdict", claim.id, index, last_mac(&claim.verdicts[..index]), fields)
+    (
+        "verdict",
+        claim.id,
+        index,
+        last_mac(&claim.verdicts[..index]),
+        fields,
+    )
 }
 
 pub fn claim(claim: &Claim) -> impl Serialize {
@@ -175,8 +181,15 @@ struct LineFields {
 
 impl<'a> FileFields<'a> {
     fn of(file: &'a FileAnchor) -> Self {
-        let lines = file.lines().map(|Lines { start, end }| LineFields { end, start });
-        Self { commit: &file.commit, dirty: file.dirty, lines, path: &file.path }
+        let lines = file
+            .lines()
+            .map(|Lines { start, end }| LineFields { end, start });
+        Self {
+            commit: &file.commit,
+            dirty: file.dirty,
+            lines,
+            path: &file.path,
+        }
     }
 }
 

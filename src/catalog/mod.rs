@@ -28,11 +28,15 @@ pub use record::*;
 pub use rules::{NewEvidence, NewVerdict, clean, keep_first};
 pub use seal::{Fault, Problem, Sealer, Subject};
 pub use stamp::Stamp;
-pub use standing::{JUDGED, REAFFIRMS, RESULT, SUPERSEDES, Staleness, TEST, TestRecord, WITHDRAWAL};
+pub use standing::{
+    JUDGED, REAFFIRMS, RESULT, SUPERSEDES, Staleness, TEST, TestRecord, WITHDRAWAL,
+};
 pub use study::{Study, Tier};
 pub use unknown::Unknown;
 pub(crate) use vocabulary::vocabulary;
-pub use vocabulary::{ClaimKind, EvidenceKind, Level, Method, Origin, Ruling, Stance, State, Vocabulary};
+pub use vocabulary::{
+    ClaimKind, EvidenceKind, Level, Method, Origin, Ruling, Stance, State, Vocabulary,
+};
 
 use crate::error::{Code, Result};
 
@@ -64,12 +68,16 @@ impl Catalog {
 
     pub fn claim(&self, id: ClaimId) -> Result<&Claim> {
         let hint = "`git claims list` shows the claims, and `git claims add` records one.";
-        self.get(id).ok_or_else(|| Code::NotFound.error(format!("there is no claim {id}"), hint))
+        self.get(id)
+            .ok_or_else(|| Code::NotFound.error(format!("there is no claim {id}"), hint))
     }
 
     /// An evidence item, after the claim that it belongs to.
     pub fn evidence(&self, id: EvidenceId) -> Result<(&Claim, &Evidence)> {
-        let found = self.claims.iter().find_map(|claim| Some((claim, claim.item(id)?)));
+        let found = self
+            .claims
+            .iter()
+            .find_map(|claim| Some((claim, claim.item(id)?)));
         let hint = "`git claims show ID` lists a claim's evidence.";
         found.ok_or_else(|| Code::NotFound.error(format!("there is no evidence {id}"), hint))
     }

@@ -9,7 +9,17 @@ use serde::{Deserialize, Serialize};
 use super::unknown::keep_unknown;
 use super::*;
 
-keep_unknown!(Catalog, Claim, Status, Evidence, Verdict, FileAnchor, SearchAnchor, StoredLines, Seal);
+keep_unknown!(
+    Catalog,
+    Claim,
+    Status,
+    Evidence,
+    Verdict,
+    FileAnchor,
+    SearchAnchor,
+    StoredLines,
+    Seal
+);
 
 /// Claims about a repository, with their evidence and verdicts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -208,7 +218,9 @@ pub struct Seal {
 }
 
 /// The first and the last line, counting from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 pub struct Lines {
     pub start: u32,
     pub end: u32,
@@ -217,7 +229,10 @@ pub struct Lines {
 impl Lines {
     /// From the indices of the lines, which count from 0.
     pub fn of(indices: std::ops::Range<usize>) -> Self {
-        Self { start: indices.start as u32 + 1, end: indices.end as u32 }
+        Self {
+            start: indices.start as u32 + 1,
+            end: indices.end as u32,
+        }
     }
 
     /// The indices of the lines, if a text of `total` lines has them all.
@@ -233,12 +248,18 @@ impl Lines {
 
 impl From<Lines> for StoredLines {
     fn from(Lines { start, end }: Lines) -> Self {
-        Self { start, end, unknown: Unknown::default() }
+        Self {
+            start,
+            end,
+            unknown: Unknown::default(),
+        }
     }
 }
 
 /// A file, or lines of it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 pub struct Place {
     pub path: String,
     #[serde(default)]
@@ -257,10 +278,15 @@ impl Display for Place {
 
 impl FileAnchor {
     pub fn lines(&self) -> Option<Lines> {
-        self.lines.as_ref().map(|&StoredLines { start, end, .. }| Lines { start, end })
+        self.lines
+            .as_ref()
+            .map(|&StoredLines { start, end, .. }| Lines { start, end })
     }
 
     pub fn place(&self) -> Place {
-        Place { path: self.path.clone(), lines: self.lines() }
+        Place {
+            path: self.path.clone(),
+            lines: self.lines(),
+        }
     }
 }

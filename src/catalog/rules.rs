@@ -30,10 +30,19 @@ pub struct NewVerdict {
 pub fn clean(what: &str, text: &str) -> Result<String> {
     let text = text.trim();
     if text.is_empty() {
-        Err(Code::BadInput.error(format!("the {what} is empty"), format!("Give the {what} some text.")))
+        Err(Code::BadInput.error(
+            format!("the {what} is empty"),
+            format!("Give the {what} some text."),
+        ))
     } else if text.len() > MAX_TEXT_BYTES {
-        let message = format!("the {what} is longer than the limit of {} KiB", MAX_TEXT_BYTES >> 10);
-        Err(Code::Limit.error(message, "Shorten it. Long material belongs in a file that you attach."))
+        let message = format!(
+            "the {what} is longer than the limit of {} KiB",
+            MAX_TEXT_BYTES >> 10
+        );
+        Err(Code::Limit.error(
+            message,
+            "Shorten it. Long material belongs in a file that you attach.",
+        ))
     } else {
         Ok(text.to_owned())
     }
@@ -46,9 +55,12 @@ pub fn keep_first<T: Clone + Eq + std::hash::Hash>(items: &mut Vec<T>) {
 
 fn advance(counter: &mut u32) -> Result<u32> {
     let number = (*counter).max(1);
-    *counter = number
-        .checked_add(1)
-        .ok_or_else(|| Code::Limit.error("the catalog has used up its ids", "Start another one with --catalog."))?;
+    *counter = number.checked_add(1).ok_or_else(|| {
+        Code::Limit.error(
+            "the catalog has used up its ids",
+            "Start another one with --catalog.",
+        )
+    })?;
     Ok(number)
 }
 
@@ -68,7 +80,12 @@ impl Claim {
             derived_from: Vec::new(),
             artifacts: Vec::new(),
             tags: Vec::new(),
-            status: Status { state: State::Active, reason: None, retired_at: None, unknown: Unknown::default() },
+            status: Status {
+                state: State::Active,
+                reason: None,
+                retired_at: None,
+                unknown: Unknown::default(),
+            },
             evidence: Vec::new(),
             verdicts: Vec::new(),
             created_at: now,
@@ -81,16 +98,24 @@ impl Claim {
 
     fn tidy(&mut self) -> Result<()> {
         self.statement = clean("statement", &self.statement)?;
-        self.source = self.source.as_deref().map(|source| clean("source", source)).transpose()?;
+        self.source = self
+            .source
+            .as_deref()
+            .map(|source| clean("source", source))
+            .transpose()?;
         for (what, list) in [("tag", &mut self.tags), ("artifact", &mut self.artifacts)] {
-            *list = list.iter().map(|text| clean(what, text)).collect::<Result<_>>()?;
+            *list = list
+                .iter()
+                .map(|text| clean(what, text))
+                .collect::<Result<_>>()?;
             keep_first(list);
         }
         keep_first(&mut self.derived_from);
         match self.integrity_level {
-            Some(level) if !INTEGRITY_LEVELS.contains(&level) => {
-                Err(Code::BadInput.error(format!("{level} is not an integrity level"), "Use 1, 2, 3 or 4."))
-            }
+            Some(level) if !INTEGRITY_LEVELS.contains(&level) => Err(Code::BadInput.error(
+                format!("{level} is not an integrity level"),
+                "Use 1, 2, 3 or 4.",
+            )),
             _ => Ok(()),
         }
     }
@@ -100,7 +125,10 @@ impl Claim {
         self.updated_at = Stamp::now().first_free(|at| {
             at == self.updated_at
                 || self.evidence.iter().any(|item| item.recorded_at == at)
-                || self.verdicts.iter().any(|verdict| verdict.recorded_at == at)
+                || self
+                    .verdicts
+                    .iter()
+                    .any(|verdict| verdict.recorded_at == at)
         });
         self.updated_at
     }
@@ -112,7 +140,9 @@ impl Claim {
             return Err(Code::NotFound.error(format!("{id} is not evidence of {}", self.id), see));
         };
         match self.successors().get(&id) {
-            Some(newer) => Err(Code::Refused.error(format!("{id} was superseded by {}", newer.id), see)),
+            Some(newer) => {
+                Err(Code::Refused.error(format!("{id} was superseded by {}", newer.id), see))
+            }
             None => Ok(position),
         }
     }
@@ -141,26 +171,38 @@ impl Catalog {
         let mut add = |mut claim: Claim| {
             claim.tidy()?;
             for &parent in &claim.derived_from {
-                self.active(parent).map_err(|error| error.within("cannot use that parent"))?;
+                self.active(parent)
+                    .map_err(|error| error.within("cannot use that parent"))?;
             }
             at = at.max(Stamp::now()).first_free(|at| taken.contains(&at));
             taken.insert(at);
             let id = ClaimId(advance(&mut self.next_claim_seq)?);
-            self.claims.push(Claim { id, created_at: at, updated_at: at, ..claim });
+            self.claims.push(Claim {
+                id,
+                created_at: at,
+                updated_at: at,
+                ..claim
+            });
             Ok(id)
         };
         drafts.into_iter().map(&mut add).collect()
     }
 
     /// Changes a claim's own fields, and says whether anything differs afterwards.
-    pub fn edit(&mut self, id: ClaimId, change: impl FnOnce(&mut Claim) -> Result<()>) -> Result<bool> {
+    pub fn edit(
+        &mut self,
+        id: ClaimId,
+        change: impl FnOnce(&mut Claim) -> Result<()>,
+    ) -> Result<bool> {
         let mut new = self.active(id)?.clone();
         change(&mut new)?;
         let relinked = new.derived_from != self.claim(id)?.derived_from;
         let changed = self.replace_fields(new, false)?;
         if relinked && on_cycles(&self.claims).contains(&id) {
             let message = format!("those parents would make {id} its own ancestor");
-            return Err(Code::Refused.error(message, format!("`git claims trace {id}` shows its links.")));
+            return Err(
+                Code::Refused.error(message, format!("`git claims trace {id}` shows its links."))
+            );
         }
         Ok(changed)
     }
@@ -172,8 +214,13 @@ impl Catalog {
             return Ok(false);
         }
         let (id, old) = (new.id, self.active(new.id)?);
-        for &parent in new.derived_from.iter().filter(|parent| !old.derived_from.contains(parent)) {
-            self.active(parent).map_err(|error| error.within("cannot use that parent"))?;
+        for &parent in new
+            .derived_from
+            .iter()
+            .filter(|parent| !old.derived_from.contains(parent))
+        {
+            self.active(parent)
+                .map_err(|error| error.within("cannot use that parent"))?;
         }
         if !is_new {
             let at = new.touch();
@@ -192,11 +239,22 @@ impl Catalog {
     }
 
     pub fn attach(&mut self, id: ClaimId, new: NewEvidence) -> Result<&Evidence> {
-        let NewEvidence { kind, locator, summary, stance, anchor, mut ext, supersedes } = new;
+        let NewEvidence {
+            kind,
+            locator,
+            summary,
+            stance,
+            anchor,
+            mut ext,
+            supersedes,
+        } = new;
         let claim = self.active(id)?;
         if let Some(old) = supersedes {
             let position = claim.standing_position(old)?;
-            ext.set(SUPERSEDES, &claim.evidence_identities()[position].to_string());
+            ext.set(
+                SUPERSEDES,
+                &claim.evidence_identities()[position].to_string(),
+            );
         }
         let (locator, summary) = (clean("locator", &locator)?, clean("summary", &summary)?);
         let number = advance(&mut self.next_evidence_seq)?;
@@ -218,15 +276,27 @@ impl Catalog {
     }
 
     pub fn judge(&mut self, id: ClaimId, new: NewVerdict) -> Result<()> {
-        let NewVerdict { ruling, rationale, auditor, cites: mut evidence_ids } = new;
+        let NewVerdict {
+            ruling,
+            rationale,
+            auditor,
+            cites: mut evidence_ids,
+        } = new;
         let claim = self.active(id)?;
         keep_first(&mut evidence_ids);
         let mut backed = ruling == Ruling::NotEnoughInfo;
         for &cited in &evidence_ids {
-            backed |= claim.evidence[claim.standing_position(cited)?].stance.ruling() == ruling;
+            backed |= claim.evidence[claim.standing_position(cited)?]
+                .stance
+                .ruling()
+                == ruling;
         }
         if !backed {
-            let stance = if ruling == Ruling::Supported { Stance::Supports } else { Stance::Refutes };
+            let stance = if ruling == Ruling::Supported {
+                Stance::Supports
+            } else {
+                Stance::Refutes
+            };
             return Err(Code::Refused.error(
                 format!("a verdict of {ruling} must cite evidence that {stance} {id}"),
                 format!("Attach some first: git claims attach {id} PATH:A-B --stance {stance}"),
@@ -235,9 +305,21 @@ impl Catalog {
         let (rationale, auditor) = (clean("rationale", &rationale)?, clean("auditor", &auditor)?);
         let recorded_at = self.active_mut(id)?.touch();
         let mut ext = Ext::default();
-        ext.set(JUDGED, &Judged::new(self.claim(id)?, &Identities::new(self), recorded_at));
+        ext.set(
+            JUDGED,
+            &Judged::new(self.claim(id)?, &Identities::new(self), recorded_at),
+        );
         let (seal, unknown) = (None, Unknown::default());
-        let verdict = Verdict { verdict: ruling, rationale, auditor, evidence_ids, recorded_at, seal, ext, unknown };
+        let verdict = Verdict {
+            verdict: ruling,
+            rationale,
+            auditor,
+            evidence_ids,
+            recorded_at,
+            seal,
+            ext,
+            unknown,
+        };
         self.active_mut(id)?.verdicts.push(verdict);
         Ok(())
     }

@@ -21,14 +21,18 @@ const EVIDENCE_COUNTER: &str = "next_evidence_seq";
 
 fn mac(tag: &[u8], message: &impl Serialize) -> String {
     static KEYED: LazyLock<Hmac<Sha256>> = LazyLock::new(|| {
-        Hmac::new_from_slice(&hex::decode(KEY).expect("the key is hex")).expect("HMAC takes a key of any length")
+        Hmac::new_from_slice(&hex::decode(KEY).expect("the key is hex"))
+            .expect("HMAC takes a key of any length")
     });
     let mut input = Vec::with_capacity(1024);
     input.extend_from_slice(tag);
     serde_json::to_writer(&mut input, message).expect("messages are plain data");
     let mut digits = [0; 64];
-    hex::encode_to_slice(KEYED.clone().chain_update(&input).finalize().into_bytes(), &mut digits)
-        .expect("SHA-256 has 64 hex digits");
+    hex::encode_to_slice(
+        KEYED.clone().chain_update(&input).finalize().into_bytes(),
+        &mut digits,
+    )
+    .expect("SHA-256 has 64 hex digits");
     String::from_utf8(digits.into()).expect("hex digits are ASCII")
 }
 
@@ -89,7 +93,9 @@ impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let subject = self.subject;
         match self.fault {
-            Fault::OldVersion => f.write_str("the catalog has format version 1, which has no seals"),
+            Fault::OldVersion => {
+                f.write_str("the catalog has format version 1, which has no seals")
+            }
             Fault::Unsealed => write!(f, "{subject} has no seal"),
             Fault::BadSeal => write!(f, "{subject} does not match its seal"),
             Fault::BadExt => write!(f, "the ext of {subject} does not match its seal"),
@@ -101,12 +107,21 @@ impl Display for Problem {
     }
 }
 
-fn check(subject: Subject, seal: Option<&Seal>, ext: &Ext, message: &impl Serialize) -> Option<Problem> {
+fn check(
+    subject: Subject,
+    seal: Option<&Seal>,
+    ext: &Ext,
+    message: &impl Serialize,
+) -> Option<Problem> {
     let fault = match seal {
         None if ext.has(MAC) => Fault::BadExt,
         None => Fault::Unsealed,
         Some(seal) if seal.mac != record_mac(seal.by, message) => Fault::BadSeal,
-        Some(seal) if !ext.is_empty() && ext.get(MAC) != Some(mac(EXT_TAG, &message::ext(seal, ext))) => Fault::BadExt,
+        Some(seal)
+            if !ext.is_empty() && ext.get(MAC) != Some(mac(EXT_TAG, &message::ext(seal, ext))) =>
+        {
+            Fault::BadExt
+        }
         Some(_) => return None,
     };
     Some(Problem { subject, fault })
@@ -129,7 +144,11 @@ impl Sealer {
             (Self::Adopter, _) => Origin::Adopt,
             _ => Origin::Server,
         };
-        Seal { by, mac: record_mac(by, message), unknown: old.map(|old| old.unknown.clone()).unwrap_or_default() }
+        Seal {
+            by,
+            mac: record_mac(by, message),
+            unknown: old.map(|old| old.unknown.clone()).unwrap_or_default(),
+        }
     }
 }
 
@@ -146,13 +165,28 @@ impl Claim {
     pub fn problems(&self) -> Vec<Problem> {
         let evidence = self.evidence.iter().map(|item| {
             let subject = Subject::Evidence(self.id, item.id);
-            check(subject, item.seal.as_ref(), &item.ext, &message::evidence(self.id, item))
+            check(
+                subject,
+                item.seal.as_ref(),
+                &item.ext,
+                &message::evidence(self.id, item),
+            )
         });
         let verdicts = self.verdicts.iter().enumerate().map(|(index, verdict)| {
             let subject = Subject::Verdict(self.id, index);
-            check(subject, verdict.seal.as_ref(), &verdict.ext, &message::verdict(self, index))
+            check(
+                subject,
+                verdict.seal.as_ref(),
+                &verdict.ext,
+                &message::verdict(self, index),
+            )
         });
-        let own = check(Subject::Claim(self.id), self.seal.as_ref(), &self.ext, &message::claim(self));
+        let own = check(
+            Subject::Claim(self.id),
+            self.seal.as_ref(),
+            &self.ext,
+            &message::claim(self),
+        );
         evidence.chain(verdicts).chain([own]).flatten().collect()
     }
 
@@ -162,7 +196,10 @@ impl Claim {
             affix(seal, &mut item.seal, &mut item.ext);
         }
         for index in 0..self.verdicts.len() {
-            let seal = sealer.seal(self.verdicts[index].seal.as_ref(), &message::verdict(self, index));
+            let seal = sealer.seal(
+                self.verdicts[index].seal.as_ref(),
+                &message::verdict(self, index),
+            );
             let verdict = &mut self.verdicts[index];
             affix(seal, &mut verdict.seal, &mut verdict.ext);
         }
@@ -175,16 +212,34 @@ impl Catalog {
     /// Every absent or wrong seal, and every gap where a claim was.
     pub fn problems(&self) -> Vec<Problem> {
         if self.schema_version < VERSION {
-            return vec![Problem { subject: Subject::Counter("schema_version"), fault: Fault::OldVersion }];
+            return vec![Problem {
+                subject: Subject::Counter("schema_version"),
+                fault: Fault::OldVersion,
+            }];
         }
-        let unused = self.claims.is_empty() && self.next_claim_seq == 1 && self.next_evidence_seq == 1;
+        let unused =
+            self.claims.is_empty() && self.next_claim_seq == 1 && self.next_evidence_seq == 1;
         let counter = |name, value, seal: &Option<Seal>| {
             let message = message::counter(name, VERSION, value);
-            check(Subject::Counter(name), seal.as_ref(), &Ext::default(), &message).filter(|_| !unused)
+            check(
+                Subject::Counter(name),
+                seal.as_ref(),
+                &Ext::default(),
+                &message,
+            )
+            .filter(|_| !unused)
         };
         let mut problems = Vec::new();
-        problems.extend(counter(CLAIM_COUNTER, self.next_claim_seq, &self.next_claim_seq_seal));
-        problems.extend(counter(EVIDENCE_COUNTER, self.next_evidence_seq, &self.next_evidence_seq_seal));
+        problems.extend(counter(
+            CLAIM_COUNTER,
+            self.next_claim_seq,
+            &self.next_claim_seq_seal,
+        ));
+        problems.extend(counter(
+            EVIDENCE_COUNTER,
+            self.next_evidence_seq,
+            &self.next_evidence_seq_seal,
+        ));
         problems.par_extend(self.claims.par_iter().flat_map_iter(Claim::problems));
         problems.extend(self.gaps());
         problems
@@ -193,12 +248,13 @@ impl Catalog {
     fn gaps(&self) -> impl Iterator<Item = Problem> {
         let present = self.claims.iter().map(|claim| claim.id.0);
         let expected = std::iter::once(1).chain(present.clone().map(|id| id.saturating_add(1)));
-        expected.zip(present.chain([self.next_claim_seq])).filter(|(expected, found)| expected < found).map(
-            |(expected, found)| Problem {
+        expected
+            .zip(present.chain([self.next_claim_seq]))
+            .filter(|(expected, found)| expected < found)
+            .map(|(expected, found)| Problem {
                 subject: Subject::Claim(ClaimId(expected)),
                 fault: Fault::Deleted(ClaimId(found)),
-            },
-        )
+            })
     }
 
     /// Seals whatever the catalog holds, so everything in it must be verified or newly made.
@@ -210,7 +266,9 @@ impl Catalog {
     pub fn change<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let before: Vec<Stamp> = self.claims.iter().map(|claim| claim.updated_at).collect();
         let result = change(self)?;
-        self.reseal_where(Sealer::Writer, |position, claim| before.get(position) != Some(&claim.updated_at));
+        self.reseal_where(Sealer::Writer, |position, claim| {
+            before.get(position) != Some(&claim.updated_at)
+        });
         Ok(result)
     }
 
@@ -218,8 +276,16 @@ impl Catalog {
         let counter = |name, value, seal: &mut Option<Seal>| {
             *seal = Some(sealer.seal(seal.as_ref(), &message::counter(name, VERSION, value)));
         };
-        counter(CLAIM_COUNTER, self.next_claim_seq, &mut self.next_claim_seq_seal);
-        counter(EVIDENCE_COUNTER, self.next_evidence_seq, &mut self.next_evidence_seq_seal);
+        counter(
+            CLAIM_COUNTER,
+            self.next_claim_seq,
+            &mut self.next_claim_seq_seal,
+        );
+        counter(
+            EVIDENCE_COUNTER,
+            self.next_evidence_seq,
+            &mut self.next_evidence_seq_seal,
+        );
         self.claims
             .par_iter_mut()
             .enumerate()
@@ -230,9 +296,16 @@ impl Catalog {
     pub fn seals(&self) -> usize {
         let of_claim = |claim: &Claim| {
             let evidence = claim.evidence.iter().map(|item| &item.seal);
-            evidence.chain(claim.verdicts.iter().map(|verdict| &verdict.seal)).chain([&claim.seal]).flatten().count()
+            evidence
+                .chain(claim.verdicts.iter().map(|verdict| &verdict.seal))
+                .chain([&claim.seal])
+                .flatten()
+                .count()
         };
-        let counters = [&self.next_claim_seq_seal, &self.next_evidence_seq_seal].into_iter().flatten().count();
+        let counters = [&self.next_claim_seq_seal, &self.next_evidence_seq_seal]
+            .into_iter()
+            .flatten()
+            .count();
         counters + self.claims.iter().map(of_claim).sum::<usize>()
     }
 
@@ -244,10 +317,16 @@ impl Catalog {
         };
         let before = self.seals();
         if self.schema_version < VERSION && before > 0 {
-            return refuse("it says version 1 but has seals, so its version was changed by hand".into());
+            return refuse(
+                "it says version 1 but has seals, so its version was changed by hand".into(),
+            );
         }
         self.schema_version = VERSION;
-        if let Some(problem) = self.problems().iter().find(|problem| problem.fault != Fault::Unsealed) {
+        if let Some(problem) = self
+            .problems()
+            .iter()
+            .find(|problem| problem.fault != Fault::Unsealed)
+        {
             return refuse(problem.to_string());
         }
         self.reseal(Sealer::Adopter);
@@ -258,6 +337,12 @@ impl Catalog {
 #[test]
 fn counters_seal_to_the_published_vectors() {
     let sealed = |name, value| record_mac(Origin::Server, &message::counter(name, 2, value));
-    assert_eq!(sealed(CLAIM_COUNTER, 66), "edff89add80492d0de6f8244858809a43256f097df2bfd30b469c2e57ad905d1");
-    assert_eq!(sealed(EVIDENCE_COUNTER, 123), "3eab72c592c99aad2daf9362639cc56157c0d2d867e34878907131c8be654ec1");
+    assert_eq!(
+        sealed(CLAIM_COUNTER, 66),
+        "edff89add80492d0de6f8244858809a43256f097df2bfd30b469c2e57ad905d1"
+    );
+    assert_eq!(
+        sealed(EVIDENCE_COUNTER, 123),
+        "3eab72c592c99aad2daf9362639cc56157c0d2d867e34878907131c8be654ec1"
+    );
 }

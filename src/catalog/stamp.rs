@@ -17,11 +17,17 @@ pub struct Stamp {
 
 impl Stamp {
     pub fn now() -> Self {
-        Self { time: Timestamp::now(), leap: false }
+        Self {
+            time: Timestamp::now(),
+            leap: false,
+        }
     }
 
     pub fn from_seconds(seconds: i64) -> Self {
-        Self { time: Timestamp::from_second(seconds).unwrap_or_default(), leap: false }
+        Self {
+            time: Timestamp::from_second(seconds).unwrap_or_default(),
+            leap: false,
+        }
     }
 
     /// The first instant from this one on that `taken` does not refuse.
@@ -41,7 +47,13 @@ impl Display for Stamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let at = Offset::UTC.to_datetime(self.time);
         let second = if self.leap { 60 } else { at.second() };
-        write!(f, "{}T{:02}:{:02}:{second:02}", at.date(), at.hour(), at.minute())?;
+        write!(
+            f,
+            "{}T{:02}:{:02}:{second:02}",
+            at.date(),
+            at.hour(),
+            at.minute()
+        )?;
         match at.subsec_nanosecond() {
             0 => f.write_str("Z"),
             nanos if nanos % 1_000_000 == 0 => write!(f, ".{:03}Z", nanos / 1_000_000),
@@ -54,8 +66,13 @@ impl Display for Stamp {
 impl FromStr for Stamp {
     type Err = &'static str;
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let time = text.parse().map_err(|_| "expected a time such as 2026-01-31T09:30:00Z")?;
-        Ok(Self { time, leap: text.get(16..19) == Some(":60") })
+        let time = text
+            .parse()
+            .map_err(|_| "expected a time such as 2026-01-31T09:30:00Z")?;
+        Ok(Self {
+            time,
+            leap: text.get(16..19) == Some(":60"),
+        })
     }
 }
 
@@ -67,7 +84,9 @@ impl Serialize for Stamp {
 
 impl<'de> Deserialize<'de> for Stamp {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(serde::de::Error::custom)
     }
 }
 
@@ -85,8 +104,14 @@ fn times_print_in_utc_with_the_fewest_digits_in_threes() {
     for (read, printed) in [
         ("2026-01-02T03:04:05.000000000Z", "2026-01-02T03:04:05Z"),
         ("2026-01-02T03:04:05.1Z", "2026-01-02T03:04:05.100Z"),
-        ("2026-01-02T03:04:05.000120000Z", "2026-01-02T03:04:05.000120Z"),
-        ("2026-01-02t03:04:05.053225450z", "2026-01-02T03:04:05.053225450Z"),
+        (
+            "2026-01-02T03:04:05.000120000Z",
+            "2026-01-02T03:04:05.000120Z",
+        ),
+        (
+            "2026-01-02t03:04:05.053225450z",
+            "2026-01-02T03:04:05.053225450Z",
+        ),
         ("2026-01-02 00:04:05+01:00", "2026-01-01T23:04:05Z"),
         ("2016-12-31T23:59:60.5Z", "2016-12-31T23:59:60.500Z"),
     ] {

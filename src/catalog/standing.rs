@@ -42,8 +42,17 @@ pub struct Judged {
 
 impl Judged {
     pub fn new(claim: &Claim, identities: &Identities, at: Stamp) -> Self {
-        let digest = |claim: &Claim| hex::encode(Sha256::digest(identities.portable(&claim.statement, at).as_bytes()));
-        let parent = |&id| Some((identities.claim(id)?.to_string(), digest(identities.catalog().get(id)?)));
+        let digest = |claim: &Claim| {
+            hex::encode(Sha256::digest(
+                identities.portable(&claim.statement, at).as_bytes(),
+            ))
+        };
+        let parent = |&id| {
+            Some((
+                identities.claim(id)?.to_string(),
+                digest(identities.catalog().get(id)?),
+            ))
+        };
         Self {
             statement: digest(claim),
             parents: claim.derived_from.iter().filter_map(parent).collect(),
@@ -70,7 +79,9 @@ impl Display for Staleness {
             Self::EvidenceSuperseded { evidence } => write!(f, "{evidence} was superseded"),
             Self::EvidenceAdded => f.write_str("evidence was added after the verdict"),
             Self::Reworded => f.write_str("the statement was reworded after the verdict"),
-            Self::ParentReworded { parent } => write!(f, "its parent {parent} was reworded after the verdict"),
+            Self::ParentReworded { parent } => {
+                write!(f, "its parent {parent} was reworded after the verdict")
+            }
         }
     }
 }
@@ -78,17 +89,29 @@ impl Display for Staleness {
 impl Claim {
     /// Each superseded item, with the item that took its place.
     pub fn successors(&self) -> HashMap<EvidenceId, &Evidence> {
-        let mut newer: HashMap<String, &Evidence> =
-            self.evidence.iter().filter_map(|item| Some((item.ext.get(SUPERSEDES)?, item))).collect();
+        let mut newer: HashMap<String, &Evidence> = self
+            .evidence
+            .iter()
+            .filter_map(|item| Some((item.ext.get(SUPERSEDES)?, item)))
+            .collect();
         // Two branches may each have run a test. Only its last result stands.
         let (mut successors, mut last_results) = (HashMap::new(), HashMap::new());
-        for (item, result) in self.evidence.iter().filter_map(|item| Some((item, item.ext.get(RESULT)?))) {
-            successors.extend(last_results.insert(result.test, item.id).map(|older| (older, item)));
+        for (item, result) in self
+            .evidence
+            .iter()
+            .filter_map(|item| Some((item, item.ext.get(RESULT)?)))
+        {
+            successors.extend(
+                last_results
+                    .insert(result.test, item.id)
+                    .map(|older| (older, item)),
+            );
         }
         if !newer.is_empty() {
             let items = self.evidence.iter().zip(self.evidence_identities());
-            successors
-                .extend(items.filter_map(|(item, identity)| Some((item.id, newer.remove(&identity.to_string())?))));
+            successors.extend(items.filter_map(|(item, identity)| {
+                Some((item.id, newer.remove(&identity.to_string())?))
+            }));
         }
         successors
     }
@@ -96,11 +119,17 @@ impl Claim {
     /// The evidence that counts: not superseded, and not the mere note of a withdrawal.
     pub fn standing_evidence(&self) -> impl Iterator<Item = &Evidence> {
         let successors = self.successors();
-        self.evidence.iter().filter(move |item| !successors.contains_key(&item.id) && !item.ext.has(WITHDRAWAL))
+        self.evidence
+            .iter()
+            .filter(move |item| !successors.contains_key(&item.id) && !item.ext.has(WITHDRAWAL))
     }
 
     /// Why the current verdict is stale. `fails` says whether an item's anchor has stopped holding.
-    pub fn staleness(&self, identities: &Identities, fails: impl Fn(EvidenceId) -> bool) -> Vec<Staleness> {
+    pub fn staleness(
+        &self,
+        identities: &Identities,
+        fails: impl Fn(EvidenceId) -> bool,
+    ) -> Vec<Staleness> {
         let Some(verdict) = self.verdicts.last() else {
             return Vec::new();
         };
@@ -115,11 +144,21 @@ impl Claim {
         }
 
         let at = verdict.recorded_at;
-        let digests = verdict.ext.get(JUDGED).map(|then| (then, Judged::new(self, identities, at)));
-        let reworded_since = |claim: &Claim| claim.reworded_at().is_some_and(|reworded| reworded > at);
+        let digests = verdict
+            .ext
+            .get(JUDGED)
+            .map(|then| (then, Judged::new(self, identities, at)));
+        let reworded_since =
+            |claim: &Claim| claim.reworded_at().is_some_and(|reworded| reworded > at);
         let (added, reworded) = match &digests {
-            Some((then, now)) => (now.evidence > then.evidence, now.statement != then.statement),
-            None => (self.evidence.iter().any(|item| item.recorded_at > at), reworded_since(self)),
+            Some((then, now)) => (
+                now.evidence > then.evidence,
+                now.statement != then.statement,
+            ),
+            None => (
+                self.evidence.iter().any(|item| item.recorded_at > at),
+                reworded_since(self),
+            ),
         };
         reasons.extend(added.then_some(Staleness::EvidenceAdded));
         reasons.extend(reworded.then_some(Staleness::Reworded));
@@ -128,7 +167,9 @@ impl Claim {
                 let name = identities.claim(parent)?.to_string();
                 Some(then.parents.get(&name)? != now.parents.get(&name)?)
             });
-            if by_digest.unwrap_or_else(|| identities.catalog().get(parent).is_some_and(reworded_since)) {
+            if by_digest
+                .unwrap_or_else(|| identities.catalog().get(parent).is_some_and(reworded_since))
+            {
                 reasons.push(Staleness::ParentReworded { parent });
             }
         }

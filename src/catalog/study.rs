@@ -27,18 +27,25 @@ pub struct Study {
 impl Study {
     pub fn new(tier: Option<Tier>, sample_size: Option<u64>) -> Result<Self> {
         if let Some(size) = sample_size.filter(|size| !(1..=10_000_000_000).contains(size)) {
-            return Err(Code::BadInput
-                .error(format!("{size} is not a possible sample size"), "Leave it out if it is not known."));
+            return Err(Code::BadInput.error(
+                format!("{size} is not a possible sample size"),
+                "Leave it out if it is not known.",
+            ));
         }
         Ok(Self { tier, sample_size })
     }
 
     pub fn of(ext: &Ext) -> Self {
-        Self { tier: ext.get(TIER), sample_size: ext.get(SAMPLE_SIZE) }
+        Self {
+            tier: ext.get(TIER),
+            sample_size: ext.get(SAMPLE_SIZE),
+        }
     }
 
     pub fn store(self, ext: &mut Ext) {
         self.tier.iter().for_each(|tier| ext.set(TIER, tier));
-        self.sample_size.iter().for_each(|size| ext.set(SAMPLE_SIZE, size));
+        self.sample_size
+            .iter()
+            .for_each(|size| ext.set(SAMPLE_SIZE, size));
     }
 }

@@ -16,7 +16,10 @@ pub struct Unknown(pub Vec<(String, Box<RawValue>)>);
 
 impl Unknown {
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.iter().find(|(key, _)| key == name).map(|(_, value)| value.get())
+        self.0
+            .iter()
+            .find(|(key, _)| key == name)
+            .map(|(_, value)| value.get())
     }
 
     /// Sets a property to this JSON, or removes it.
@@ -24,7 +27,8 @@ impl Unknown {
         if self.get(name) != json {
             self.0.retain(|(key, _)| key != name);
             self.0.extend(
-                json.and_then(|json| RawValue::from_string(json.into()).ok()).map(|value| (name.into(), value)),
+                json.and_then(|json| RawValue::from_string(json.into()).ok())
+                    .map(|value| (name.into(), value)),
             );
         }
     }
@@ -32,7 +36,11 @@ impl Unknown {
 
 impl PartialEq for Unknown {
     fn eq(&self, other: &Self) -> bool {
-        self.0.len() == other.0.len() && self.0.iter().all(|(key, value)| other.get(key) == Some(value.get()))
+        self.0.len() == other.0.len()
+            && self
+                .0
+                .iter()
+                .all(|(key, value)| other.get(key) == Some(value.get()))
     }
 }
 
@@ -72,7 +80,11 @@ pub struct Sieve<'u, T> {
 
 impl<'u, T> Sieve<'u, T> {
     pub fn new(inner: T, unknown: &'u mut Unknown) -> Self {
-        Self { inner, fields: &[], unknown }
+        Self {
+            inner,
+            fields: &[],
+            unknown,
+        }
     }
 }
 
@@ -85,7 +97,11 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Sieve<'_, D> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, D::Error> {
-        self.inner.deserialize_map(Sieve { inner: visitor, fields, unknown: self.unknown })
+        self.inner.deserialize_map(Sieve {
+            inner: visitor,
+            fields,
+            unknown: self.unknown,
+        })
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
@@ -106,21 +122,30 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Sieve<'_, V> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<V::Value, A::Error> {
-        self.inner.visit_map(Sieve { inner: map, fields: self.fields, unknown: self.unknown })
+        self.inner.visit_map(Sieve {
+            inner: map,
+            fields: self.fields,
+            unknown: self.unknown,
+        })
     }
 }
 
 impl<'de, A: MapAccess<'de>> MapAccess<'de> for Sieve<'_, A> {
     type Error = A::Error;
 
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, A::Error> {
+    fn next_key_seed<K: DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, A::Error> {
         while let Some(key) = self.inner.next_key::<String>()? {
             if self.fields.contains(&key.as_str()) {
                 return seed.deserialize(key.into_deserializer()).map(Some);
             }
             let value: Box<RawValue> = self.inner.next_value()?;
             if nesting(value.get()) > MAX_NESTING {
-                return Err(A::Error::custom(format!("`{key}` nests deeper than the limit of {MAX_NESTING}")));
+                return Err(A::Error::custom(format!(
+                    "`{key}` nests deeper than the limit of {MAX_NESTING}"
+                )));
             }
             self.unknown.0.push((key, value));
         }

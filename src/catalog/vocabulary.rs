@@ -10,10 +10,14 @@ pub trait Vocabulary: Copy + Send + Sync + 'static {
     fn read(typed: &str) -> Result<Self, String> {
         let fold = |word: &str| word.trim().to_lowercase().replace(['-', ' '], "_");
         let wanted = fold(typed);
-        Self::ALL.iter().copied().find(|value| fold(value.word()) == wanted).ok_or_else(|| {
-            let words = crate::text::joined(Self::ALL.iter().map(|value| value.word()), ", ");
-            format!("'{typed}' is not one of {words}")
-        })
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|value| fold(value.word()) == wanted)
+            .ok_or_else(|| {
+                let words = crate::text::joined(Self::ALL.iter().map(|value| value.word()), ", ");
+                format!("'{typed}' is not one of {words}")
+            })
     }
 }
 

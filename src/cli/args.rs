@@ -23,15 +23,25 @@ pub fn one_of<T>() -> OneOf<T> {
 impl<T: Vocabulary> TypedValueParser for OneOf<T> {
     type Value = T;
 
-    fn parse_ref(&self, command: &clap::Command, arg: Option<&clap::Arg>, value: &OsStr) -> Result<T, clap::Error> {
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<T, clap::Error> {
         T::read(&value.to_string_lossy()).map_err(|why| {
             let name = arg.map(ToString::to_string).unwrap_or_default();
-            command.clone().error(ErrorKind::InvalidValue, format!("invalid value for '{name}': {why}"))
+            command.clone().error(
+                ErrorKind::InvalidValue,
+                format!("invalid value for '{name}': {why}"),
+            )
         })
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(T::ALL.iter().map(|value| PossibleValue::new(value.word().replace('_', "-")))))
+        Some(Box::new(T::ALL.iter().map(|value| {
+            PossibleValue::new(value.word().replace('_', "-"))
+        })))
     }
 }
 
@@ -47,7 +57,14 @@ pub struct TargetArgs {
 
 impl From<TargetArgs> for Target {
     fn from(args: TargetArgs) -> Self {
-        args.at.map_or(if args.staged { Self::Staged } else { Self::WorkingTree }, Self::Revision)
+        args.at.map_or(
+            if args.staged {
+                Self::Staged
+            } else {
+                Self::WorkingTree
+            },
+            Self::Revision,
+        )
     }
 }
 
@@ -84,8 +101,17 @@ pub struct FieldArgs {
 
 impl FieldArgs {
     pub fn into_fields(self, ws: &Workspace, statement: Option<String>) -> Result<Fields> {
-        let Self { kind, level, method, integrity, source, from, parent: parents, artifact: artifacts, tag: tags } =
-            self;
+        let Self {
+            kind,
+            level,
+            method,
+            integrity,
+            source,
+            from,
+            parent: parents,
+            artifact: artifacts,
+            tag: tags,
+        } = self;
         let from = from.map(|typed| ws.place(&typed)).transpose()?;
         Ok(Fields {
             statement,

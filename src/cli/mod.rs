@@ -86,12 +86,21 @@ pub fn run() -> ExitCode {
 
 fn execute(cli: Cli, ui: &mut Ui, workspace: &mut Option<Workspace>) -> Result<Answer> {
     if let Some(directory) = &cli.directory {
-        std::env::set_current_dir(directory).map_err(|cause| Error::io("enter", directory, &cause))?;
+        std::env::set_current_dir(directory)
+            .map_err(|cause| Error::io("enter", directory, &cause))?;
     }
-    let catalog = cli.command.catalog().or(cli.catalog.filter(|path| !path.is_empty()).map(PathBuf::from));
+    let catalog = cli.command.catalog().or(cli
+        .catalog
+        .filter(|path| !path.is_empty())
+        .map(PathBuf::from));
     let welcomes_hints = cli.command.welcomes_hints();
-    let answer = cli.command.run(ui, || Ok(&*workspace.insert(Workspace::open(catalog.as_deref())?)))?;
-    workspace.iter().filter(|_| welcomes_hints).for_each(Workspace::hint_at_init_once);
+    let answer = cli.command.run(ui, || {
+        Ok(&*workspace.insert(Workspace::open(catalog.as_deref())?))
+    })?;
+    workspace
+        .iter()
+        .filter(|_| welcomes_hints)
+        .for_each(Workspace::hint_at_init_once);
     Ok(answer)
 }
 
@@ -112,13 +121,19 @@ fn fail(ui: &mut Ui, error: &Error) -> ExitCode {
 }
 
 fn usage(error: &clap::Error) -> ExitCode {
-    let wants_json = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
+    let wants_json = std::env::args_os()
+        .take_while(|arg| arg != "--")
+        .any(|arg| arg == "--json");
     if !error.use_stderr() || !wants_json {
         let _ = error.print();
         return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
     }
     let text = error.to_string();
-    let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+    let cause = text
+        .split("\n\n")
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches("error: ");
     let message = crate::text::joined(cause.lines().map(str::trim), " ");
     fail(
         &mut Ui::new(true, anstream::ColorChoice::Never),

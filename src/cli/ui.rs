@@ -23,7 +23,8 @@ pub struct Ui {
 /// Makes users' text harmless to a terminal: control characters show as escapes, on one line.
 pub fn safe(text: &str) -> Cow<'_, str> {
     let is_harmful = |c: char| {
-        c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+        c.is_control()
+            || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
     };
     if !text.contains(is_harmful) {
         return text.into();
@@ -43,8 +44,16 @@ impl Ui {
     pub fn new(json: bool, color: ColorChoice) -> Self {
         let columns = || std::env::var("COLUMNS").ok()?.parse().ok();
         let measured = || terminal_size::terminal_size().map(|(width, _)| usize::from(width.0));
-        let width = io::stdout().is_terminal().then(|| measured().or_else(columns)).flatten();
-        Self { json, color, width, pending: String::new() }
+        let width = io::stdout()
+            .is_terminal()
+            .then(|| measured().or_else(columns))
+            .flatten();
+        Self {
+            json,
+            color,
+            width,
+            pending: String::new(),
+        }
     }
 
     /// A line of the result. Users' text in it must have been through [`safe`], `fit` or `wrap`.
@@ -73,7 +82,10 @@ impl Ui {
     pub fn fit(&self, text: &str, used: usize) -> String {
         let one_line = text.replace('\n', " ");
         let text = safe(&one_line);
-        let Some(room) = self.width.map(|width| width.saturating_sub(used).max(20)).filter(|&room| text.width() > room)
+        let Some(room) = self
+            .width
+            .map(|width| width.saturating_sub(used).max(20))
+            .filter(|&room| text.width() > room)
         else {
             return text.into_owned();
         };
@@ -87,12 +99,21 @@ impl Ui {
 
     /// Users' text in full, indented, and broken between words to fit a terminal.
     pub fn wrap(&mut self, indent: usize, text: &str) {
-        let room = self.width.map_or(usize::MAX, |width| width.saturating_sub(indent).max(20));
+        let room = self
+            .width
+            .map_or(usize::MAX, |width| width.saturating_sub(indent).max(20));
         for paragraph in text.lines() {
             let mut line = String::new();
             for word in safe(paragraph).split_inclusive(' ') {
-                if self.width.is_some() && !line.is_empty() && line.width() + word.trim_end().width() > room {
-                    self.line(format_args!("{:indent$}{}", "", std::mem::take(&mut line).trim_end()));
+                if self.width.is_some()
+                    && !line.is_empty()
+                    && line.width() + word.trim_end().width() > room
+                {
+                    self.line(format_args!(
+                        "{:indent$}{}",
+                        "",
+                        std::mem::take(&mut line).trim_end()
+                    ));
                 }
                 line.push_str(word);
             }
@@ -103,18 +124,34 @@ impl Ui {
     pub fn flush(&mut self) -> io::Result<()> {
         let pending = std::mem::take(&mut self.pending);
         // JSON has no colours to strip, and stripping would also take DEL out of its strings.
-        let choice = if self.json { ColorChoice::AlwaysAnsi } else { self.color };
+        let choice = if self.json {
+            ColorChoice::AlwaysAnsi
+        } else {
+            self.color
+        };
         let mut stdout = io::stdout().lock();
-        match if choice == ColorChoice::Auto { AutoStream::choice(&stdout) } else { choice } {
+        match if choice == ColorChoice::Auto {
+            AutoStream::choice(&stdout)
+        } else {
+            choice
+        } {
             // Stripping in one go spares a system call for each line.
-            ColorChoice::Never => stdout.write_all(anstream::adapter::strip_str(&pending).to_string().as_bytes())?,
+            ColorChoice::Never => stdout.write_all(
+                anstream::adapter::strip_str(&pending)
+                    .to_string()
+                    .as_bytes(),
+            )?,
             chosen => AutoStream::new(&mut stdout, chosen).write_all(pending.as_bytes())?,
         }
         stdout.flush()
     }
 
     pub fn defuse_workflow_commands(&mut self) {
-        self.pending = self.pending.replace("##[", "## [").replace(" ::", " : :").replace("\n::", "\n: :");
+        self.pending = self
+            .pending
+            .replace("##[", "## [")
+            .replace(" ::", " : :")
+            .replace("\n::", "\n: :");
     }
 
     /// Sends what has been said so far to stderr instead, as a hook or a merge driver should.

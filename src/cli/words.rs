@@ -40,37 +40,72 @@ pub fn badge(row: &Row) -> (String, Style) {
 
 /// `3 current, 1 moved`
 pub fn breakdown<K: Vocabulary>(counts: &BTreeMap<K, usize>, style: fn(K) -> Style) -> String {
-    joined(counts.iter().map(|(&key, count)| format!("{count} {}", key.word()).style(style(key)).to_string()), ", ")
+    joined(
+        counts.iter().map(|(&key, count)| {
+            format!("{count} {}", key.word())
+                .style(style(key))
+                .to_string()
+        }),
+        ", ",
+    )
 }
 
 /// `4 anchors: 3 current, 1 moved`
 pub fn anchor_totals(counts: &BTreeMap<Status, usize>) -> String {
     match counts.values().sum::<usize>() {
         0 => "No anchors to check".into(),
-        total => format!("{}: {}", counted(total, "anchor"), breakdown(counts, status_style)),
+        total => format!(
+            "{}: {}",
+            counted(total, "anchor"),
+            breakdown(counts, status_style)
+        ),
     }
 }
 
 /// `EVD-0003`, or `source`.
 pub fn holder(item: &Item) -> String {
-    item.evidence.map_or_else(|| "source".into(), |id| id.to_string())
+    item.evidence
+        .map_or_else(|| "source".into(), |id| id.to_string())
 }
 
 /// Where the anchor is now, or what it searches for.
 pub fn whereabouts(ws: &Workspace, item: &Item) -> String {
     match &item.found {
-        Found::File { pinned, symbol: Some(symbol), .. } => {
-            format!("{} ({symbol})", ws.typed_here(&item.place().unwrap_or(pinned.clone())))
+        Found::File {
+            pinned,
+            symbol: Some(symbol),
+            ..
+        } => {
+            format!(
+                "{} ({symbol})",
+                ws.typed_here(&item.place().unwrap_or(pinned.clone()))
+            )
         }
         Found::File { pinned, .. } => match item.place() {
             Some(now) if now.lines.is_none() && now.path == pinned.path => ws.typed_here(pinned),
-            Some(now) if now != *pinned => format!("{} (was {})", ws.typed_here(&now), ws.typed_here(pinned)),
+            Some(now) if now != *pinned => {
+                format!("{} (was {})", ws.typed_here(&now), ws.typed_here(pinned))
+            }
             _ => ws.typed_here(pinned),
         },
-        Found::Search { pattern, case_insensitive, scope, pathspec, .. } => {
+        Found::Search {
+            pattern,
+            case_insensitive,
+            scope,
+            pathspec,
+            ..
+        } => {
             let scope = if pathspec.is_empty() { scope } else { pathspec };
-            let scope = if scope == &["."] { String::new() } else { format!(" in {}", scope.join(" ")) };
-            format!("search {}{}{scope}", shell_word(pattern), if *case_insensitive { " -i" } else { "" })
+            let scope = if scope == &["."] {
+                String::new()
+            } else {
+                format!(" in {}", scope.join(" "))
+            };
+            format!(
+                "search {}{}{scope}",
+                shell_word(pattern),
+                if *case_insensitive { " -i" } else { "" }
+            )
         }
     }
 }
@@ -79,7 +114,11 @@ pub fn whereabouts(ws: &Workspace, item: &Item) -> String {
 pub fn headline(ui: &mut Ui, ws: &Workspace, item: &Item) {
     let (status, holder) = (item.status, holder(item));
     let place = ui.fit(&whereabouts(ws, item), status.word().len() + 22);
-    ui.line(format_args!("{}  {} {holder}  {place}", status.style(status_style(status)), item.claim.bold()));
+    ui.line(format_args!(
+        "{}  {} {holder}  {place}",
+        status.style(status_style(status)),
+        item.claim.bold()
+    ));
 }
 
 pub fn matches(ui: &mut Ui, ws: &Workspace, indent: usize, lines: &[MatchingLine]) {
@@ -92,7 +131,12 @@ pub fn matches(ui: &mut Ui, ws: &Workspace, indent: usize, lines: &[MatchingLine
 
 /// Why an anchor fails, and what to do about it.
 pub fn failure(ui: &mut Ui, ws: &Workspace, indent: usize, finding: &Finding) {
-    let Item { reason, explanation, found, .. } = &finding.item;
+    let Item {
+        reason,
+        explanation,
+        found,
+        ..
+    } = &finding.item;
     reason.iter().for_each(|reason| ui.wrap(indent, reason));
     for line in &explanation.diff {
         let style = match line.sign {
@@ -101,11 +145,20 @@ pub fn failure(ui: &mut Ui, ws: &Workspace, indent: usize, finding: &Finding) {
             _ => Style::new().dimmed(),
         };
         let text = format!("{} {}", line.sign, ui.fit(&line.text, indent + 2));
-        ui.line(format_args!("{:indent$}{}", "", text.trim_end().style(style)));
+        ui.line(format_args!(
+            "{:indent$}{}",
+            "",
+            text.trim_end().style(style)
+        ));
     }
     matches(ui, ws, indent, &explanation.matches);
-    if let Found::Search { hits: Some(hits), .. } = found
-        && let (1.., more @ 1..) = (explanation.matches.len(), hits.saturating_sub(explanation.matches.len() as u64))
+    if let Found::Search {
+        hits: Some(hits), ..
+    } = found
+        && let (1.., more @ 1..) = (
+            explanation.matches.len(),
+            hits.saturating_sub(explanation.matches.len() as u64),
+        )
     {
         ui.wrap(indent, &format!("and {more} more"));
     }
@@ -113,8 +166,15 @@ pub fn failure(ui: &mut Ui, ws: &Workspace, indent: usize, finding: &Finding) {
         ui.wrap(indent, &format!("it seems to be {} now", rename.to));
     }
     if let Some(culprit) = &explanation.culprit {
-        let about = ui.fit(&format!("{} ({})", culprit.subject, culprit.author), indent + 17);
-        ui.line(format_args!("{:indent$}since {} {about}", "", short_id(&culprit.commit).yellow()));
+        let about = ui.fit(
+            &format!("{} ({})", culprit.subject, culprit.author),
+            indent + 17,
+        );
+        ui.line(format_args!(
+            "{:indent$}since {} {about}",
+            "",
+            short_id(&culprit.commit).yellow()
+        ));
     }
     for remedy in &finding.remedies {
         ui.line(format_args!(

@@ -30,13 +30,19 @@ pub fn render_annotations(annotations: &[Annotation], format: ReportFormat) -> S
 }
 
 fn level(annotation: &Annotation) -> &'static str {
-    if annotation.blocks { "error" } else { "warning" }
+    if annotation.blocks {
+        "error"
+    } else {
+        "warning"
+    }
 }
 
 fn sarif(annotations: &[Annotation]) -> String {
     let result = |annotation: &Annotation| {
         let uri = annotation.path.bytes().map(|byte| match byte {
-            _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => char::from(byte).to_string(),
+            _ if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) => {
+                char::from(byte).to_string()
+            }
             _ => format!("%{byte:02X}"),
         });
         json!({
@@ -50,7 +56,10 @@ fn sarif(annotations: &[Annotation]) -> String {
             }}],
         })
     };
-    let rules: BTreeSet<&String> = annotations.iter().map(|annotation| &annotation.rule).collect();
+    let rules: BTreeSet<&String> = annotations
+        .iter()
+        .map(|annotation| &annotation.rule)
+        .collect();
     let rules: Vec<_> = rules
         .into_iter()
         .map(|rule| json!({"id": rule, "shortDescription": {"text": format!("A claim's check failed: {rule}")}}))
@@ -67,15 +76,28 @@ fn sarif(annotations: &[Annotation]) -> String {
 
 fn without_controls(text: &str) -> String {
     text.replace(
-        |c: char| (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{FFFE}' | '\u{FFFF}'),
+        |c: char| {
+            (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{FFFE}' | '\u{FFFF}')
+        },
         "\u{FFFD}",
     )
 }
 
 fn github(annotation: &Annotation) -> String {
-    let data = |text: &str| without_controls(text).replace('%', "%25").replace('\n', "%0A");
+    let data = |text: &str| {
+        without_controls(text)
+            .replace('%', "%25")
+            .replace('\n', "%0A")
+    };
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let Annotation { rule, subject, message, path, lines: Lines { start, end }, .. } = annotation;
+    let Annotation {
+        rule,
+        subject,
+        message,
+        path,
+        lines: Lines { start, end },
+        ..
+    } = annotation;
     format!(
         "::{} file={},line={start},endLine={end},title={}::{}\n",
         level(annotation),
@@ -88,9 +110,18 @@ fn github(annotation: &Annotation) -> String {
 /// A warning is a skipped test. With nothing to report there is one test, so that the report is not taken for empty.
 fn junit(annotations: &[Annotation]) -> String {
     let escaped = |text: &str| quick_xml::escape::escape(without_controls(text)).into_owned();
-    let case = |Annotation { rule, subject, blocks, message, path, lines }: &Annotation| {
-        let (element, first_line) =
-            (if *blocks { "failure" } else { "skipped" }, escaped(message.lines().next().unwrap_or_default()));
+    let case = |Annotation {
+                    rule,
+                    subject,
+                    blocks,
+                    message,
+                    path,
+                    lines,
+                }: &Annotation| {
+        let (element, first_line) = (
+            if *blocks { "failure" } else { "skipped" },
+            escaped(message.lines().next().unwrap_or_default()),
+        );
         let place = format!("file=\"{}\" line=\"{}\"", escaped(path), lines.start);
         format!(
             "    <testcase classname=\"claims\" name=\"{} {rule}\" {place}><{element} message=\"{first_line}\">{}</{element}></testcase>\n",
@@ -103,7 +134,10 @@ fn junit(annotations: &[Annotation]) -> String {
     } else {
         annotations.iter().map(case).collect()
     };
-    let failures = annotations.iter().filter(|annotation| annotation.blocks).count();
+    let failures = annotations
+        .iter()
+        .filter(|annotation| annotation.blocks)
+        .count();
     let counts = format!(
         "tests=\"{}\" failures=\"{failures}\" errors=\"0\" skipped=\"{}\"",
         annotations.len().max(1),

@@ -38,13 +38,18 @@ pub struct MatrixRow {
 
 /// Also true under any apostrophes, so that guarding and unguarding undo each other.
 pub(super) fn looks_like_formula(cell: &str) -> bool {
-    cell.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+    cell.trim_start_matches('\'')
+        .starts_with(['=', '+', '-', '@', '\t', '\r'])
 }
 
 /// One item to a line. A last newline keeps a lone item with a comma from being read as two.
 pub fn list_cell<T: std::fmt::Display>(items: &[T]) -> String {
     let cell = joined(items, "\n");
-    if items.len() == 1 && cell.contains([',', ';']) { cell + "\n" } else { cell }
+    if items.len() == 1 && cell.contains([',', ';']) {
+        cell + "\n"
+    } else {
+        cell
+    }
 }
 
 type Column = (&'static str, fn(&MatrixRow) -> String);
@@ -56,7 +61,9 @@ const COLUMNS: [Column; 20] = [
     ("kind", |row| row.kind.to_string()),
     ("level", |row| row.level.to_string()),
     ("integrity_level", |row| joined(row.integrity_level, "")),
-    ("verification_method", |row| row.verification_method.to_string()),
+    ("verification_method", |row| {
+        row.verification_method.to_string()
+    }),
     ("source", |row| joined(&row.source, "")),
     ("source_anchor", |row| joined(&row.source_anchor, "")),
     ("parents", |row| list_cell(&row.parents)),
@@ -65,7 +72,10 @@ const COLUMNS: [Column; 20] = [
     ("tags", |row| list_cell(&row.tags)),
     ("state", |row| row.state.to_string()),
     ("reason", |row| joined(&row.reason, "")),
-    ("verdict", |row| row.verdict.map_or("unverified".into(), |ruling| ruling.to_string())),
+    ("verdict", |row| {
+        row.verdict
+            .map_or("unverified".into(), |ruling| ruling.to_string())
+    }),
     ("stale", |row| if row.stale { "stale" } else { "" }.into()),
     ("auditor", |row| joined(&row.auditor, "")),
     ("evidence", |row| row.evidence.join("\n")),
@@ -73,26 +83,53 @@ const COLUMNS: [Column; 20] = [
 ];
 
 /// A page has no room for them all.
-const IN_MARKDOWN: [&str; 8] = ["id", "statement", "parents", "children", "state", "verdict", "stale", "evidence"];
+const IN_MARKDOWN: [&str; 8] = [
+    "id",
+    "statement",
+    "parents",
+    "children",
+    "state",
+    "verdict",
+    "stale",
+    "evidence",
+];
 
 pub fn render_matrix(rows: &[MatrixRow], format: MatrixFormat) -> Vec<u8> {
     match format {
         MatrixFormat::Json => format!("{:#}\n", serde_json::json!({ "claims": rows })).into_bytes(),
         MatrixFormat::Csv => {
             let mut writer = csv::Writer::from_writer(Vec::new());
-            let guarded = |cell: String| if looks_like_formula(&cell) { format!("'{cell}") } else { cell };
-            let cells = rows.iter().map(|row| COLUMNS.map(|(_, cell)| guarded(cell(row))));
+            let guarded = |cell: String| {
+                if looks_like_formula(&cell) {
+                    format!("'{cell}")
+                } else {
+                    cell
+                }
+            };
+            let cells = rows
+                .iter()
+                .map(|row| COLUMNS.map(|(_, cell)| guarded(cell(row))));
             for record in std::iter::once(COLUMNS.map(|(name, _)| name.to_owned())).chain(cells) {
-                writer.write_record(record).expect("writing to memory cannot fail");
+                writer
+                    .write_record(record)
+                    .expect("writing to memory cannot fail");
             }
             writer.into_inner().expect("writing to memory cannot fail")
         }
         MatrixFormat::Markdown => {
-            let columns: Vec<&Column> = COLUMNS.iter().filter(|(name, _)| IN_MARKDOWN.contains(name)).collect();
+            let columns: Vec<&Column> = COLUMNS
+                .iter()
+                .filter(|(name, _)| IN_MARKDOWN.contains(name))
+                .collect();
             let line = |cell: &dyn Fn(&Column) -> String| {
-                format!("| {} |\n", joined(columns.iter().map(|column| cell(column)), " | "))
+                format!(
+                    "| {} |\n",
+                    joined(columns.iter().map(|column| cell(column)), " | ")
+                )
             };
-            let body = rows.iter().map(|row| line(&|(_, cell)| as_markdown_text(&cell(row))));
+            let body = rows
+                .iter()
+                .map(|row| line(&|(_, cell)| as_markdown_text(&cell(row))));
             [line(&|(name, _)| (*name).into()), line(&|_| "---".into())]
                 .into_iter()
                 .chain(body)

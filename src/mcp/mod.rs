@@ -63,15 +63,30 @@ where
         .into_generator()
         .into_root_schema_for::<A>()
         .to_value();
-    input["properties"]["catalog"] = json!({"type": "string", "description": "Another catalog in this repository"});
-    let output = SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<R>().to_value();
+    input["properties"]["catalog"] =
+        json!({"type": "string", "description": "Another catalog in this repository"});
+    let output = SchemaSettings::draft2020_12()
+        .for_serialize()
+        .into_generator()
+        .into_root_schema_for::<R>()
+        .to_value();
     let object = |schema: Value| Arc::new(schema.as_object().cloned().unwrap_or_default());
-    let hints = ToolAnnotations::new().read_only(effect == Effect::Reads).destructive(false).open_world(false);
+    let hints = ToolAnnotations::new()
+        .read_only(effect == Effect::Reads)
+        .destructive(false)
+        .open_world(false);
     let handler = move |call: &Call, arguments| {
         let misread = |error: serde_path_to_error::Error<_>| {
-            Code::Usage.error(format!("bad arguments: {error}"), "Follow the tool's input schema.")
+            Code::Usage.error(
+                format!("bad arguments: {error}"),
+                "Follow the tool's input schema.",
+            )
         };
-        handler(call, serde_path_to_error::deserialize(arguments).map_err(misread)?).map(|result| json!(result))
+        handler(
+            call,
+            serde_path_to_error::deserialize(arguments).map_err(misread)?,
+        )
+        .map(|result| json!(result))
     };
     Entry {
         tool: Tool::new(name, description, object(input))
@@ -95,7 +110,10 @@ fn page<T>(items: &mut Vec<T>, offset: Option<usize>, limit: Option<usize>) -> P
     let end = total.min(start + limit.unwrap_or(DEFAULT_PAGE).clamp(1, MAX_PAGE));
     items.truncate(end);
     items.drain(..start);
-    Paging { total, next_offset: (end < total).then_some(end) }
+    Paging {
+        total,
+        next_offset: (end < total).then_some(end),
+    }
 }
 
 /// An id as a person types it.
@@ -112,7 +130,9 @@ impl Typed {
             Self::Text(text) => text.clone(),
             Self::Number(number) => number.to_string(),
         };
-        text.parse().map_err(|why| Code::BadInput.error(format!("'{text}': {why}"), "list_claims shows the ids."))
+        text.parse().map_err(|why| {
+            Code::BadInput.error(format!("'{text}': {why}"), "list_claims shows the ids.")
+        })
     }
 }
 
@@ -133,19 +153,27 @@ impl Server {
             .filter(|name| !name.is_null())
             .map(|name| PathBuf::from(name.as_str().unwrap_or_default()));
         let ws = Workspace::open(Some(named.as_ref().unwrap_or(&self.catalog)))?;
-        let is_plain =
-            |path: &String| path.ends_with(".json") && !path.to_lowercase().split('/').any(|name| name == ".git");
+        let is_plain = |path: &String| {
+            path.ends_with(".json") && !path.to_lowercase().split('/').any(|name| name == ".git")
+        };
         if named.is_some() && !ws.tracked_as.as_ref().is_some_and(is_plain) {
             return Err(Code::Refused.error(
                 "that catalog is not a .json file inside the repository",
                 "Name one that is, or leave `catalog` out.",
             ));
         }
-        let call = Call { ws, signs: self.signs };
+        let call = Call {
+            ws,
+            signs: self.signs,
+        };
         let mut result = (entry.handler)(&call, Value::Object(arguments)).map_err(|error| {
             // The client has a current directory of its own, and ours is the root.
             let is_about_paths = error.hint.starts_with("Paths are relative");
-            if is_about_paths { error.with_hint("Paths are from the repository's root.") } else { error }
+            if is_about_paths {
+                error.with_hint("Paths are from the repository's root.")
+            } else {
+                error
+            }
         })?;
         if let Some(notices) = Some(call.ws.take_notices()).filter(|notices| !notices.is_empty()) {
             result["notices"] = json!(notices);
@@ -167,7 +195,12 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.entries.iter().map(|entry| entry.tool.clone()).collect()))
+        Ok(ListToolsResult::with_all_items(
+            self.entries
+                .iter()
+                .map(|entry| entry.tool.clone())
+                .collect(),
+        ))
     }
 
     /// Calls run one at a time, in the order that they came, so that each sees the ones before it.
@@ -176,14 +209,22 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let entry = self.entries.iter().find(|entry| entry.tool.name == request.name);
-        let entry =
-            entry.ok_or_else(|| ErrorData::invalid_params(format!("there is no tool {}", request.name), None))?;
-        Ok(match self.call(entry, request.arguments.unwrap_or_default()) {
-            Ok(result) => CallToolResult::structured(result),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(json!({ "error": error }).to_string())]),
-        }
-        .into())
+        let entry = self
+            .entries
+            .iter()
+            .find(|entry| entry.tool.name == request.name);
+        let entry = entry.ok_or_else(|| {
+            ErrorData::invalid_params(format!("there is no tool {}", request.name), None)
+        })?;
+        Ok(
+            match self.call(entry, request.arguments.unwrap_or_default()) {
+                Ok(result) => CallToolResult::structured(result),
+                Err(error) => CallToolResult::error(vec![ContentBlock::text(
+                    json!({ "error": error }).to_string(),
+                )]),
+            }
+            .into(),
+        )
     }
 }
 
@@ -195,18 +236,33 @@ pub fn serve(ws: &Workspace, signs: bool) -> Result<()> {
     let root = ws.repo.root()?;
     std::env::set_current_dir(root).map_err(|cause| Error::io("enter", root, &cause))?;
     let server = Server {
-        entries: writing::tools().into_iter().chain(reading::tools()).collect(),
+        entries: writing::tools()
+            .into_iter()
+            .chain(reading::tools())
+            .collect(),
         catalog: ws.file.path.clone(),
         signs,
     };
     let failed = |cause: &dyn std::fmt::Display| {
-        Code::Io.error(format!("the MCP session failed: {cause}"), "Start this command from an MCP client.")
+        Code::Io.error(
+            format!("the MCP session failed: {cause}"),
+            "Start this command from an MCP client.",
+        )
     };
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(|cause| failed(&cause))?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+        .map_err(|cause| failed(&cause))?;
     let outcome = runtime.block_on(async {
-        let session = server.serve(rmcp::transport::stdio()).await.map_err(|cause| failed(&cause))?;
-        session.waiting().await.map(drop).map_err(|cause| failed(&cause))
+        let session = server
+            .serve(rmcp::transport::stdio())
+            .await
+            .map_err(|cause| failed(&cause))?;
+        session
+            .waiting()
+            .await
+            .map(drop)
+            .map_err(|cause| failed(&cause))
     });
     runtime.shutdown_background();
     outcome

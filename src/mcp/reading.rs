@@ -40,7 +40,12 @@ pub fn tools() -> Vec<Entry> {
             "Totals of the catalog, its broken seals and its gaps, and on request the traceability matrix.",
             audit_report,
         ),
-        entry("next_steps", Reads, "What to work on, most urgent first. Start here.", next_steps),
+        entry(
+            "next_steps",
+            Reads,
+            "What to work on, most urgent first. Start here.",
+            next_steps,
+        ),
         entry(
             "recheck",
             Reads,
@@ -110,13 +115,36 @@ struct Listed {
 }
 
 fn list_claims(call: &Call, listing: Listing) -> Result<Listed> {
-    let Listing { verdict, kind, level, tag, artifact, text, include_retired, stale, offset, limit } = listing;
+    let Listing {
+        verdict,
+        kind,
+        level,
+        tag,
+        artifact,
+        text,
+        include_retired,
+        stale,
+        offset,
+        limit,
+    } = listing;
     let state = (include_retired != Some(true)).then_some(State::Active);
     let mut claims = ops::list::list(
         &call.ws,
-        &Filter { verdict, stale: stale == Some(true), kind, level, tags: Vec::from_iter(tag), artifact, text, state },
+        &Filter {
+            verdict,
+            stale: stale == Some(true),
+            kind,
+            level,
+            tags: Vec::from_iter(tag),
+            artifact,
+            text,
+            state,
+        },
     )?;
-    Ok(Listed { paging: page(&mut claims, offset, limit), claims })
+    Ok(Listed {
+        paging: page(&mut claims, offset, limit),
+        claims,
+    })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -139,10 +167,18 @@ struct Traced {
 }
 
 fn trace(call: &Call, given: Tracing) -> Result<Traced> {
-    let mut trace =
-        ops::trace::trace(&call.ws, given.id.id()?, given.direction.unwrap_or(Direction::Both), given.max_depth)?;
-    let [up, down] = [&mut trace.ancestors, &mut trace.descendants].map(|links| page(links, given.offset, given.limit));
-    Ok(Traced { trace, paging: if up.total > down.total { up } else { down } })
+    let mut trace = ops::trace::trace(
+        &call.ws,
+        given.id.id()?,
+        given.direction.unwrap_or(Direction::Both),
+        given.max_depth,
+    )?;
+    let [up, down] = [&mut trace.ancestors, &mut trace.descendants]
+        .map(|links| page(links, given.offset, given.limit));
+    Ok(Traced {
+        trace,
+        paging: if up.total > down.total { up } else { down },
+    })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -180,9 +216,19 @@ fn audit_report(call: &Call, given: Reporting) -> Result<Report> {
         paging: page(&mut step.claims, given.offset, given.limit),
         claims: step.claims.iter().map(|row| row.id).collect(),
     });
-    let mut matrix = (given.include_matrix == Some(true)).then(|| ops::export::export(&call.ws, None)).transpose()?;
-    let paging = matrix.as_mut().map(|rows| page(rows, given.offset, given.limit));
-    Ok(Report { totals: overview.totals, broken_seals: overview.problems, gaps: gaps.collect(), matrix, paging })
+    let mut matrix = (given.include_matrix == Some(true))
+        .then(|| ops::export::export(&call.ws, None))
+        .transpose()?;
+    let paging = matrix
+        .as_mut()
+        .map(|rows| page(rows, given.offset, given.limit));
+    Ok(Report {
+        totals: overview.totals,
+        broken_seals: overview.problems,
+        gaps: gaps.collect(),
+        matrix,
+        paging,
+    })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -213,10 +259,13 @@ fn next_steps(call: &Call, given: Page) -> Result<Steps> {
     let mut overview = ops::status::status(&call.ws)?;
     overview.problems.truncate(MAX_PAGE);
     let mut seen = std::collections::HashSet::new();
-    let all = overview
-        .steps
-        .into_iter()
-        .flat_map(|step| step.claims.into_iter().map(move |claim| NextStep { gap: step.gap, why: step.title, claim }));
+    let all = overview.steps.into_iter().flat_map(|step| {
+        step.claims.into_iter().map(move |claim| NextStep {
+            gap: step.gap,
+            why: step.title,
+            claim,
+        })
+    });
     let mut steps: Vec<NextStep> = all.filter(|step| seen.insert(step.claim.id)).collect();
     Ok(Steps {
         broken_seals: overview.problems,
@@ -253,15 +302,32 @@ fn anchors(
     limit: Option<usize>,
 ) -> Anchors {
     items.sort_by_key(|finding| finding.item.status.holds());
-    let (holds, paging) = (items.iter().all(|finding| finding.item.status.holds()), page(&mut items, offset, limit));
-    stale.retain(|stale| items.iter().any(|finding| finding.item.claim == stale.claim));
-    Anchors { holds, items, stale, paging }
+    let (holds, paging) = (
+        items.iter().all(|finding| finding.item.status.holds()),
+        page(&mut items, offset, limit),
+    );
+    stale.retain(|stale| {
+        items
+            .iter()
+            .any(|finding| finding.item.claim == stale.claim)
+    });
+    Anchors {
+        holds,
+        items,
+        stale,
+        paging,
+    }
 }
 
 fn recheck(call: &Call, given: Rechecking) -> Result<Anchors> {
     let ids = ids(given.ids)?;
     let report = ops::recheck::recheck(&call.ws, &ids, &Target::WorkingTree, true)?;
-    Ok(anchors(report.items, report.stale, given.offset, given.limit))
+    Ok(anchors(
+        report.items,
+        report.stale,
+        given.offset,
+        given.limit,
+    ))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -274,9 +340,23 @@ struct Blaming {
 }
 
 fn blame(call: &Call, given: Blaming) -> Result<Anchors> {
-    let path = given.path.map(|path| call.ws.repo.path_from_root(path)).transpose()?;
-    let place = path.map(|path| Place { path, lines: given.line.map(|line| Lines { start: line, end: line }) });
-    Ok(anchors(ops::blame::blame(&call.ws, place.as_ref())?, Vec::new(), given.offset, given.limit))
+    let path = given
+        .path
+        .map(|path| call.ws.repo.path_from_root(path))
+        .transpose()?;
+    let place = path.map(|path| Place {
+        path,
+        lines: given.line.map(|line| Lines {
+            start: line,
+            end: line,
+        }),
+    });
+    Ok(anchors(
+        ops::blame::blame(&call.ws, place.as_ref())?,
+        Vec::new(),
+        given.offset,
+        given.limit,
+    ))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -295,7 +375,12 @@ fn count(call: &Call, given: Counting) -> Result<Count> {
         crate::search::Pattern::new(&given.pattern, given.case_insensitive == Some(true))?,
         given.at.map_or(Target::WorkingTree, Target::Revision),
     );
-    ops::count::count(&call.ws, pattern, &call.ws.scope(&given.scope.unwrap_or_default(), &target)?, &target)
+    ops::count::count(
+        &call.ws,
+        pattern,
+        &call.ws.scope(&given.scope.unwrap_or_default(), &target)?,
+        &target,
+    )
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -326,7 +411,11 @@ fn audit(call: &Call, given: Auditing) -> Result<Audited> {
     let (ws, documents) = (&call.ws, given.documents.unwrap_or_default());
     for document in &documents {
         let path = ws.repo.path_from_root(document)?;
-        if !ws.repo.has_searchable(ws.repo.snapshot(&Target::WorkingTree, &Scope::of([&path]))?, path.as_bytes())? {
+        if !ws.repo.has_searchable(
+            ws.repo
+                .snapshot(&Target::WorkingTree, &Scope::of([&path]))?,
+            path.as_bytes(),
+        )? {
             return Err(Code::Refused.error(
                 format!("{document} is not a file of this repository"),
                 "Name one that git tracks or would add.",
@@ -336,7 +425,14 @@ fn audit(call: &Call, given: Auditing) -> Result<Audited> {
     let scope = ws.scope(&given.scope.unwrap_or_default(), &Target::WorkingTree)?;
     let registry = ops::audit::audit(
         ws,
-        &AuditOptions { documents, target: Target::WorkingTree, scope, run: false, since: given.since, model: None },
+        &AuditOptions {
+            documents,
+            target: Target::WorkingTree,
+            scope,
+            run: false,
+            since: given.since,
+            model: None,
+        },
     )?;
     let mut findings: Vec<audit::Finding> = registry.findings().into_iter().cloned().collect();
     let paging = page(&mut findings, given.offset, given.limit.or(Some(20)));
@@ -344,15 +440,26 @@ fn audit(call: &Call, given: Auditing) -> Result<Audited> {
         .iter_mut()
         .flat_map(|finding| [&mut finding.statements, &mut finding.evidence])
         .for_each(|ids| ids.truncate(3));
-    let cited = registry
-        .plan
-        .statements
-        .iter()
-        .filter(|statement| findings.iter().any(|finding| finding.statements.contains(&statement.id)));
-    let statements =
-        cited.map(|statement| (statement.id.clone(), format!("{}: {}", statement.place(), statement.text))).collect();
+    let cited = registry.plan.statements.iter().filter(|statement| {
+        findings
+            .iter()
+            .any(|finding| finding.statements.contains(&statement.id))
+    });
+    let statements = cited
+        .map(|statement| {
+            (
+                statement.id.clone(),
+                format!("{}: {}", statement.place(), statement.text),
+            )
+        })
+        .collect();
     Ok(Audited {
-        banner: registry.coverage.banner.into_iter().take(DEFAULT_PAGE).collect(),
+        banner: registry
+            .coverage
+            .banner
+            .into_iter()
+            .take(DEFAULT_PAGE)
+            .collect(),
         findings,
         statements,
         paging,
@@ -379,8 +486,18 @@ fn assert(call: &Call, given: Asserting) -> Result<Asserted> {
     let assertion = ops::assert::assert(
         &call.ws,
         given.id.id()?,
-        if given.health == Some(true) { Contract::Health } else { Contract::Claim },
+        if given.health == Some(true) {
+            Contract::Health
+        } else {
+            Contract::Claim
+        },
     )?
     .assertion;
-    Ok(Asserted { signature: call.signs.then(|| ops::assert::sign(&call.ws, &assertion)).transpose()?, assertion })
+    Ok(Asserted {
+        signature: call
+            .signs
+            .then(|| ops::assert::sign(&call.ws, &assertion))
+            .transpose()?,
+        assertion,
+    })
 }

@@ -82,15 +82,30 @@ struct Location {
 }
 
 fn inside(call: &Call, place: Location) -> Result<Place> {
-    Ok(Place { path: call.ws.repo.path_from_root(&place.path)?, lines: place.lines })
+    Ok(Place {
+        path: call.ws.repo.path_from_root(&place.path)?,
+        lines: place.lines,
+    })
 }
 
 impl NewClaim {
     fn into_fields(mut self, call: &Call) -> Result<Fields> {
-        let earlier =
-            |typed: &Typed| if let Typed::Text(text) = typed { text.strip_prefix('@')?.parse().ok() } else { None };
-        let parents_in_batch = self.derived_from.iter().flatten().filter_map(earlier).collect();
-        self.derived_from.iter_mut().for_each(|parents| parents.retain(|typed| earlier(typed).is_none()));
+        let earlier = |typed: &Typed| {
+            if let Typed::Text(text) = typed {
+                text.strip_prefix('@')?.parse().ok()
+            } else {
+                None
+            }
+        };
+        let parents_in_batch = self
+            .derived_from
+            .iter()
+            .flatten()
+            .filter_map(earlier)
+            .collect();
+        self.derived_from
+            .iter_mut()
+            .for_each(|parents| parents.retain(|typed| earlier(typed).is_none()));
         Ok(Fields {
             statement: Some(self.statement),
             kind: Some(self.kind),
@@ -98,7 +113,10 @@ impl NewClaim {
             method: Some(self.verification_method),
             integrity: self.integrity_level,
             source: self.source,
-            from: self.source_anchor.map(|place| inside(call, place)).transpose()?,
+            from: self
+                .source_anchor
+                .map(|place| inside(call, place))
+                .transpose()?,
             parents: ids(self.derived_from)?,
             parents_in_batch,
             artifacts: self.artifacts.unwrap_or_default(),
@@ -117,8 +135,14 @@ struct Batch<T> {
 }
 
 fn add_claims(call: &Call, batch: Batch<NewClaim>) -> Result<Batch<Claim>> {
-    let fields = batch.claims.into_iter().map(|claim| claim.into_fields(call)).collect::<Result<_>>()?;
-    Ok(Batch { claims: claims::add(&call.ws, fields)? })
+    let fields = batch
+        .claims
+        .into_iter()
+        .map(|claim| claim.into_fields(call))
+        .collect::<Result<_>>()?;
+    Ok(Batch {
+        claims: claims::add(&call.ws, fields)?,
+    })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -157,7 +181,10 @@ fn update_claim(call: &Call, update: Update) -> Result<Claim> {
         (Optional::Tags, tags.is_some()),
     ];
     let removals = Removals {
-        clear: replaced.into_iter().filter_map(|(list, given)| given.then_some(list)).collect(),
+        clear: replaced
+            .into_iter()
+            .filter_map(|(list, given)| given.then_some(list))
+            .collect(),
         ..Removals::default()
     };
     let (from, artifacts, tags) = (
@@ -226,25 +253,42 @@ fn add_evidence(call: &Call, item: NewItem) -> Result<Evidence> {
     let pointer = match item.anchor {
         None => Pointer::Nothing,
         Some(NewAnchor::File(place)) => Pointer::File(inside(call, place)?),
-        Some(NewAnchor::Search { pattern, scope, case_insensitive, hits }) => {
+        Some(NewAnchor::Search {
+            pattern,
+            scope,
+            case_insensitive,
+            hits,
+        }) => {
             let (compile, scope) = (
                 || Pattern::new(&pattern, case_insensitive == Some(true)),
                 call.ws.scope(&scope, &Target::WorkingTree)?,
             );
             let found = hits
-                .map(|_| crate::ops::count::count(&call.ws, compile()?, &scope, &Target::WorkingTree))
+                .map(|_| {
+                    crate::ops::count::count(&call.ws, compile()?, &scope, &Target::WorkingTree)
+                })
                 .transpose()?;
             if let Some(found) = found.filter(|found| Some(found.hits) != hits) {
                 return Err(Code::Refused.error(
-                    format!("the search has {} hits, not {}", found.hits, hits.unwrap_or(0)),
+                    format!(
+                        "the search has {} hits, not {}",
+                        found.hits,
+                        hits.unwrap_or(0)
+                    ),
                     "Look at what it matches before you rely on it.",
                 ));
             }
-            Pointer::Search(Box::new(SearchSpec { pattern: compile()?, scope, expect: None }))
+            Pointer::Search(Box::new(SearchSpec {
+                pattern: compile()?,
+                scope,
+                expect: None,
+            }))
         }
     };
-    let (supersedes, study) =
-        (item.supersedes.map(|id| id.id()).transpose()?, Study::new(item.tier, item.sample_size)?);
+    let (supersedes, study) = (
+        item.supersedes.map(|id| id.id()).transpose()?,
+        Study::new(item.tier, item.sample_size)?,
+    );
     let attachment = Attachment {
         pointer,
         locator: Some(item.locator),
@@ -298,7 +342,10 @@ struct Renewed {
 
 fn reaffirm(call: &Call, looked: Looked) -> Result<Renewed> {
     if looked.ids.is_empty() {
-        return Err(Code::Usage.error("ids is empty", "Name each claim whose change you have read."));
+        return Err(Code::Usage.error(
+            "ids is empty",
+            "Name each claim whose change you have read.",
+        ));
     }
     Ok(Renewed {
         reaffirmed: crate::ops::reaffirm::reaffirm(

@@ -41,12 +41,19 @@ impl Loss {
 
     /// Whether this catalog has what was lost. For a moved id, it has to have the old one.
     pub fn is_in(&self, catalog: &Catalog, index: &Index) -> bool {
-        let Some(claim) = index.claim(catalog, self.claim) else { return false };
-        let has = |id: Option<RecordId>| id.is_some_and(|id| self.kind != LossKind::Moved || id == self.id);
+        let Some(claim) = index.claim(catalog, self.claim) else {
+            return false;
+        };
+        let has = |id: Option<RecordId>| {
+            id.is_some_and(|id| self.kind != LossKind::Moved || id == self.id)
+        };
         match self.part {
             Part::Claim => has(Some(RecordId::Claim(claim.id))),
             Part::Evidence(key) => has(index.id(key)),
-            Part::Verdict(at) => claim.verdicts.iter().any(|verdict| verdict.recorded_at == at),
+            Part::Verdict(at) => claim
+                .verdicts
+                .iter()
+                .any(|verdict| verdict.recorded_at == at),
             Part::Retirement => !claim.is_active(),
         }
     }
@@ -78,28 +85,61 @@ pub fn losses(old: &Catalog, new: &Catalog) -> Vec<Loss> {
     for before in &old.claims {
         let own_id = RecordId::Claim(before.id);
         let claim = keys[&own_id].claim();
-        let mut lose = |part, kind, id, new_id, record| losses.push(Loss { claim, part, kind, id, new_id, record });
+        let mut lose = |part, kind, id, new_id, record| {
+            losses.push(Loss {
+                claim,
+                part,
+                kind,
+                id,
+                new_id,
+                record,
+            })
+        };
         let Some(after) = new_index.claim(new, claim) else {
-            lose(Part::Claim, LossKind::Deleted, own_id, None, own_id.to_string());
+            lose(
+                Part::Claim,
+                LossKind::Deleted,
+                own_id,
+                None,
+                own_id.to_string(),
+            );
             continue;
         };
         if after.id != before.id {
-            lose(Part::Claim, LossKind::Moved, own_id, Some(RecordId::Claim(after.id)), own_id.to_string());
+            lose(
+                Part::Claim,
+                LossKind::Moved,
+                own_id,
+                Some(RecordId::Claim(after.id)),
+                own_id.to_string(),
+            );
         } else if renaming.is_empty() && before == after {
             continue;
         }
         let mut expected = before.clone();
         rewrite(&mut expected, &renaming);
         // A mention of a record that is gone has no right id any more, and the loss of that record is reported.
-        let same_text =
-            |was: &str, renamed: &str, now: &str| now == renamed || (now == was && mentions_phantom(renamed));
+        let same_text = |was: &str, renamed: &str, now: &str| {
+            now == renamed || (now == was && mentions_phantom(renamed))
+        };
 
         for (was, renamed) in before.evidence.iter().zip(&expected.evidence) {
             let id = RecordId::Evidence(was.id);
-            let mut lose =
-                |kind| lose(Part::Evidence(keys[&id]), kind, id, Some(RecordId::Evidence(renamed.id)), id.to_string());
+            let mut lose = |kind| {
+                lose(
+                    Part::Evidence(keys[&id]),
+                    kind,
+                    id,
+                    Some(RecordId::Evidence(renamed.id)),
+                    id.to_string(),
+                )
+            };
             match after.item(renamed.id) {
-                None if after.evidence.iter().any(|item| item.recorded_at == was.recorded_at) => {
+                None if after
+                    .evidence
+                    .iter()
+                    .any(|item| item.recorded_at == was.recorded_at) =>
+                {
                     lose(LossKind::Altered)
                 }
                 None => lose(LossKind::Deleted),
@@ -118,10 +158,20 @@ pub fn losses(old: &Catalog, new: &Catalog) -> Vec<Loss> {
         let marks = verdict_marks(after);
         let mut last_place = None;
         for (index, mark) in verdict_marks(before).into_iter().enumerate() {
-            let (was, renamed, place) =
-                (&before.verdicts[index], &expected.verdicts[index], marks.iter().position(|other| *other == mark));
-            let mut lose =
-                |kind| lose(Part::Verdict(mark.at), kind, own_id, None, format!("verdict {} of {own_id}", index + 1));
+            let (was, renamed, place) = (
+                &before.verdicts[index],
+                &expected.verdicts[index],
+                marks.iter().position(|other| *other == mark),
+            );
+            let mut lose = |kind| {
+                lose(
+                    Part::Verdict(mark.at),
+                    kind,
+                    own_id,
+                    None,
+                    format!("verdict {} of {own_id}", index + 1),
+                )
+            };
             let is_current = index + 1 == before.verdicts.len();
             match place.map(|place| &after.verdicts[place]) {
                 None if marks.iter().any(|other| other.at == mark.at) => lose(LossKind::Altered),
@@ -136,7 +186,8 @@ pub fn losses(old: &Catalog, new: &Catalog) -> Vec<Loss> {
                 Some(now)
                     if is_current
                         && place < last_place
-                        && last_place.is_some_and(|last| after.verdicts[last].verdict != now.verdict) =>
+                        && last_place
+                            .is_some_and(|last| after.verdicts[last].verdict != now.verdict) =>
                 {
                     lose(LossKind::Altered)
                 }
@@ -146,13 +197,30 @@ pub fn losses(old: &Catalog, new: &Catalog) -> Vec<Loss> {
             last_place = last_place.max(place);
         }
 
-        if let (false, Some(was), Some(renamed)) = (before.is_active(), &before.status.reason, &expected.status.reason)
-        {
+        if let (false, Some(was), Some(renamed)) = (
+            before.is_active(),
+            &before.status.reason,
+            &expected.status.reason,
+        ) {
             let intact = after.status.retired_at == before.status.retired_at
-                && after.status.reason.as_ref().is_some_and(|now| same_text(was, renamed, now));
+                && after
+                    .status
+                    .reason
+                    .as_ref()
+                    .is_some_and(|now| same_text(was, renamed, now));
             if after.is_active() || !intact {
-                let kind = if after.is_active() { LossKind::Deleted } else { LossKind::Altered };
-                lose(Part::Retirement, kind, own_id, None, format!("the retirement of {own_id}"));
+                let kind = if after.is_active() {
+                    LossKind::Deleted
+                } else {
+                    LossKind::Altered
+                };
+                lose(
+                    Part::Retirement,
+                    kind,
+                    own_id,
+                    None,
+                    format!("the retirement of {own_id}"),
+                );
             }
         }
     }
@@ -160,5 +228,7 @@ pub fn losses(old: &Catalog, new: &Catalog) -> Vec<Loss> {
 }
 
 fn mentions_phantom(text: &str) -> bool {
-    crate::catalog::replace_ids(text, |id| super::numbering::is_phantom(id).then(String::new)) != text
+    crate::catalog::replace_ids(text, |id| {
+        super::numbering::is_phantom(id).then(String::new)
+    }) != text
 }

@@ -33,8 +33,12 @@ fn without_ids(text: &str) -> Cow<'_, str> {
 
 fn marks<C: Hash>(records: impl Iterator<Item = (Stamp, C)>) -> Vec<Mark> {
     let hasher = BuildHasherDefault::<DefaultHasher>::default();
-    let unranked: Vec<(Stamp, u64)> = records.map(|(at, content)| (at, hasher.hash_one(content))).collect();
-    ranked(unranked.into_iter()).map(|((at, content), rank)| Mark { at, content, rank }).collect()
+    let unranked: Vec<(Stamp, u64)> = records
+        .map(|(at, content)| (at, hasher.hash_one(content)))
+        .collect();
+    ranked(unranked.into_iter())
+        .map(|((at, content), rank)| Mark { at, content, rank })
+        .collect()
 }
 
 fn evidence_marks(claim: &Claim) -> Vec<Mark> {
@@ -49,16 +53,31 @@ fn evidence_marks(claim: &Claim) -> Vec<Mark> {
                 Some((&search.scope, search.hits, search.case_insensitive)),
             ),
         });
-        (item.recorded_at, (item.kind, item.stance, without_ids(&item.locator), without_ids(&item.summary), anchor))
+        (
+            item.recorded_at,
+            (
+                item.kind,
+                item.stance,
+                without_ids(&item.locator),
+                without_ids(&item.summary),
+                anchor,
+            ),
+        )
     }))
 }
 
 pub fn verdict_marks(claim: &Claim) -> Vec<Mark> {
     let verdicts = claim.verdicts.iter();
-    marks(
-        verdicts
-            .map(|verdict| (verdict.recorded_at, (verdict.verdict, &verdict.auditor, without_ids(&verdict.rationale)))),
-    )
+    marks(verdicts.map(|verdict| {
+        (
+            verdict.recorded_at,
+            (
+                verdict.verdict,
+                &verdict.auditor,
+                without_ids(&verdict.rationale),
+            ),
+        )
+    }))
 }
 
 /// Every claim and evidence item of one catalog.
@@ -74,11 +93,18 @@ impl Index {
         for (claim, &identity) in catalog.claims.iter().zip(Identities::new(catalog).claims()) {
             records.push((RecordId::Claim(claim.id), RecordKey::Claim(identity)));
             let items = claim.evidence.iter().zip(evidence_marks(claim));
-            records
-                .extend(items.map(|(item, mark)| (RecordId::Evidence(item.id), RecordKey::Evidence(identity, mark))));
+            records.extend(items.map(|(item, mark)| {
+                (
+                    RecordId::Evidence(item.id),
+                    RecordKey::Evidence(identity, mark),
+                )
+            }));
         }
         records.sort_unstable_by_key(|&(id, _)| id);
-        Self { ids: records.iter().map(|&(id, key)| (key, id)).collect(), records }
+        Self {
+            ids: records.iter().map(|&(id, key)| (key, id)).collect(),
+            records,
+        }
     }
 
     pub fn id(&self, key: RecordKey) -> Option<RecordId> {

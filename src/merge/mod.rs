@@ -61,7 +61,12 @@ struct Selection {
 }
 
 /// `keeper` keeps its ids, unless some of its records do not survive.
-pub fn join(sides: Sides, mode: Mode, keeper: &Keeper, choices: &Choices) -> Result<Joined, Vec<Conflict>> {
+pub fn join(
+    sides: Sides,
+    mode: Mode,
+    keeper: &Keeper,
+    choices: &Choices,
+) -> Result<Joined, Vec<Conflict>> {
     if choices.sides.is_empty() {
         return attempt(sides, mode, keeper, choices, &Selection::default());
     }
@@ -73,14 +78,18 @@ pub fn join(sides: Sides, mode: Mode, keeper: &Keeper, choices: &Choices) -> Res
         };
         let mut progress = false;
         for conflict in &conflicts {
-            if let (Dispute::NotPicked { key, .. }, Some(claim)) = (&conflict.dispute, conflict.identity) {
+            if let (Dispute::NotPicked { key, .. }, Some(claim)) =
+                (&conflict.dispute, conflict.identity)
+            {
                 progress |= match choices.get(Some(claim)) {
                     Some(Side::Theirs) => {
-                        let with_claim = [*key, RecordKey::Claim(key.claim())].map(|key| selection.brought.insert(key));
+                        let with_claim = [*key, RecordKey::Claim(key.claim())]
+                            .map(|key| selection.brought.insert(key));
                         with_claim.contains(&true) | selection.dropped.remove(&key.claim())
                     }
                     Some(Side::Ours) => {
-                        !selection.brought.contains(&RecordKey::Claim(claim)) && selection.dropped.insert(claim)
+                        !selection.brought.contains(&RecordKey::Claim(claim))
+                            && selection.dropped.insert(claim)
                     }
                     None => false,
                 };
@@ -106,13 +115,31 @@ fn attempt(
     selection: &Selection,
 ) -> Result<Joined, Vec<Conflict>> {
     let numbering = Numbering::new(&sides, mode, keeper, selection);
-    let Sides { base, mut ours, mut theirs } = numbering.apply(sides);
-    let mut joiner = Joiner { mode, choices, numbering: &numbering, conflicts: Vec::new() };
-    let by_id =
-        |claims: Vec<Claim>| -> HashMap<ClaimId, Claim> { claims.into_iter().map(|claim| (claim.id, claim)).collect() };
-    let [old, mut our, mut their] =
-        [base.claims, std::mem::take(&mut ours.claims), std::mem::take(&mut theirs.claims)].map(by_id);
-    their.retain(|id, _| !selection.dropped.contains(&numbering.key(RecordId::Claim(*id)).claim()));
+    let Sides {
+        base,
+        mut ours,
+        mut theirs,
+    } = numbering.apply(sides);
+    let mut joiner = Joiner {
+        mode,
+        choices,
+        numbering: &numbering,
+        conflicts: Vec::new(),
+    };
+    let by_id = |claims: Vec<Claim>| -> HashMap<ClaimId, Claim> {
+        claims.into_iter().map(|claim| (claim.id, claim)).collect()
+    };
+    let [old, mut our, mut their] = [
+        base.claims,
+        std::mem::take(&mut ours.claims),
+        std::mem::take(&mut theirs.claims),
+    ]
+    .map(by_id);
+    their.retain(|id, _| {
+        !selection
+            .dropped
+            .contains(&numbering.key(RecordId::Claim(*id)).claim())
+    });
 
     let mut ids: Vec<ClaimId> = our.keys().chain(their.keys()).copied().collect();
     ids.sort_unstable();
@@ -134,9 +161,21 @@ fn attempt(
     }
 
     let [next_claim_seq, next_evidence_seq] = numbering.counters;
-    let mut catalog =
-        Catalog { next_claim_seq, next_evidence_seq, claims, unknown, ..numbering.keeper.pick(ours, theirs) };
+    let mut catalog = Catalog {
+        next_claim_seq,
+        next_evidence_seq,
+        claims,
+        unknown,
+        ..numbering.keeper.pick(ours, theirs)
+    };
     catalog.reseal(Sealer::Merger);
-    let catalog = if mode == Mode::Inner { marked_as_inner(catalog) } else { catalog };
-    Ok(Joined { catalog, renumbered: numbering.renumbered })
+    let catalog = if mode == Mode::Inner {
+        marked_as_inner(catalog)
+    } else {
+        catalog
+    };
+    Ok(Joined {
+        catalog,
+        renumbered: numbering.renumbered,
+    })
 }

@@ -40,7 +40,10 @@ fn allot(counters: &mut [u32; 2], like: RecordId) -> RecordId {
 /// From one catalog's ids to another's. Records that the other lacks become phantoms.
 pub fn renaming(from: &Index, to: &Index) -> Renaming {
     let mut phantoms = [FIRST_PHANTOM; 2];
-    let pairs = from.records.iter().map(|&(id, key)| (id, to.id(key).unwrap_or_else(|| allot(&mut phantoms, id))));
+    let pairs = from
+        .records
+        .iter()
+        .map(|&(id, key)| (id, to.id(key).unwrap_or_else(|| allot(&mut phantoms, id))));
     pairs.filter(|(old, new)| old != new).collect()
 }
 
@@ -60,7 +63,9 @@ fn assign<'r>(
     // Claim ids have no gaps and keep their order, so after one is displaced the rest are numbered again.
     let mut displaced = None;
     for &(id, key) in kept {
-        let stays = ids.get(&key).map_or(!taken.contains(&id), |&published| published == id);
+        let stays = ids
+            .get(&key)
+            .map_or(!taken.contains(&id), |&published| published == id);
         match id {
             RecordId::Claim(ClaimId(number)) if !stays || displaced.is_some() => {
                 counters[0] = *displaced.get_or_insert(number)
@@ -110,35 +115,60 @@ impl Numbering {
             ours.has(key) || (wanted && !selection.dropped.contains(&key.claim()))
         };
         let whole = theirs.records.iter().all(|&(_, key)| survives(key));
-        let (published, keeper) = (&keeper.published, if whole { keeper.side } else { Side::Ours });
-        let (kept, other, catalog) = keeper.pick((&ours, &theirs, &sides.ours), (&theirs, &ours, &sides.theirs));
+        let (published, keeper) = (
+            &keeper.published,
+            if whole { keeper.side } else { Side::Ours },
+        );
+        let (kept, other, catalog) = keeper.pick(
+            (&ours, &theirs, &sides.ours),
+            (&theirs, &ours, &sides.theirs),
+        );
         let mut counters = [catalog.next_claim_seq, catalog.next_evidence_seq];
-        let pins = [&ours, &theirs].into_iter().zip(published).take(if whole { 2 } else { 1 });
-        let pins = pins.flat_map(|(side, published)| side.records.iter().filter(|(id, _)| published.contains(id)));
+        let pins = [&ours, &theirs]
+            .into_iter()
+            .zip(published)
+            .take(if whole { 2 } else { 1 });
+        let pins = pins.flat_map(|(side, published)| {
+            side.records.iter().filter(|(id, _)| published.contains(id))
+        });
         let arriving = other.records.iter().filter(|&&(_, key)| survives(key));
         let mut ids = assign(pins, &kept.records, arriving, &mut counters);
 
         let (mut renumbered, mut arrivals) = (Vec::new(), Renaming::new());
         for (side, own, opposite) in [(keeper.other(), other, kept), (keeper, kept, other)] {
-            for (old, key, new) in own
-                .records
-                .iter()
-                .filter_map(|&(old, key)| Some((old, key, *ids.get(&key).filter(|&&new| new != old)?)))
-            {
+            for (old, key, new) in own.records.iter().filter_map(|&(old, key)| {
+                Some((old, key, *ids.get(&key).filter(|&&new| new != old)?))
+            }) {
                 let is_news = opposite.id(key) != Some(new);
                 arrivals.extend(is_news.then_some((new, old)));
                 // Each later pick of a rebase would otherwise report the earlier ones' records again.
-                renumbered.extend((is_news || mode != Mode::Replay).then_some(Renumbered { side, old, new }));
+                renumbered.extend((is_news || mode != Mode::Replay).then_some(Renumbered {
+                    side,
+                    old,
+                    new,
+                }));
             }
         }
         let mut phantoms = [FIRST_PHANTOM; 2];
         let renamings = [&base, &ours, &theirs].map(|side| {
-            let pairs =
-                side.records.iter().map(|&(id, key)| (id, *ids.entry(key).or_insert_with(|| allot(&mut phantoms, id))));
+            let pairs = side.records.iter().map(|&(id, key)| {
+                (
+                    id,
+                    *ids.entry(key).or_insert_with(|| allot(&mut phantoms, id)),
+                )
+            });
             pairs.filter(|(old, new)| old != new).collect()
         });
         let keys = ids.into_iter().map(|(key, id)| (id, key)).collect();
-        Self { keeper, counters, renumbered, has_phantoms: phantoms != [FIRST_PHANTOM; 2], keys, renamings, arrivals }
+        Self {
+            keeper,
+            counters,
+            renumbered,
+            has_phantoms: phantoms != [FIRST_PHANTOM; 2],
+            keys,
+            renamings,
+            arrivals,
+        }
     }
 
     pub fn key(&self, id: RecordId) -> RecordKey {
@@ -147,20 +177,34 @@ impl Numbering {
 
     /// What their side calls a record.
     pub fn their_id(&self, id: RecordId) -> Option<RecordId> {
-        self.renamings[2].iter().find(|&(_, &new)| new == id).map(|(&old, _)| old)
+        self.renamings[2]
+            .iter()
+            .find(|&(_, &new)| new == id)
+            .map(|(&old, _)| old)
     }
 
     /// The catalogs' claims are no longer in order of id afterwards.
     pub fn apply(&self, mut sides: Sides) -> Sides {
-        for (catalog, renaming) in
-            [&mut sides.base, &mut sides.ours, &mut sides.theirs].into_iter().zip(&self.renamings)
+        for (catalog, renaming) in [&mut sides.base, &mut sides.ours, &mut sides.theirs]
+            .into_iter()
+            .zip(&self.renamings)
         {
-            catalog.claims.iter_mut().filter(|_| !renaming.is_empty()).for_each(|claim| rewrite(claim, renaming));
+            catalog
+                .claims
+                .iter_mut()
+                .filter(|_| !renaming.is_empty())
+                .for_each(|claim| rewrite(claim, renaming));
         }
         for claim in sides.ours.claims.iter_mut().chain(&mut sides.theirs.claims) {
-            let evidence = claim.evidence.iter_mut().map(|item| (RecordId::Evidence(item.id), &mut item.ext));
+            let evidence = claim
+                .evidence
+                .iter_mut()
+                .map(|item| (RecordId::Evidence(item.id), &mut item.ext));
             for (id, ext) in evidence.chain([(RecordId::Claim(claim.id), &mut claim.ext)]) {
-                self.arrivals.get(&id).into_iter().for_each(|&old| remember(ext, old));
+                self.arrivals
+                    .get(&id)
+                    .into_iter()
+                    .for_each(|&old| remember(ext, old));
             }
         }
         sides
@@ -184,7 +228,10 @@ pub fn for_each_id(claim: &mut Claim, visit: &mut impl FnMut(RecordId) -> Option
             *id = new;
         }
     }
-    let cited = claim.verdicts.iter_mut().flat_map(|verdict| &mut verdict.evidence_ids);
+    let cited = claim
+        .verdicts
+        .iter_mut()
+        .flat_map(|verdict| &mut verdict.evidence_ids);
     for id in cited.chain(claim.evidence.iter_mut().map(|item| &mut item.id)) {
         if let Some(RecordId::Evidence(new)) = visit(RecordId::Evidence(*id)) {
             *id = new;
@@ -198,19 +245,33 @@ pub fn for_each_id(claim: &mut Claim, visit: &mut impl FnMut(RecordId) -> Option
             literal.push(id);
             None
         });
-        let renamed =
-            replace_ids(text, |id| if literal.contains(&id) { None } else { visit(id).map(|new| new.to_string()) });
+        let renamed = replace_ids(text, |id| {
+            if literal.contains(&id) {
+                None
+            } else {
+                visit(id).map(|new| new.to_string())
+            }
+        });
         if let std::borrow::Cow::Owned(renamed) = renamed {
             *text = renamed;
         }
     };
-    let rationales = claim.verdicts.iter_mut().map(|verdict| &mut verdict.rationale);
-    for text in rationales.chain(&mut claim.source).chain(&mut claim.status.reason).chain([&mut claim.statement]) {
+    let rationales = claim
+        .verdicts
+        .iter_mut()
+        .map(|verdict| &mut verdict.rationale);
+    for text in rationales
+        .chain(&mut claim.source)
+        .chain(&mut claim.status.reason)
+        .chain([&mut claim.statement])
+    {
         prose(text, "");
     }
     for item in &mut claim.evidence {
         let (locator, summary) = match &item.anchor {
-            Some(Anchor::Search(search)) => (format!("{} {}", search.pattern, search.scope.join(" ")), ""),
+            Some(Anchor::Search(search)) => {
+                (format!("{} {}", search.pattern, search.scope.join(" ")), "")
+            }
             Some(Anchor::File(file)) => (file.path.clone(), file.path.as_str()),
             None => (String::new(), ""),
         };

@@ -23,8 +23,16 @@ fn build(
     commit: &str,
     snapshot: Snapshot,
 ) -> Built {
-    let survey = Survey::at(ws, &ws.anchor_cache(), catalog, Anchored::all(claim).collect(), snapshot);
-    assertion::build(claim, &Identities::new(catalog), contract, commit, |item| survey.fails(claim, item))
+    let survey = Survey::at(
+        ws,
+        &ws.anchor_cache(),
+        catalog,
+        Anchored::all(claim).collect(),
+        snapshot,
+    );
+    assertion::build(claim, &Identities::new(catalog), contract, commit, |item| {
+        survey.fails(claim, item)
+    })
 }
 
 /// Weighs a claim as the working tree bears it out.
@@ -32,18 +40,34 @@ pub fn assert(ws: &Workspace, id: ClaimId, contract: Contract) -> Result<Built> 
     let catalog = ws.read()?;
     let claim = catalog.active(id)?;
     if let Some(problem) = claim.problems().first() {
-        return Err(Code::BrokenSeal
-            .error(format!("{id} gets no assertion: {problem}"), "Run `git claims verify` to see how to mend it."));
+        return Err(Code::BrokenSeal.error(
+            format!("{id} gets no assertion: {problem}"),
+            "Run `git claims verify` to see how to mend it.",
+        ));
     }
     let (commit, present) = (ws.repo.head_or_zeros()?.to_string(), ws.present()?);
-    let committed = build(ws, &catalog, claim, contract, &commit, ws.repo.head_snapshot()?);
+    let committed = build(
+        ws,
+        &catalog,
+        claim,
+        contract,
+        &commit,
+        ws.repo.head_snapshot()?,
+    );
     if build(ws, &catalog, claim, contract, &commit, present).assertion == committed.assertion {
         return Ok(committed);
     }
     ws.warn(
         "Uncommitted changes to the code bear on this assertion. Others can check it only once they are committed.",
     );
-    Ok(build(ws, &catalog, claim, contract, &format!("{commit}+"), present))
+    Ok(build(
+        ws,
+        &catalog,
+        claim,
+        contract,
+        &format!("{commit}+"),
+        present,
+    ))
 }
 
 pub fn sign(ws: &Workspace, assertion: &Assertion) -> Result<String> {
@@ -98,8 +122,10 @@ pub fn check(ws: &Workspace, path: &Path, must_be_signed: bool) -> Result<Checke
     let bytes = crate::text::read_bytes(path)?;
     let text = crate::text::decode(&bytes);
     let as_json: serde_json::Value = serde_json::from_str(&text).map_err(|error| {
-        Code::BadInput
-            .error(format!("{} is not JSON: {error}", path.display()), "Name a file that `git claims assert -o` wrote.")
+        Code::BadInput.error(
+            format!("{} is not JSON: {error}", path.display()),
+            "Name a file that `git claims assert -o` wrote.",
+        )
     })?;
     let mut checked = Checked::default();
     match serde_json::from_str::<Assertion>(&text) {
@@ -112,7 +138,10 @@ pub fn check(ws: &Workspace, path: &Path, must_be_signed: bool) -> Result<Checke
         }
         parsed => checked.problems.push(format!(
             "It is not an assertion as git-claims writes them{}",
-            parsed.err().map(|error| format!(": {error}")).unwrap_or_default()
+            parsed
+                .err()
+                .map(|error| format!(": {error}"))
+                .unwrap_or_default()
         )),
     }
     checked.authentic = checked.problems.is_empty();
@@ -136,7 +165,10 @@ fn signature_problem(
         Ok(signers) => Signers(signers),
         Err(error) if required => return Err(error),
         Err(error) => {
-            ws.warn(format!("Its signature was not checked, because {error}. {}", error.hint));
+            ws.warn(format!(
+                "Its signature was not checked, because {error}. {}",
+                error.hint
+            ));
             return Ok(None);
         }
     };
@@ -148,16 +180,23 @@ fn signature_problem(
             return Ok(None);
         }
     }
-    Ok(Some("The signature is not that of an allowed signer over this content".into()))
+    Ok(Some(
+        "The signature is not that of an allowed signer over this content".into(),
+    ))
 }
 
 /// The catalog in the working tree, then each version of it in any commit that HEAD has behind it.
 fn catalogs(ws: &Workspace) -> Result<impl Iterator<Item = (Option<Commit>, Catalog)>> {
-    let (mut pending, mut seen) = (std::collections::VecDeque::from_iter(ws.repo.head()?), HashSet::new());
+    let (mut pending, mut seen) = (
+        std::collections::VecDeque::from_iter(ws.repo.head()?),
+        HashSet::new(),
+    );
     let past = std::iter::from_fn(move || {
         loop {
             let commit = pending.pop_front()?;
-            let Ok(Some(blob)) = ws.catalog_blob(commit.snapshot) else { continue };
+            let Ok(Some(blob)) = ws.catalog_blob(commit.snapshot) else {
+                continue;
+            };
             pending.extend(
                 commit
                     .parents
@@ -195,7 +234,8 @@ fn says_the_same(given: &Assertion, built: &Assertion, catalog: &Catalog) -> boo
     let was_renamed = |(old, new): (&RecordId, &RecordId)| {
         old == new || former_names(*new).is_some_and(|names| names.contains(&old.to_string()))
     };
-    given == built || (old == new && old_ids != new_ids && old_ids.iter().zip(&new_ids).all(was_renamed))
+    given == built
+        || (old == new && old_ids != new_ids && old_ids.iter().zip(&new_ids).all(was_renamed))
 }
 
 /// The claim as it was at each of its records, newest first. Records are only appended, so none of those states is lost.
@@ -219,10 +259,15 @@ fn states(claim: &Claim) -> impl Iterator<Item = Claim> {
 
 fn rebuild(ws: &Workspace, given: &Assertion, checked: &mut Checked) -> Result<Option<String>> {
     let Some(handle) = Handle::parse(&given.provenance) else {
-        return Ok(Some("Its provenance is not one that this version can read".into()));
+        return Ok(Some(
+            "Its provenance is not one that this version can read".into(),
+        ));
     };
     let (statement, present) = (without_ids(&given.claim).0, ws.present()?);
-    let assessed = ws.repo.parse_id(&handle.commit).and_then(|id| ws.repo.commit(id));
+    let assessed = ws
+        .repo
+        .parse_id(&handle.commit)
+        .and_then(|id| ws.repo.commit(id));
     let mut problem = if ws.repo.is_shallow() {
         "This shallow clone has no such claim; try `git fetch --unshallow`"
     } else {
@@ -231,14 +276,26 @@ fn rebuild(ws: &Workspace, given: &Assertion, checked: &mut Checked) -> Result<O
     .to_owned();
     for (commit, catalog) in catalogs(ws)? {
         let identities = Identities::new(&catalog);
-        let namesakes = catalog
-            .claims
-            .iter()
-            .filter(|claim| without_ids(&claim.statement).0 == statement && claim.problems().is_empty());
-        for then in namesakes.flat_map(states).filter(|then| content_digest(then, &identities) == handle.content) {
+        let namesakes = catalog.claims.iter().filter(|claim| {
+            without_ids(&claim.statement).0 == statement && claim.problems().is_empty()
+        });
+        for then in namesakes
+            .flat_map(states)
+            .filter(|then| content_digest(then, &identities) == handle.content)
+        {
             // Without the assessed commit, as after a squash, the code beside that catalog stands in for it.
-            let snapshot = assessed.as_ref().or(commit.as_ref()).map_or(present, |commit| commit.snapshot);
-            let built = build(ws, &catalog, &then, given.contract, &handle.commit, snapshot);
+            let snapshot = assessed
+                .as_ref()
+                .or(commit.as_ref())
+                .map_or(present, |commit| commit.snapshot);
+            let built = build(
+                ws,
+                &catalog,
+                &then,
+                given.contract,
+                &handle.commit,
+                snapshot,
+            );
             if !says_the_same(given, &built.assertion, &catalog) {
                 let (theirs, ours) = (serde_json::json!(given), serde_json::json!(built.assertion));
                 let differing = ours
@@ -250,7 +307,10 @@ fn rebuild(ws: &Workspace, given: &Assertion, checked: &mut Checked) -> Result<O
                 problem = if handle.commit.ends_with('+') {
                     "It says that it rests on uncommitted code, which is not here now".into()
                 } else {
-                    format!("These fields differ from what the catalog gives: {}", crate::text::joined(differing, ", "))
+                    format!(
+                        "These fields differ from what the catalog gives: {}",
+                        crate::text::joined(differing, ", ")
+                    )
                 };
                 continue;
             }
@@ -260,12 +320,22 @@ fn rebuild(ws: &Workspace, given: &Assertion, checked: &mut Checked) -> Result<O
                     .map(|anchored| anchored.commit().to_owned());
                 WayBack {
                     evidence: item.id,
-                    locator: item.source.url.clone().unwrap_or(item.source.locator.clone()),
+                    locator: item
+                        .source
+                        .url
+                        .clone()
+                        .unwrap_or(item.source.locator.clone()),
                     commit,
                 }
             };
-            checked.sources = built.weighed.iter().filter(|item| item.left_out.is_none()).map(way_back).collect();
-            (checked.claim, checked.found_in) = (Some(then.id), commit.map(|commit| commit.id.to_string()));
+            checked.sources = built
+                .weighed
+                .iter()
+                .filter(|item| item.left_out.is_none())
+                .map(way_back)
+                .collect();
+            (checked.claim, checked.found_in) =
+                (Some(then.id), commit.map(|commit| commit.id.to_string()));
             let today = ws.load()?;
             let is_unchanged = |claim: &Claim| {
                 says_the_same(
@@ -274,9 +344,11 @@ fn rebuild(ws: &Workspace, given: &Assertion, checked: &mut Checked) -> Result<O
                     &today,
                 )
             };
-            checked.current = today
-                .active_claims()
-                .any(|claim| claim.created_at == then.created_at && claim.problems().is_empty() && is_unchanged(claim));
+            checked.current = today.active_claims().any(|claim| {
+                claim.created_at == then.created_at
+                    && claim.problems().is_empty()
+                    && is_unchanged(claim)
+            });
             return Ok(None);
         }
     }

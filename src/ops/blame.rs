@@ -12,7 +12,13 @@ use crate::search::{Batch, Pattern, Question, tally};
 pub fn blame(ws: &Workspace, place: Option<&Place>) -> Result<Vec<Finding>> {
     let catalog = ws.read()?;
     let (cache, present) = (ws.anchor_cache(), ws.present()?);
-    let survey = Survey::at(ws, &cache, &catalog, catalog.claims.iter().flat_map(Anchored::all).collect(), present);
+    let survey = Survey::at(
+        ws,
+        &cache,
+        &catalog,
+        catalog.claims.iter().flat_map(Anchored::all).collect(),
+        present,
+    );
     let picked: Vec<bool> = match place {
         Some(place) => survey
             .anchors
@@ -30,7 +36,9 @@ pub fn blame(ws: &Workspace, place: Option<&Place>) -> Result<Vec<Finding>> {
         _ if !findings.is_empty() => {}
         Some(place) if ws.repo.entry(present, &place.path)?.is_none() => {
             let message = format!("{} is not in the repository", ws.typed_here(place));
-            return Err(Code::NotFound.error(message, "Paths are relative to the current directory."));
+            return Err(
+                Code::NotFound.error(message, "Paths are relative to the current directory.")
+            );
         }
         Some(place) => ws.hint(format!("No claim rests on {}", ws.typed_here(place))),
         None => ws.hint("No claim rests on what you have changed."),
@@ -38,25 +46,43 @@ pub fn blame(ws: &Workspace, place: Option<&Place>) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
-fn rests_on(ws: &Workspace, present: Snapshot, anchored: &Anchored, item: &Item, asked: &Place) -> bool {
+fn rests_on(
+    ws: &Workspace,
+    present: Snapshot,
+    anchored: &Anchored,
+    item: &Item,
+    asked: &Place,
+) -> bool {
     let within = Scope::of([&asked.path]);
     match anchored.pin {
         Pin::File(file) => {
-            let now = item.place().filter(|now| now.lines.is_some() || file.lines.is_none());
+            let now = item
+                .place()
+                .filter(|now| now.lines.is_some() || file.lines.is_none());
             let Place { path, lines } = now.unwrap_or_else(|| file.place());
             within.contains(path.as_bytes())
-                && asked.lines.zip(lines).is_none_or(|(asked, lines)| asked.overlaps(lines))
+                && asked
+                    .lines
+                    .zip(lines)
+                    .is_none_or(|(asked, lines)| asked.overlaps(lines))
         }
         Pin::Search(search) => {
             let scope = scope_of(anchored, search);
             // An absence rests on every file in its scope, but on no one line.
-            let Found::Search { hits: Some(1..), .. } = item.found else {
+            let Found::Search {
+                hits: Some(1..), ..
+            } = item.found
+            else {
                 return asked.lines.is_none() && scope.enters(asked.path.as_bytes());
             };
-            let Ok(pattern) = Pattern::new(&search.pattern, search.case_insensitive) else { return false };
+            let Ok(pattern) = Pattern::new(&search.pattern, search.case_insensitive) else {
+                return false;
+            };
             let files = ws.repo.files(present, &within).unwrap_or_default();
             let has_hit = |data: Vec<u8>| {
-                let lines = asked.lines.map_or(1..=usize::MAX, |lines| lines.start as usize..=lines.end as usize);
+                let lines = asked.lines.map_or(1..=usize::MAX, |lines| {
+                    lines.start as usize..=lines.end as usize
+                });
                 let mut hit = false;
                 let _ = pattern.find_numbered(&data, |number, _| {
                     hit = lines.contains(&number);
@@ -80,12 +106,15 @@ fn touched(ws: &Workspace, cache: &Cache, survey: &Survey) -> Result<Vec<bool>> 
         Pin::File(_) => {
             let mut paths = [now, before].into_iter().filter_map(Item::place);
             paths.any(|place| {
-                ws.repo.entry(head, &place.path).map(blob) != ws.repo.entry(present, &place.path).map(blob)
+                ws.repo.entry(head, &place.path).map(blob)
+                    != ws.repo.entry(present, &place.path).map(blob)
             })
         }
         Pin::Search(search) => {
-            let (scope, pattern) =
-                (&scope_of(anchored, search), Pattern::new(&search.pattern, search.case_insensitive));
+            let (scope, pattern) = (
+                &scope_of(anchored, search),
+                Pattern::new(&search.pattern, search.case_insensitive),
+            );
             let sides = [(head, present), (present, head)];
             let questions = sides.map(|(snapshot, other)| Question {
                 needle: 0,
@@ -94,12 +123,29 @@ fn touched(ws: &Workspace, cache: &Cache, survey: &Survey) -> Result<Vec<bool>> 
                 since: Some(other),
                 pinned: false,
             });
-            let answers =
-                pattern.map(|pattern| tally(&ws.repo, &Cache::default(), &Batch::new(&[pattern]), &questions));
-            now.status != before.status || answers.iter().flatten().flatten().any(|tally| tally.hits > 0)
+            let answers = pattern.map(|pattern| {
+                tally(
+                    &ws.repo,
+                    &Cache::default(),
+                    &Batch::new(&[pattern]),
+                    &questions,
+                )
+            });
+            now.status != before.status
+                || answers
+                    .iter()
+                    .flatten()
+                    .flatten()
+                    .any(|tally| tally.hits > 0)
         }
     };
-    Ok(survey.anchors.iter().zip(&survey.items).zip(&before).map(is_touched).collect())
+    Ok(survey
+        .anchors
+        .iter()
+        .zip(&survey.items)
+        .zip(&before)
+        .map(is_touched)
+        .collect())
 }
 
 fn blob(entry: Option<crate::repo::Entry>) -> Option<crate::repo::ObjectId> {

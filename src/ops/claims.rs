@@ -2,7 +2,9 @@
 
 use super::Workspace;
 use crate::anchor::{FINGERPRINT, Pinned, Pinner};
-use crate::catalog::{Catalog, Claim, ClaimId, ClaimKind, FileAnchor, Level, Method, Place, vocabulary};
+use crate::catalog::{
+    Catalog, Claim, ClaimId, ClaimKind, FileAnchor, Level, Method, Place, vocabulary,
+};
 use crate::error::{Code, Result};
 
 /// The fields to set on a claim. Lists are added to what it has.
@@ -72,8 +74,10 @@ impl Removals {
             unwanted: &[T],
         ) -> Result<()> {
             if let Some(absent) = unwanted.iter().find(|item| !list.contains(item)) {
-                return Err(Code::NotFound
-                    .error(format!("{id} has no {what} {absent}"), format!("See `git claims show {id}`.")));
+                return Err(Code::NotFound.error(
+                    format!("{id} has no {what} {absent}"),
+                    format!("See `git claims show {id}`."),
+                ));
             }
             list.retain(|item| !unwanted.contains(item));
             Ok(())
@@ -101,15 +105,28 @@ fn stored(catalog: &Catalog, id: ClaimId) -> Result<Claim> {
 
 /// All or nothing.
 pub fn add(ws: &Workspace, batch: Vec<Fields>) -> Result<Vec<Claim>> {
-    let pinner = batch.iter().any(|fields| fields.from.is_some()).then(|| Pinner::new(&ws.repo)).transpose()?;
+    let pinner = batch
+        .iter()
+        .any(|fields| fields.from.is_some())
+        .then(|| Pinner::new(&ws.repo))
+        .transpose()?;
     let (catalog, ids) = ws.write(|catalog| {
         let draft = |(position, mut fields): (u32, Fields)| {
-            if let Some(later) = fields.parents_in_batch.iter().find(|&&parent| parent >= position) {
-                return Err(Code::BadInput
-                    .error(format!("@{later} is not an earlier entry"), "Entries count from 0. Put parents first."));
+            if let Some(later) = fields
+                .parents_in_batch
+                .iter()
+                .find(|&&parent| parent >= position)
+            {
+                return Err(Code::BadInput.error(
+                    format!("@{later} is not an earlier entry"),
+                    "Entries count from 0. Put parents first.",
+                ));
             }
             fields.parents.extend(
-                fields.parents_in_batch.iter().map(|earlier| ClaimId(catalog.next_claim_seq.saturating_add(*earlier))),
+                fields
+                    .parents_in_batch
+                    .iter()
+                    .map(|earlier| ClaimId(catalog.next_claim_seq.saturating_add(*earlier))),
             );
             let mut draft = Claim::draft("");
             fields.apply(&mut draft, pinner.as_ref()).map(|()| draft)
@@ -117,29 +134,55 @@ pub fn add(ws: &Workspace, batch: Vec<Fields>) -> Result<Vec<Claim>> {
         let drafts = (0..).zip(batch).map(draft).collect::<Result<Vec<_>>>()?;
         catalog.add_claims(drafts)
     })?;
-    let added = ids.into_iter().map(|id| stored(&catalog, id)).collect::<Result<Vec<_>>>()?;
+    let added = ids
+        .into_iter()
+        .map(|id| stored(&catalog, id))
+        .collect::<Result<Vec<_>>>()?;
     for claim in &added {
-        if let Some(same) =
-            catalog.active_claims().find(|other| other.id < claim.id && other.statement == claim.statement)
+        if let Some(same) = catalog
+            .active_claims()
+            .find(|other| other.id < claim.id && other.statement == claim.statement)
         {
-            ws.warn(format!("{} has the same statement as {}", claim.id, same.id));
+            ws.warn(format!(
+                "{} has the same statement as {}",
+                claim.id, same.id
+            ));
         }
     }
     Ok(added)
 }
 
 /// The claim as stored, and whether anything changed.
-pub fn edit(ws: &Workspace, id: ClaimId, removals: Removals, fields: Fields) -> Result<(Claim, bool)> {
-    let pinner = fields.from.as_ref().map(|_| Pinner::new(&ws.repo)).transpose()?;
-    let change = |claim: &mut Claim| removals.apply(claim).and_then(|()| fields.apply(claim, pinner.as_ref()));
+pub fn edit(
+    ws: &Workspace,
+    id: ClaimId,
+    removals: Removals,
+    fields: Fields,
+) -> Result<(Claim, bool)> {
+    let pinner = fields
+        .from
+        .as_ref()
+        .map(|_| Pinner::new(&ws.repo))
+        .transpose()?;
+    let change = |claim: &mut Claim| {
+        removals
+            .apply(claim)
+            .and_then(|()| fields.apply(claim, pinner.as_ref()))
+    };
     let (catalog, changed) = ws.write(|catalog| catalog.edit(id, change))?;
     Ok((stored(&catalog, id)?, changed))
 }
 
 pub fn retire(ws: &Workspace, id: ClaimId, reason: &str) -> Result<Claim> {
     let (catalog, ()) = ws.write(|catalog| catalog.retire(id, reason))?;
-    for child in catalog.active_claims().filter(|claim| claim.derived_from.contains(&id)) {
-        ws.hint(format!("{0} still has it as a parent: git claims edit {0} --unparent {id}", child.id));
+    for child in catalog
+        .active_claims()
+        .filter(|claim| claim.derived_from.contains(&id))
+    {
+        ws.hint(format!(
+            "{0} still has it as a parent: git claims edit {0} --unparent {id}",
+            child.id
+        ));
     }
     stored(&catalog, id)
 }

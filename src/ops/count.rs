@@ -18,11 +18,29 @@ pub struct Count {
 
 pub fn count(ws: &Workspace, pattern: Pattern, scope: &Scope, target: &Target) -> Result<Count> {
     let snapshot = ws.repo.snapshot(target, scope)?;
-    pattern.warning().into_iter().for_each(|warning| ws.warn(warning));
+    pattern
+        .warning()
+        .into_iter()
+        .for_each(|warning| ws.warn(warning));
     why_unsearchable(&ws.repo, snapshot, scope)?
         .into_iter()
         .for_each(|why| ws.warn(format!("Nothing was searched there: {why}.")));
-    let question = Question { needle: 0, scope, snapshot, since: None, pinned: false };
-    let tally = tally(&ws.repo, &Cache::default(), &Batch::new(&[pattern]), &[question]).remove(0)?;
-    Ok(Count { hits: tally.hits, files: tally.files })
+    let question = Question {
+        needle: 0,
+        scope,
+        snapshot,
+        since: None,
+        pinned: false,
+    };
+    let tally = tally(
+        &ws.repo,
+        &Cache::default(),
+        &Batch::new(&[pattern]),
+        &[question],
+    )
+    .remove(0)?;
+    Ok(Count {
+        hits: tally.hits,
+        files: tally.files,
+    })
 }

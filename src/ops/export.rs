@@ -13,23 +13,40 @@ pub fn export(ws: &Workspace, revision: Option<&str>) -> Result<Vec<MatrixRow>> 
     let (catalog, snapshot) = match revision {
         Some(name) => {
             let snapshot = ws.repo.resolve(name)?.snapshot;
-            (ws.vetted(ws.catalog_in(snapshot, name)?.unwrap_or_default()), snapshot)
+            (
+                ws.vetted(ws.catalog_in(snapshot, name)?.unwrap_or_default()),
+                snapshot,
+            )
         }
         None => (ws.read()?, ws.present()?),
     };
-    Ok(matrix(&catalog, &Survey::at(ws, &ws.anchor_cache(), &catalog, select(ws, &catalog, &[])?, snapshot)))
+    Ok(matrix(
+        &catalog,
+        &Survey::at(
+            ws,
+            &ws.anchor_cache(),
+            &catalog,
+            select(ws, &catalog, &[])?,
+            snapshot,
+        ),
+    ))
 }
 
 pub(super) fn matrix(catalog: &Catalog, survey: &Survey) -> Vec<MatrixRow> {
     let mut children = catalog.children();
     let row = |claim: &Claim| {
         let describe = |item: &Evidence| {
-            let checked = survey.items_of(claim.id).iter().find(|checked| checked.evidence == Some(item.id));
+            let checked = survey
+                .items_of(claim.id)
+                .iter()
+                .find(|checked| checked.evidence == Some(item.id));
             format!(
                 "{} {}{}: {}",
                 item.id,
                 item.stance,
-                checked.map(|checked| format!(", {}", checked.status)).unwrap_or_default(),
+                checked
+                    .map(|checked| format!(", {}", checked.status))
+                    .unwrap_or_default(),
                 item.locator
             )
         };
@@ -42,7 +59,10 @@ pub(super) fn matrix(catalog: &Catalog, survey: &Survey) -> Vec<MatrixRow> {
             integrity_level: claim.integrity_level,
             verification_method: claim.verification_method,
             source: claim.source.clone(),
-            source_anchor: claim.source_anchor.as_ref().map(|anchor| anchor.place().to_string()),
+            source_anchor: claim
+                .source_anchor
+                .as_ref()
+                .map(|anchor| anchor.place().to_string()),
             parents: claim.derived_from.clone(),
             children: children.remove(&claim.id).unwrap_or_default(),
             artifacts: claim.artifacts.clone(),

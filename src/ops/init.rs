@@ -11,10 +11,16 @@ const DRIVER_KEY: &str = "merge.claims.driver";
 
 /// In this order, because git refuses a driver that has a name and no command.
 const CONFIG: [(&str, &str); 5] = [
-    ("merge.claims-base.driver", "git-claims merge-driver --inner %O %A %B %P"),
+    (
+        "merge.claims-base.driver",
+        "git-claims merge-driver --inner %O %A %B %P",
+    ),
     ("merge.claims-base.name", "git-claims, joining merge bases"),
     // Without the second half, a missing binary would leave our side looking resolved.
-    (DRIVER_KEY, "git-claims merge-driver %O %A %B %P || { echo '>>>>>>> git claims resolve' >> %A; exit 1; }"),
+    (
+        DRIVER_KEY,
+        "git-claims merge-driver %O %A %B %P || { echo '>>>>>>> git claims resolve' >> %A; exit 1; }",
+    ),
     ("merge.claims.name", "git-claims catalog"),
     ("merge.claims.recursive", "claims-base"),
 ];
@@ -39,7 +45,13 @@ impl Workspace {
         } else {
             format!(" --catalog={}", shell_word(path))
         };
-        let hook = |name| (name, self.repo.hook(name, format!("git-claims{catalog} hook {name}")));
+        let hook = |name| {
+            (
+                name,
+                self.repo
+                    .hook(name, format!("git-claims{catalog} hook {name}")),
+            )
+        };
         Ok(Setup {
             rules: [
                 // A clone without the driver must conflict, where a merge of plain text could repeat an id.
@@ -48,7 +60,11 @@ impl Workspace {
                     format!("{pattern} merge=binary text eol=lf"),
                     ".gitattributes",
                 ),
-                (self.repo.info_file("attributes"), format!("{pattern} merge=claims"), "this clone's info/attributes"),
+                (
+                    self.repo.info_file("attributes"),
+                    format!("{pattern} merge=claims"),
+                    "this clone's info/attributes",
+                ),
             ],
             hooks: ["pre-commit", "pre-merge-commit"].map(hook).into(),
         })
@@ -73,7 +89,10 @@ pub fn init(ws: &Workspace) -> Result<Vec<String>> {
         ws.write(|_| Ok(()))?;
         done.push(format!("Created {}", ws.file.name));
     }
-    let unset: Vec<_> = CONFIG.iter().filter(|(key, value)| ws.repo.config(key).as_deref() != Some(value)).collect();
+    let unset: Vec<_> = CONFIG
+        .iter()
+        .filter(|(key, value)| ws.repo.config(key).as_deref() != Some(value))
+        .collect();
     for (key, value) in &unset {
         ws.repo.run_git(&["config", "--local", key, value])?;
     }
@@ -98,7 +117,10 @@ pub fn init(ws: &Workspace) -> Result<Vec<String>> {
         ws.warn("git-claims is not on your PATH. Commits and merges will fail until it is.");
     }
     if !ws.is_committed()? {
-        ws.hint(format!("Commit {} and .gitattributes. Each clone runs `git claims init` once.", ws.file.name));
+        ws.hint(format!(
+            "Commit {} and .gitattributes. Each clone runs `git claims init` once.",
+            ws.file.name
+        ));
     }
     Ok(done)
 }
@@ -113,10 +135,12 @@ pub fn remove(ws: &Workspace) -> Result<Vec<String>> {
     for (file, line, name) in &rules {
         done.extend(remove_line(file, line)?.then(|| format!("Took the catalog out of {name}")));
     }
-    let serves_another_catalog = std::fs::read_to_string(&rules[1].0).is_ok_and(|rules| rules.contains("merge=claims"));
+    let serves_another_catalog =
+        std::fs::read_to_string(&rules[1].0).is_ok_and(|rules| rules.contains("merge=claims"));
     if !serves_another_catalog && ws.repo.config(DRIVER_KEY).is_some() {
         for section in ["merge.claims", "merge.claims-base"] {
-            ws.repo.run_git(&["config", "--local", "--remove-section", section])?;
+            ws.repo
+                .run_git(&["config", "--local", "--remove-section", section])?;
         }
         done.push("Removed the merge driver".into());
     }

@@ -35,10 +35,14 @@ pub struct Outcome {
 
 /// A side is only as good as its seals, since the result gets new ones.
 fn verified(catalog: Result<Catalog>, side: &str) -> Result<Catalog> {
-    let hint = "Abort the merge, run `git claims verify` on that side and mend it, then merge again.";
+    let hint =
+        "Abort the merge, run `git claims verify` on that side and mend it, then merge again.";
     let catalog = catalog.map_err(|error| error.with_hint(hint))?;
     match catalog.problems().first() {
-        Some(problem) => Err(Code::BrokenSeal.error(format!("cannot join the catalogs: in {side}, {problem}"), hint)),
+        Some(problem) => Err(Code::BrokenSeal.error(
+            format!("cannot join the catalogs: in {side}, {problem}"),
+            hint,
+        )),
         None => Ok(catalog),
     }
 }
@@ -46,30 +50,46 @@ fn verified(catalog: Result<Catalog>, side: &str) -> Result<Catalog> {
 /// The base, ours and theirs. An absent file is empty.
 fn read_sides(bytes: &[Vec<u8>; 3], mode: Mode) -> Result<Sides> {
     let parse = |index: usize, name| {
-        if bytes[index].is_empty() { Ok(Catalog::default()) } else { Catalog::parse(&bytes[index], name) }
+        if bytes[index].is_empty() {
+            Ok(Catalog::default())
+        } else {
+            Catalog::parse(&bytes[index], name)
+        }
     };
     let side = |index, name| verified(parse(index, name), name);
-    let (base, (ours, theirs)) =
-        rayon::join(|| parse(0, "the merge base"), || rayon::join(|| side(1, "ours"), || side(2, "theirs")));
+    let (base, (ours, theirs)) = rayon::join(
+        || parse(0, "the merge base"),
+        || rayon::join(|| side(1, "ours"), || side(2, "theirs")),
+    );
     // A merge can do without its base, and a replay cannot.
     let base = if mode == Mode::Replay {
         base.or_else(|error| Catalog::parse_loosely(&bytes[0]).ok_or(error))?
     } else {
         base.unwrap_or_default()
     };
-    Ok(Sides { base, ours: ours?, theirs: theirs? })
+    Ok(Sides {
+        base,
+        ours: ours?,
+        theirs: theirs?,
+    })
 }
 
 impl Workspace {
     /// `known` has the bytes of the three sides, which spares parsing a published catalog that is one of them.
     fn keeper(&self, sides: &Sides, known: &[Vec<u8>]) -> Result<Keeper> {
-        let mut blobs: Vec<ObjectId> =
-            self.repo.default_branches()?.iter().filter_map(|(_, tip)| self.catalog_blob(tip.snapshot).ok()?).collect();
+        let mut blobs: Vec<ObjectId> = self
+            .repo
+            .default_branches()?
+            .iter()
+            .filter_map(|(_, tip)| self.catalog_blob(tip.snapshot).ok()?)
+            .collect();
         crate::catalog::keep_first(&mut blobs);
         let published = blobs.into_iter().filter_map(|blob| {
             let bytes = self.repo.blob(blob).ok()?;
             match known.iter().position(|known| *known == bytes) {
-                Some(index) => Some(Cow::Borrowed([&sides.base, &sides.ours, &sides.theirs][index])),
+                Some(index) => Some(Cow::Borrowed(
+                    [&sides.base, &sides.ours, &sides.theirs][index],
+                )),
                 None => Catalog::parse(&bytes, "").ok().map(Cow::Owned),
             }
         });
@@ -77,21 +97,43 @@ impl Workspace {
     }
 
     /// Ids in other files are never rewritten, so the user hears of those on the side that was renumbered.
-    fn report_mentions(&self, renumbered: &[Renumbered], ours: Option<Snapshot>, theirs: Option<Snapshot>) {
-        let Some(first) = renumbered.first() else { return };
+    fn report_mentions(
+        &self,
+        renumbered: &[Renumbered],
+        ours: Option<Snapshot>,
+        theirs: Option<Snapshot>,
+    ) {
+        let Some(first) = renumbered.first() else {
+            return;
+        };
         let (Some(snapshot), since) = first.side.pick((ours, theirs), (theirs, ours)) else {
             return self.hint("Ids in other files are not rewritten. Find any with `git grep`.");
         };
-        let patterns: Vec<Pattern> =
-            renumbered.iter().filter_map(|record| Pattern::new(&format!(r"\b{}\b", record.old), true).ok()).collect();
+        let patterns: Vec<Pattern> = renumbered
+            .iter()
+            .filter_map(|record| Pattern::new(&format!(r"\b{}\b", record.old), true).ok())
+            .collect();
         let scope = &Scope::everything();
-        let questions: Vec<_> =
-            (0..patterns.len()).map(|needle| Question { needle, scope, snapshot, since, pinned: false }).collect();
-        for (Renumbered { old, new, .. }, found) in
-            renumbered.iter().zip(tally(&self.repo, &Cache::default(), &Batch::new(&patterns), &questions))
-        {
+        let questions: Vec<_> = (0..patterns.len())
+            .map(|needle| Question {
+                needle,
+                scope,
+                snapshot,
+                since,
+                pinned: false,
+            })
+            .collect();
+        for (Renumbered { old, new, .. }, found) in renumbered.iter().zip(tally(
+            &self.repo,
+            &Cache::default(),
+            &Batch::new(&patterns),
+            &questions,
+        )) {
             if let Some(found) = found.ok().filter(|found| found.hits > 0) {
-                self.warn(format!("{old} is now {new}, and is mentioned in {}", joined(&found.named, ", ")));
+                self.warn(format!(
+                    "{old} is now {new}, and is mentioned in {}",
+                    joined(&found.named, ", ")
+                ));
             }
         }
     }
@@ -100,18 +142,29 @@ impl Workspace {
     pub(super) fn sound_catalog(&self, commit: &Commit) -> Result<Catalog> {
         match self.repair(commit, &mut |_| None, 0)? {
             Ok(joined) => Ok(joined.catalog),
-            Err(_) => Err(Code::Conflict
-                .error("a committed merge left the catalog in conflict", "Run `git claims resolve` on that branch.")),
+            Err(_) => Err(Code::Conflict.error(
+                "a committed merge left the catalog in conflict",
+                "Run `git claims resolve` on that branch.",
+            )),
         }
     }
 
     fn repair(&self, commit: &Commit, decide: Decide, depth: usize) -> Result<Attempt> {
         let label = short_id(&commit.id.to_string()).to_owned();
-        let failure = match self.catalog_in(commit.snapshot, &label).map(Option::unwrap_or_default) {
+        let failure = match self
+            .catalog_in(commit.snapshot, &label)
+            .map(Option::unwrap_or_default)
+        {
             Err(error) if error.code == Code::MissingObject => return Err(error),
             read => match verified(read, &label) {
-                Ok(catalog) => return Ok(Ok(Joined { catalog, renumbered: Vec::new() })),
-                Err(failure) => failure.with_hint("No merge did this. Run `git claims verify` to see how to mend it."),
+                Ok(catalog) => {
+                    return Ok(Ok(Joined {
+                        catalog,
+                        renumbered: Vec::new(),
+                    }));
+                }
+                Err(failure) => failure
+                    .with_hint("No merge did this. Run `git claims verify` to see how to mend it."),
             },
         };
         let blob = self.catalog_blob(commit.snapshot)?;
@@ -120,8 +173,13 @@ impl Workspace {
             .first_parents(commit.clone())
             .take_while(|older| self.catalog_blob(older.snapshot) == Ok(blob))
             .last();
-        let parents: Option<Vec<Commit>> =
-            origin.and_then(|origin| origin.parents.iter().map(|&id| self.repo.commit(id)).collect());
+        let parents: Option<Vec<Commit>> = origin.and_then(|origin| {
+            origin
+                .parents
+                .iter()
+                .map(|&id| self.repo.commit(id))
+                .collect()
+        });
         match parents.as_deref().filter(|_| depth < MAX_REPAIRS) {
             // A squash button merges as text too, and leaves only the published parent.
             Some([parent]) => {
@@ -141,7 +199,13 @@ impl Workspace {
         }
     }
 
-    fn rejoin(&self, first: &Commit, others: &[Commit], decide: Decide, depth: usize) -> Result<Attempt> {
+    fn rejoin(
+        &self,
+        first: &Commit,
+        others: &[Commit],
+        decide: Decide,
+        depth: usize,
+    ) -> Result<Attempt> {
         let mut sofar = self.repair(first, decide, depth)?;
         for other in others {
             let (ours, theirs) = match (sofar, self.repair(other, decide, depth)?) {
@@ -154,11 +218,18 @@ impl Workspace {
                 .first()
                 .and_then(|base| self.sound_catalog(base).ok())
                 .unwrap_or_default();
-            let sides = Sides { base, ours: ours.catalog, theirs };
+            let sides = Sides {
+                base,
+                ours: ours.catalog,
+                theirs,
+            };
             let keeper = self.keeper(&sides, &[])?;
             sofar = self
                 .settle(sides, Mode::Merge, &keeper, decide)?
-                .map(|joined| Joined { renumbered: [ours.renumbered, joined.renumbered].concat(), ..joined });
+                .map(|joined| Joined {
+                    renumbered: [ours.renumbered, joined.renumbered].concat(),
+                    ..joined
+                });
         }
         Ok(sofar)
     }
@@ -174,7 +245,10 @@ impl Workspace {
             let mut progress = false;
             for of_claim in conflicts.chunk_by(|a, b| a.identity == b.identity) {
                 let identity = of_claim[0].identity;
-                if let Some(side) = (!choices.sides.contains_key(&identity)).then(|| decide(of_claim)).flatten() {
+                if let Some(side) = (!choices.sides.contains_key(&identity))
+                    .then(|| decide(of_claim))
+                    .flatten()
+                {
                     choices.sides.insert(identity, side);
                     progress = true;
                 }
@@ -194,18 +268,27 @@ pub type Decide<'d> = &'d mut dyn FnMut(&[Conflict]) -> Option<Side>;
 /// Joins the files that git names, into the second one.
 pub fn drive(ws: &Workspace, paths: [&Path; 3], inner: bool) -> Result<Outcome> {
     let read = |path: &Path| {
-        let bytes = CatalogFile { path: path.to_owned(), name: path.display().to_string() }.bytes()?;
+        let bytes = CatalogFile {
+            path: path.to_owned(),
+            name: path.display().to_string(),
+        }
+        .bytes()?;
         bytes.ok_or_else(|| {
-            Code::NotFound
-                .error(format!("{} does not exist", path.display()), "Git calls this command. See `git claims init`.")
+            Code::NotFound.error(
+                format!("{} does not exist", path.display()),
+                "Git calls this command. See `git claims init`.",
+            )
         })
     };
     let bytes = [read(paths[0])?, read(paths[1])?, read(paths[2])?];
-    let write = |bytes: &[u8]| std::fs::write(paths[1], bytes).map_err(|cause| Error::io("write", paths[1], &cause));
+    let write = |bytes: &[u8]| {
+        std::fs::write(paths[1], bytes).map_err(|cause| Error::io("write", paths[1], &cause))
+    };
     write(UNFINISHED.as_bytes())?;
 
     let merging = ws.repo.merging_now();
-    let is_merge = std::env::vars_os().any(|(name, _)| name.as_encoded_bytes().starts_with(b"GITHEAD_"));
+    let is_merge =
+        std::env::vars_os().any(|(name, _)| name.as_encoded_bytes().starts_with(b"GITHEAD_"));
     let mode = if inner {
         Mode::Inner
     } else if is_merge {
@@ -214,22 +297,49 @@ pub fn drive(ws: &Workspace, paths: [&Path; 3], inner: bool) -> Result<Outcome> 
         Mode::Replay
     };
     let attempt = read_sides(&bytes, mode).and_then(|sides| {
-        let keeper = if inner { Keeper::ours() } else { ws.keeper(&sides, &bytes)? };
+        let keeper = if inner {
+            Keeper::ours()
+        } else {
+            ws.keeper(&sides, &bytes)?
+        };
         Ok(merge::join(sides, mode, &keeper, &Choices::default()))
     });
     if inner {
         let fallback = || merge::marked_as_inner(Catalog::parse(&bytes[0], "").unwrap_or_default());
-        write(&attempt.ok().and_then(|attempt| attempt.ok()).map_or_else(fallback, |joined| joined.catalog).render())?;
-        return Ok(Outcome { joined: true, ..Outcome::default() });
+        write(
+            &attempt
+                .ok()
+                .and_then(|attempt| attempt.ok())
+                .map_or_else(fallback, |joined| joined.catalog)
+                .render(),
+        )?;
+        return Ok(Outcome {
+            joined: true,
+            ..Outcome::default()
+        });
     }
     Ok(match attempt? {
-        Ok(Joined { catalog, renumbered }) => {
+        Ok(Joined {
+            catalog,
+            renumbered,
+        }) => {
             write(&catalog.render())?;
             let theirs = merging.into_iter().next().or_else(|| ws.repo.rebase_pick());
-            ws.report_mentions(&renumbered, ws.repo.head_snapshot().ok(), theirs.map(|commit| commit.snapshot));
-            Outcome { joined: true, renumbered, conflicts: Vec::new() }
+            ws.report_mentions(
+                &renumbered,
+                ws.repo.head_snapshot().ok(),
+                theirs.map(|commit| commit.snapshot),
+            );
+            Outcome {
+                joined: true,
+                renumbered,
+                conflicts: Vec::new(),
+            }
         }
-        Err(conflicts) => Outcome { conflicts, ..Outcome::default() },
+        Err(conflicts) => Outcome {
+            conflicts,
+            ..Outcome::default()
+        },
     })
 }
 
@@ -238,18 +348,34 @@ pub fn resolve(ws: &Workspace, decide: Decide) -> Result<Outcome> {
     let path = ws.tracked_path()?;
     let (head, merging) = (ws.repo.head()?, ws.repo.merge_heads());
     let attempt = if let Some(stages) = ws.repo.conflict_stages(path)? {
-        let [base, ours, theirs] = stages.map(|blob| blob.map_or(Ok(Vec::new()), |blob| ws.repo.blob(blob)));
+        let [base, ours, theirs] =
+            stages.map(|blob| blob.map_or(Ok(Vec::new()), |blob| ws.repo.blob(blob)));
         let bytes = [base?, ours?, theirs?];
-        let mode = if !merging.is_empty() || ws.repo.is_squashing() { Mode::Merge } else { Mode::Replay };
+        let mode = if !merging.is_empty() || ws.repo.is_squashing() {
+            Mode::Merge
+        } else {
+            Mode::Replay
+        };
         let sides = read_sides(&bytes, mode)?;
         let keeper = ws.keeper(&sides, &bytes)?;
         ws.settle(sides, mode, &keeper, decide)?
     } else {
-        let Err(damage) = verified(ws.load(), &ws.file.name) else { return Ok(Outcome::default()) };
-        let damage = damage.with_hint("No merge did this. Run `git claims verify` to see how to mend it.");
-        let committed = ws.catalog_blob(ws.repo.head_snapshot()?)?.map(|blob| ws.repo.blob(blob)).transpose()?;
+        let Err(damage) = verified(ws.load(), &ws.file.name) else {
+            return Ok(Outcome::default());
+        };
+        let damage =
+            damage.with_hint("No merge did this. Run `git claims verify` to see how to mend it.");
+        let committed = ws
+            .catalog_blob(ws.repo.head_snapshot()?)?
+            .map(|blob| ws.repo.blob(blob))
+            .transpose()?;
         let without_returns = |bytes: Option<Vec<u8>>| {
-            bytes.map(|bytes| bytes.into_iter().filter(|&byte| byte != b'\r').collect::<Vec<_>>())
+            bytes.map(|bytes| {
+                bytes
+                    .into_iter()
+                    .filter(|&byte| byte != b'\r')
+                    .collect::<Vec<_>>()
+            })
         };
         match &head {
             Some(head) if !merging.is_empty() => ws.rejoin(head, &merging, decide, 0)?,
@@ -259,14 +385,31 @@ pub fn resolve(ws: &Workspace, decide: Decide) -> Result<Outcome> {
             _ => return Err(damage),
         }
     };
-    let Joined { catalog, renumbered } = match attempt {
+    let Joined {
+        catalog,
+        renumbered,
+    } = match attempt {
         Ok(joined) => joined,
-        Err(conflicts) => return Ok(Outcome { conflicts, ..Outcome::default() }),
+        Err(conflicts) => {
+            return Ok(Outcome {
+                conflicts,
+                ..Outcome::default()
+            });
+        }
     };
     ws.replace(|| Ok((catalog, ())))?;
-    ws.repo.run_git(&["add".as_ref(), "--".as_ref(), ws.file.path.as_os_str()])?;
-    ws.report_mentions(&renumbered, head.map(|head| head.snapshot), merging.first().map(|commit| commit.snapshot));
-    Ok(Outcome { joined: true, renumbered, conflicts: Vec::new() })
+    ws.repo
+        .run_git(&["add".as_ref(), "--".as_ref(), ws.file.path.as_os_str()])?;
+    ws.report_mentions(
+        &renumbered,
+        head.map(|head| head.snapshot),
+        merging.first().map(|commit| commit.snapshot),
+    );
+    Ok(Outcome {
+        joined: true,
+        renumbered,
+        conflicts: Vec::new(),
+    })
 }
 
 /// Gives published records their published ids, brings back any that are missing, and moves the rest past them.
@@ -276,14 +419,29 @@ pub fn renumber(ws: &Workspace, onto: &str) -> Result<Outcome> {
     let published = ws.sound_catalog(&onto)?;
     let join = || {
         let hint = "Run `git claims verify` to see what differs and how to mend it.";
-        let own =
-            verified(Ok(ws.file.read()?.unwrap_or_default()), &ws.file.name).map_err(|error| error.with_hint(hint))?;
-        let sides = Sides { base: published.clone(), ours: published, theirs: own.clone() };
-        let joined = merge::join(sides, Mode::Merge, &Keeper::ours(), &Choices::default()).map_err(|conflicts| {
-            Code::Conflict.error(format!("cannot renumber: {}", conflicts[0].dispute), "Merge that revision instead.")
-        })?;
+        let own = verified(Ok(ws.file.read()?.unwrap_or_default()), &ws.file.name)
+            .map_err(|error| error.with_hint(hint))?;
+        let sides = Sides {
+            base: published.clone(),
+            ours: published,
+            theirs: own.clone(),
+        };
+        let joined = merge::join(sides, Mode::Merge, &Keeper::ours(), &Choices::default())
+            .map_err(|conflicts| {
+                Code::Conflict.error(
+                    format!("cannot renumber: {}", conflicts[0].dispute),
+                    "Merge that revision instead.",
+                )
+            })?;
         let changed = joined.catalog != own;
-        Ok((joined.catalog, Outcome { joined: changed, renumbered: joined.renumbered, conflicts: Vec::new() }))
+        Ok((
+            joined.catalog,
+            Outcome {
+                joined: changed,
+                renumbered: joined.renumbered,
+                conflicts: Vec::new(),
+            },
+        ))
     };
     let (_, outcome) = ws.replace(join)?;
     ws.report_mentions(&outcome.renumbered, Some(onto.snapshot), ws.present().ok());

@@ -48,7 +48,10 @@ impl Row {
             tags: claim.tags.clone(),
             state: claim.status.state,
             verdict: Standing::of(claim.ruling()),
-            stale: survey.items_of(claim.id).iter().any(|item| !item.status.holds())
+            stale: survey
+                .items_of(claim.id)
+                .iter()
+                .any(|item| !item.status.holds())
                 || !survey.staleness(claim).is_empty(),
         }
     }
@@ -73,20 +76,28 @@ pub fn list(ws: &Workspace, filter: &Filter) -> Result<Vec<Row>> {
     let text = filter.text.as_ref().map(|text| text.to_lowercase());
     let passes = |claim: &&Claim| {
         filter.state.is_none_or(|state| claim.status.state == state)
-            && filter.verdict.is_none_or(|verdict| Standing::of(claim.ruling()) == verdict)
+            && filter
+                .verdict
+                .is_none_or(|verdict| Standing::of(claim.ruling()) == verdict)
             && filter.kind.is_none_or(|kind| claim.kind == kind)
             && filter.level.is_none_or(|level| claim.level == level)
             && filter.tags.iter().all(|tag| claim.tags.contains(tag))
-            && filter
-                .artifact
+            && filter.artifact.as_ref().is_none_or(|part| {
+                claim
+                    .artifacts
+                    .iter()
+                    .any(|artifact| artifact.contains(part))
+            })
+            && text
                 .as_ref()
-                .is_none_or(|part| claim.artifacts.iter().any(|artifact| artifact.contains(part)))
-            && text.as_ref().is_none_or(|text| claim.statement.to_lowercase().contains(text))
+                .is_none_or(|text| claim.statement.to_lowercase().contains(text))
     };
     let claims = catalog.claims.iter().filter(passes);
     let survey = Survey::of(ws, &catalog, claims.clone())?;
-    let rows: Vec<Row> =
-        claims.map(|claim| Row::new(claim, &survey)).filter(|row| row.stale || !filter.stale).collect();
+    let rows: Vec<Row> = claims
+        .map(|claim| Row::new(claim, &survey))
+        .filter(|row| row.stale || !filter.stale)
+        .collect();
     if rows.is_empty() && !catalog.claims.is_empty() {
         ws.hint("No claim matches.");
     }

@@ -34,20 +34,40 @@ pub fn show(ws: &Workspace, id: RecordId) -> Result<Shown> {
     survey.explain(ws, ws.repo.head()?, usize::MAX, |_| true);
     let shown = |item: &crate::anchor::Item| {
         let (code, total) = match &item.found {
-            Found::File { path: Some(path), lines, pinned, .. } if lines.is_some() || pinned.lines.is_none() => {
+            Found::File {
+                path: Some(path),
+                lines,
+                pinned,
+                ..
+            } if lines.is_some() || pinned.lines.is_none() => {
                 let blob = ws.repo.file(survey.target, path).ok().flatten();
-                let data =
-                    blob.and_then(|blob| ws.repo.blob(blob).ok()).filter(|data| !data.contains(&0)).unwrap_or_default();
-                let numbered = (lines.map_or(1, |lines| lines.start as usize)..).zip(excerpt(&data, *lines));
-                let code =
-                    numbered.take(EXCERPT_LINES).map(|(line, text)| MatchingLine { path: path.clone(), line, text });
+                let data = blob
+                    .and_then(|blob| ws.repo.blob(blob).ok())
+                    .filter(|data| !data.contains(&0))
+                    .unwrap_or_default();
+                let numbered =
+                    (lines.map_or(1, |lines| lines.start as usize)..).zip(excerpt(&data, *lines));
+                let code = numbered
+                    .take(EXCERPT_LINES)
+                    .map(|(line, text)| MatchingLine {
+                        path: path.clone(),
+                        line,
+                        text,
+                    });
                 (code.collect(), excerpt(&data, *lines).count())
             }
-            Found::Search { pattern, case_insensitive, tallies: [_, Some(now)], .. } => {
+            Found::Search {
+                pattern,
+                case_insensitive,
+                tallies: [_, Some(now)],
+                ..
+            } => {
                 let pattern = Pattern::new(pattern, *case_insensitive);
                 (
                     pattern
-                        .map(|pattern| matching_lines(&ws.repo, survey.target, &pattern, &now.named))
+                        .map(|pattern| {
+                            matching_lines(&ws.repo, survey.target, &pattern, &now.named)
+                        })
                         .unwrap_or_default(),
                     now.hits as usize,
                 )

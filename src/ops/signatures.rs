@@ -12,13 +12,27 @@ use crate::error::Result;
 use crate::signing::{Purpose, SIGNATURE, Signers, SigningKey};
 
 /// Signs the verdict that has just been recorded.
-pub(super) fn sign_verdict(ws: &Workspace, key: &SigningKey, catalog: &mut Catalog, id: ClaimId) -> Result<()> {
+pub(super) fn sign_verdict(
+    ws: &Workspace,
+    key: &SigningKey,
+    catalog: &mut Catalog,
+    id: ClaimId,
+) -> Result<()> {
     const JUST_ADDED: &str = "the claim has just been judged";
     let claim = catalog.claim(id)?;
-    let content = signed_verdict(claim, claim.verdicts.last().expect(JUST_ADDED), &Identities::new(catalog));
+    let content = signed_verdict(
+        claim,
+        claim.verdicts.last().expect(JUST_ADDED),
+        &Identities::new(catalog),
+    );
     let signature = key.sign(&ws.repo, Purpose::Verdict, content.as_bytes())?;
     let position = catalog.position(id).expect(JUST_ADDED);
-    catalog.claims[position].verdicts.last_mut().expect(JUST_ADDED).ext.set(SIGNATURE, &signature);
+    catalog.claims[position]
+        .verdicts
+        .last_mut()
+        .expect(JUST_ADDED)
+        .ext
+        .set(SIGNATURE, &signature);
     Ok(())
 }
 
@@ -36,7 +50,10 @@ fn signers(ws: &Workspace, baseline: Option<&Baseline>) -> Result<Signers> {
             .or(ws.repo.entry(ws.present()?, &inside)?)
             .is_some() =>
         {
-            ws.warn(format!("{} has no {inside}, so nobody is an allowed signer yet.", baseline.name));
+            ws.warn(format!(
+                "{} has no {inside}, so nobody is an allowed signer yet.",
+                baseline.name
+            ));
             Ok(Signers(Vec::new()))
         }
         None => crate::text::read_bytes(&path).map(Signers),
@@ -54,7 +71,10 @@ pub(super) fn unsigned(
     // Lowering a level on the branch must not lift the requirement.
     let mut published: HashMap<Stamp, Option<u8>> = HashMap::new();
     let (mut retired_before, mut judged_before) = (HashSet::new(), HashSet::new());
-    for commit in baseline.iter().flat_map(|baseline| baseline.bases.iter().chain([baseline.published()])) {
+    for commit in baseline
+        .iter()
+        .flat_map(|baseline| baseline.bases.iter().chain([baseline.published()]))
+    {
         for claim in ws.past_catalog(commit)?.claims {
             retired_before.extend((!claim.is_active()).then_some(claim.created_at));
             judged_before.extend(claim.verdicts.iter().map(|verdict| verdict.recorded_at));
@@ -66,8 +86,12 @@ pub(super) fn unsigned(
     }
     let (signers, identities) = (signers(ws, baseline)?, Identities::new(catalog));
     let lack = |claim: &Claim| -> Result<Option<&str>> {
-        let Some(verdict) = claim.verdicts.last() else { return Ok(Some("it has no verdict")) };
-        let Some(signature) = verdict.ext.get(SIGNATURE) else { return Ok(Some("its verdict is not signed")) };
+        let Some(verdict) = claim.verdicts.last() else {
+            return Ok(Some("it has no verdict"));
+        };
+        let Some(signature) = verdict.ext.get(SIGNATURE) else {
+            return Ok(Some("its verdict is not signed"));
+        };
         if !claim.is_active() && judged_before.contains(&verdict.recorded_at) {
             return Ok(Some("retiring it takes a new one, signed just before"));
         } else if claim.is_active() && !survey.staleness(claim).is_empty() {
@@ -79,21 +103,30 @@ pub(super) fn unsigned(
             signed_verdict(claim, verdict, &identities).as_bytes(),
             &signature,
         )?;
-        Ok(signer.is_none().then_some("its signature is not that of an allowed signer over this verdict"))
+        Ok(signer
+            .is_none()
+            .then_some("its signature is not that of an allowed signer over this verdict"))
     };
     let mut problems = Vec::new();
-    let is_newly_retired =
-        |claim: &Claim| published.contains_key(&claim.created_at) && !retired_before.contains(&claim.created_at);
+    let is_newly_retired = |claim: &Claim| {
+        published.contains_key(&claim.created_at) && !retired_before.contains(&claim.created_at)
+    };
     for claim in (catalog.claims.iter())
         .filter(|claim| claim.is_active() || is_newly_retired(claim))
-        .filter(|claim| claim.integrity_level.max(published.get(&claim.created_at).copied().flatten()) >= Some(level))
+        .filter(|claim| {
+            claim
+                .integrity_level
+                .max(published.get(&claim.created_at).copied().flatten())
+                >= Some(level)
+        })
     {
         problems.extend(lack(claim)?.map(|why| Damage {
             record: claim.id.to_string(),
             fault: "unsigned".into(),
             message: format!("{} needs a signed verdict, and {why}", claim.id),
             differences: Vec::new(),
-            hint: "An allowed signer has to run: git claims verdict ID VERDICT -m WHY --sign".into(),
+            hint:
+                "An allowed signer has to run: git claims verdict ID VERDICT -m WHY --sign".into(),
         }));
     }
     Ok(problems)

@@ -37,7 +37,11 @@ pub struct Link {
 
 type Step = (ClaimId, usize, ClaimId, bool);
 
-fn walk<'a>(start: ClaimId, max_depth: usize, next: impl Fn(ClaimId) -> &'a [ClaimId]) -> Vec<Step> {
+fn walk<'a>(
+    start: ClaimId,
+    max_depth: usize,
+    next: impl Fn(ClaimId) -> &'a [ClaimId],
+) -> Vec<Step> {
     let (mut pending, mut seen, mut steps) = (vec![(start, 0, start)], HashSet::new(), Vec::new());
     while let Some((id, depth, via)) = pending.pop() {
         let repeated = seen.contains(&id);
@@ -50,19 +54,53 @@ fn walk<'a>(start: ClaimId, max_depth: usize, next: impl Fn(ClaimId) -> &'a [Cla
     steps
 }
 
-pub fn trace(ws: &Workspace, id: RecordId, direction: Direction, max_depth: Option<usize>) -> Result<Trace> {
+pub fn trace(
+    ws: &Workspace,
+    id: RecordId,
+    direction: Direction,
+    max_depth: Option<usize>,
+) -> Result<Trace> {
     let catalog = ws.read()?;
     let claim = catalog.owner(id)?;
     let children = catalog.children();
-    let depth = |unless| if direction == unless { 0 } else { max_depth.unwrap_or(usize::MAX) };
-    let up = walk(claim.id, depth(Direction::Down), |id| catalog.get(id).map_or(&[], |claim| &claim.derived_from));
-    let down = walk(claim.id, depth(Direction::Up), |id| children.get(&id).map_or(&[], |children| children));
-
-    let ids: BTreeSet<ClaimId> = up.iter().chain(&down).map(|step| step.0).chain([claim.id]).collect();
-    let survey = Survey::of(ws, &catalog, ids.into_iter().filter_map(|id| catalog.get(id)))?;
-    let link = |(id, depth, via, repeated): Step| {
-        Some(Link { claim: Row::new(catalog.get(id)?, &survey), depth, via, repeated })
+    let depth = |unless| {
+        if direction == unless {
+            0
+        } else {
+            max_depth.unwrap_or(usize::MAX)
+        }
     };
-    let [ancestors, descendants] = [up, down].map(|steps| steps.into_iter().filter_map(link).collect());
-    Ok(Trace { claim: Row::new(claim, &survey), ancestors, descendants })
+    let up = walk(claim.id, depth(Direction::Down), |id| {
+        catalog.get(id).map_or(&[], |claim| &claim.derived_from)
+    });
+    let down = walk(claim.id, depth(Direction::Up), |id| {
+        children.get(&id).map_or(&[], |children| children)
+    });
+
+    let ids: BTreeSet<ClaimId> = up
+        .iter()
+        .chain(&down)
+        .map(|step| step.0)
+        .chain([claim.id])
+        .collect();
+    let survey = Survey::of(
+        ws,
+        &catalog,
+        ids.into_iter().filter_map(|id| catalog.get(id)),
+    )?;
+    let link = |(id, depth, via, repeated): Step| {
+        Some(Link {
+            claim: Row::new(catalog.get(id)?, &survey),
+            depth,
+            via,
+            repeated,
+        })
+    };
+    let [ancestors, descendants] =
+        [up, down].map(|steps| steps.into_iter().filter_map(link).collect());
+    Ok(Trace {
+        claim: Row::new(claim, &survey),
+        ancestors,
+        descendants,
+    })
 }

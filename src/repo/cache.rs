@@ -37,7 +37,13 @@ impl CacheKey {
         }
         let mut hasher = Strong(Sha256::new());
         content.hash(&mut hasher);
-        Self(*hasher.0.finalize().first_chunk().expect("SHA-256 has 32 bytes"))
+        Self(
+            *hasher
+                .0
+                .finalize()
+                .first_chunk()
+                .expect("SHA-256 has 32 bytes"),
+        )
     }
 }
 
@@ -54,21 +60,42 @@ pub struct Cache {
 impl Repo {
     /// A cache that cannot be read is an empty one.
     pub fn cache(&self, name: &str) -> Cache {
-        let path = self.git().git_dir().join("claims").join(format!("{name}.cache"));
-        let fits = std::fs::metadata(&path).is_ok_and(|metadata| metadata.len() <= MAX_BYTES as u64);
-        let file = fits.then(|| std::fs::read(&path).ok()).flatten().unwrap_or_default();
-        Cache { path: Some(path), stored: entries(&file).unwrap_or_default(), file, added: Mutex::default() }
+        let path = self
+            .git()
+            .git_dir()
+            .join("claims")
+            .join(format!("{name}.cache"));
+        let fits =
+            std::fs::metadata(&path).is_ok_and(|metadata| metadata.len() <= MAX_BYTES as u64);
+        let file = fits
+            .then(|| std::fs::read(&path).ok())
+            .flatten()
+            .unwrap_or_default();
+        Cache {
+            path: Some(path),
+            stored: entries(&file).unwrap_or_default(),
+            file,
+            added: Mutex::default(),
+        }
     }
 }
 
 fn entries(file: &[u8]) -> Option<HashMap<CacheKey, (Range<usize>, AtomicBool)>> {
     let (body, checksum) = file.split_last_chunk()?;
-    let mut rest = body.strip_prefix(HEADER).filter(|_| crc32fast::hash(body).to_le_bytes() == *checksum)?;
+    let mut rest = body
+        .strip_prefix(HEADER)
+        .filter(|_| crc32fast::hash(body).to_le_bytes() == *checksum)?;
     let mut entries = HashMap::new();
     while let Some((key, after_key)) = rest.split_first_chunk() {
         let (length, value) = after_key.split_first_chunk()?;
         rest = value.get(u32::from_le_bytes(*length) as usize..)?;
-        entries.insert(CacheKey(*key), (body.len() - value.len()..body.len() - rest.len(), AtomicBool::new(false)));
+        entries.insert(
+            CacheKey(*key),
+            (
+                body.len() - value.len()..body.len() - rest.len(),
+                AtomicBool::new(false),
+            ),
+        );
     }
     Some(entries)
 }
@@ -101,14 +128,32 @@ impl Cache {
 
     /// Writes the newest entries first, so that the size limit cuts off the longest unused.
     pub fn save(&mut self) -> Option<()> {
-        let (path, added) = (self.path.as_ref()?, self.added.get_mut().ok().filter(|added| !added.is_empty())?);
-        let mut kept: Vec<_> = self.stored.iter().filter(|(key, _)| !added.contains_key(key)).collect();
+        let (path, added) = (
+            self.path.as_ref()?,
+            self.added
+                .get_mut()
+                .ok()
+                .filter(|added| !added.is_empty())?,
+        );
+        let mut kept: Vec<_> = self
+            .stored
+            .iter()
+            .filter(|(key, _)| !added.contains_key(key))
+            .collect();
         kept.sort_by_key(|(_, (range, used))| (!used.load(Ordering::Relaxed), range.start));
-        let kept = kept.into_iter().map(|(key, (range, _))| (key, &self.file[range.clone()]));
+        let kept = kept
+            .into_iter()
+            .map(|(key, (range, _))| (key, &self.file[range.clone()]));
         let mut bytes = HEADER.to_vec();
-        for (key, value) in added.iter().map(|(key, value)| (key, value.as_slice())).chain(kept) {
+        for (key, value) in added
+            .iter()
+            .map(|(key, value)| (key, value.as_slice()))
+            .chain(kept)
+        {
             let entry = [&key.0[..], &(value.len() as u32).to_le_bytes(), value];
-            if bytes.len() + entry.iter().map(|part| part.len()).sum::<usize>() + size_of::<u32>() <= MAX_BYTES {
+            if bytes.len() + entry.iter().map(|part| part.len()).sum::<usize>() + size_of::<u32>()
+                <= MAX_BYTES
+            {
                 entry.iter().for_each(|part| bytes.extend_from_slice(part));
             }
         }

@@ -23,24 +23,44 @@ impl Repo {
             snapshot: Snapshot(commit.tree()),
             parents: commit.parents().collect(),
             time: commit.time().map_or(0, |time| time.seconds),
-            author: commit.author().map(|author| author.name.to_string()).unwrap_or_default(),
+            author: commit
+                .author()
+                .map(|author| author.name.to_string())
+                .unwrap_or_default(),
             subject: commit.message_summary().to_string(),
         })
     }
 
     /// `None` before the first commit.
     pub fn head(&self) -> Result<Option<Commit>> {
-        let head = self.git().head().map_err(|error| failed("read HEAD", &error))?;
-        if head.is_unborn() { Ok(None) } else { self.resolve("HEAD").map(Some) }
+        let head = self
+            .git()
+            .head()
+            .map_err(|error| failed("read HEAD", &error))?;
+        if head.is_unborn() {
+            Ok(None)
+        } else {
+            self.resolve("HEAD").map(Some)
+        }
     }
 
     /// What an anchor records as its commit: `HEAD`, or zeros before there is one.
     pub fn head_or_zeros(&self) -> Result<ObjectId> {
-        Ok(self.head()?.map_or(self.git().object_hash().null(), |head| head.id))
+        Ok(self
+            .head()?
+            .map_or(self.git().object_hash().null(), |head| head.id))
     }
 
     pub fn resolve(&self, revision: &str) -> Result<Commit> {
-        let peel = || self.git().rev_parse_single(revision).ok()?.object().ok()?.peel_to_commit().ok();
+        let peel = || {
+            self.git()
+                .rev_parse_single(revision)
+                .ok()?
+                .object()
+                .ok()?
+                .peel_to_commit()
+                .ok()
+        };
         peel().and_then(|commit| self.commit(commit.id)).ok_or_else(|| {
             let hint = if self.is_shallow() {
                 "This clone is shallow. Check the name, or get the history with `git fetch --unshallow`."

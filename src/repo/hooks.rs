@@ -21,14 +21,22 @@ pub struct Hook {
 
 impl Repo {
     pub fn hook(&self, name: &str, command: String) -> Hook {
-        let folder = self.config_path("core.hooksPath").unwrap_or_else(|| self.common_dir().join("hooks"));
-        Hook { path: folder.join(name), command }
+        let folder = self
+            .config_path("core.hooksPath")
+            .unwrap_or_else(|| self.common_dir().join("hooks"));
+        Hook {
+            path: folder.join(name),
+            command,
+        }
     }
 }
 
 impl Hook {
     fn block(&self) -> String {
-        format!("# >>> git-claims\n{} || exit\n# <<< git-claims\n", self.command)
+        format!(
+            "# >>> git-claims\n{} || exit\n# <<< git-claims\n",
+            self.command
+        )
     }
 
     fn write(&self, script: &str) -> Result<()> {
@@ -42,33 +50,53 @@ impl Hook {
             let fresh = Some(std::os::unix::fs::PermissionsExt::from_mode(0o755));
             #[cfg(not(unix))]
             let fresh = None;
-            if let Some(permissions) = self.path.metadata().ok().map(|old| old.permissions()).or(fresh) {
+            if let Some(permissions) = self
+                .path
+                .metadata()
+                .ok()
+                .map(|old| old.permissions())
+                .or(fresh)
+            {
                 file.as_file().set_permissions(permissions)?;
             }
-            file.persist(&self.path).map(drop).map_err(|error| error.error)
+            file.persist(&self.path)
+                .map(drop)
+                .map_err(|error| error.error)
         };
         replace().map_err(|cause| Error::io("write", &self.path, &cause))
     }
 
     pub fn install(&self) -> Result<Installed> {
         let Ok(metadata) = gix::index::fs::Metadata::from_path_no_follow(&self.path) else {
-            return self.write(&(NEW_SCRIPT.to_owned() + &self.block())).map(|()| Installed::Now);
+            return self
+                .write(&(NEW_SCRIPT.to_owned() + &self.block()))
+                .map(|()| Installed::Now);
         };
         let script = std::fs::read_to_string(&self.path).unwrap_or_default();
-        if script.lines().any(|line| line.trim_end_matches(" || exit") == self.command) {
+        if script
+            .lines()
+            .any(|line| line.trim_end_matches(" || exit") == self.command)
+        {
             return Ok(Installed::Already);
         }
         let (first_line, rest) = script.split_once('\n').unwrap_or_default();
         let is_shell = first_line.starts_with("#!")
-            && first_line.split(['/', ' ']).any(|word| ["sh", "bash", "dash", "zsh"].contains(&word));
-        let is_managed = MANAGERS
-            .iter()
-            .any(|name| script.contains(name) || self.path.iter().any(|part| *part == *format!(".{name}")));
-        if metadata.is_symlink() || !is_shell || is_managed || (cfg!(unix) && !metadata.is_executable()) {
+            && first_line
+                .split(['/', ' '])
+                .any(|word| ["sh", "bash", "dash", "zsh"].contains(&word));
+        let is_managed = MANAGERS.iter().any(|name| {
+            script.contains(name) || self.path.iter().any(|part| *part == *format!(".{name}"))
+        });
+        if metadata.is_symlink()
+            || !is_shell
+            || is_managed
+            || (cfg!(unix) && !metadata.is_executable())
+        {
             return Ok(Installed::LeftAlone);
         }
         // At the top, because a script may end in `exit` or `exec`.
-        self.write(&format!("{first_line}\n{}{rest}", self.block())).map(|()| Installed::Now)
+        self.write(&format!("{first_line}\n{}{rest}", self.block()))
+            .map(|()| Installed::Now)
     }
 
     /// Says whether the block was there.
@@ -76,9 +104,8 @@ impl Hook {
         let script = std::fs::read_to_string(&self.path).unwrap_or_default();
         match script.replacen(&self.block(), "", 1) {
             rest if rest == script => return Ok(false),
-            rest if rest == NEW_SCRIPT => {
-                std::fs::remove_file(&self.path).map_err(|cause| Error::io("remove", &self.path, &cause))?
-            }
+            rest if rest == NEW_SCRIPT => std::fs::remove_file(&self.path)
+                .map_err(|cause| Error::io("remove", &self.path, &cause))?,
             rest => self.write(&rest)?,
         }
         Ok(true)

@@ -45,34 +45,64 @@ pub struct Repo {
 fn failed(action: impl std::fmt::Display, error: &dyn std::error::Error) -> Error {
     let causes = std::iter::successors(Some(error), |error| error.source());
     let message = format!("cannot {action}: {}", crate::text::joined(causes, ": "));
-    Code::Repository.error(message, "See whether `git status` and `git fsck` work here.")
+    Code::Repository.error(
+        message,
+        "See whether `git status` and `git fsck` work here.",
+    )
 }
 
 impl Repo {
     /// Opens the repository around the current directory, following git's environment variables.
     pub fn discover() -> Result<Self> {
         let here = std::env::current_dir().and_then(std::fs::canonicalize);
-        let here = here.map_err(|cause| Error::io("read", Path::new("the current directory"), &cause))?;
+        let here =
+            here.map_err(|cause| Error::io("read", Path::new("the current directory"), &cause))?;
         let limit = format!("gitoxide.objects.allocLimit={}", objects::MAX_BLOB_BYTES);
         // `git -c` passes its settings on in this variable, which gix does not read.
-        let from_git =
-            std::env::var("GIT_CONFIG_PARAMETERS").ok().and_then(|quoted| shlex::split(&quoted)).unwrap_or_default();
-        let from_git =
-            from_git.into_iter().map(|setting| setting.strip_suffix('=').map_or(setting.clone(), str::to_owned));
+        let from_git = std::env::var("GIT_CONFIG_PARAMETERS")
+            .ok()
+            .and_then(|quoted| shlex::split(&quoted))
+            .unwrap_or_default();
+        let from_git = from_git.into_iter().map(|setting| {
+            setting
+                .strip_suffix('=')
+                .map_or(setting.clone(), str::to_owned)
+        });
         let options = |options: gix::open::Options, _| {
-            options.cli_overrides(from_git).config_overrides([limit.as_str(), "core.safecrlf=false"])
+            options
+                .cli_overrides(from_git)
+                .config_overrides([limit.as_str(), "core.safecrlf=false"])
         };
-        let shared =
-            gix::ThreadSafeRepository::discover_with_environment_overrides_opts(&here, Default::default(), options)
-                .map_err(|error| {
-                    failed("open a git repository here", &error)
-                        .with_hint("Run this inside a repository, name one with -C, or make one with `git init`.")
-                })?;
-        let root = shared.work_dir().map(|root| root.canonicalize().unwrap_or_else(|_| root.to_owned()));
-        let prefix = root.as_ref().and_then(|root| here.strip_prefix(root).ok()).unwrap_or(Path::new("")).to_owned();
-        let repo =
-            Self { shared, handles: ThreadLocal::new(), memory: Default::default(), root, prefix, hidden: Vec::new() };
-        if repo.config("extensions.refStorage").is_some_and(|storage| storage == "reftable") {
+        let shared = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
+            &here,
+            Default::default(),
+            options,
+        )
+        .map_err(|error| {
+            failed("open a git repository here", &error).with_hint(
+                "Run this inside a repository, name one with -C, or make one with `git init`.",
+            )
+        })?;
+        let root = shared
+            .work_dir()
+            .map(|root| root.canonicalize().unwrap_or_else(|_| root.to_owned()));
+        let prefix = root
+            .as_ref()
+            .and_then(|root| here.strip_prefix(root).ok())
+            .unwrap_or(Path::new(""))
+            .to_owned();
+        let repo = Self {
+            shared,
+            handles: ThreadLocal::new(),
+            memory: Default::default(),
+            root,
+            prefix,
+            hidden: Vec::new(),
+        };
+        if repo
+            .config("extensions.refStorage")
+            .is_some_and(|storage| storage == "reftable")
+        {
             return Err(Code::Repository.error(
                 "this repository keeps its refs in the reftable format, which git-claims cannot read",
                 "Convert it with `git refs migrate --ref-format=files`, or work in a clone made with --ref-format=files.",
@@ -105,8 +135,10 @@ impl Repo {
 
     pub fn root(&self) -> Result<&Path> {
         self.root.as_deref().ok_or_else(|| {
-            Code::Repository
-                .error("this repository has no working tree", "Work in a clone, or name a commit with --at.")
+            Code::Repository.error(
+                "this repository has no working tree",
+                "Work in a clone, or name a commit with --at.",
+            )
         })
     }
 

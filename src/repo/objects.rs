@@ -30,7 +30,12 @@ const UNPOISONED: &str = "nothing panics while it holds this lock";
 
 impl Memory {
     pub fn keep_tree(&self, id: ObjectId, tree: Tree) -> Arc<Tree> {
-        self.trees.write().expect(UNPOISONED).entry(id).or_insert_with(|| Arc::new(tree)).clone()
+        self.trees
+            .write()
+            .expect(UNPOISONED)
+            .entry(id)
+            .or_insert_with(|| Arc::new(tree))
+            .clone()
     }
 
     pub fn keep_unstored(&self, id: ObjectId, content: Unstored) {
@@ -43,13 +48,17 @@ impl Memory {
 }
 
 pub(super) fn too_large() -> Error {
-    let message = format!("it is larger than the limit of {} MiB for one file", MAX_BLOB_BYTES >> 20);
+    let message = format!(
+        "it is larger than the limit of {} MiB for one file",
+        MAX_BLOB_BYTES >> 20
+    );
     Code::Limit.error(message, "Choose a scope that leaves this file out.")
 }
 
 impl Repo {
     pub(super) fn hash(&self, kind: gix::objs::Kind, data: &[u8]) -> Result<ObjectId> {
-        gix::objs::compute_hash(self.git().object_hash(), kind, data).map_err(|error| failed("hash an object", &error))
+        gix::objs::compute_hash(self.git().object_hash(), kind, data)
+            .map_err(|error| failed("hash an object", &error))
     }
 
     /// Whether the object database has it.
@@ -59,7 +68,9 @@ impl Repo {
 
     /// An id in this repository's hash format, from its full hex form.
     pub fn parse_id(&self, hex: &str) -> Option<ObjectId> {
-        ObjectId::from_hex(hex.as_bytes()).ok().filter(|id| id.kind() == self.git().object_hash())
+        ObjectId::from_hex(hex.as_bytes())
+            .ok()
+            .filter(|id| id.kind() == self.git().object_hash())
     }
 
     pub(super) fn stored(&self, id: ObjectId, kind: gix::objs::Kind) -> Result<Vec<u8>> {
@@ -74,7 +85,14 @@ impl Repo {
                 format!("{kind} {} is not in this clone", id.to_hex_with_len(10)),
                 "In a partial clone, `git fetch --refetch --no-filter` brings what is missing.",
             )),
-            Err(_) if self.git().find_header(id).is_ok_and(|header| header.size() > MAX_BLOB_BYTES) => Err(too_large()),
+            Err(_)
+                if self
+                    .git()
+                    .find_header(id)
+                    .is_ok_and(|header| header.size() > MAX_BLOB_BYTES) =>
+            {
+                Err(too_large())
+            }
             Err(error) => Err(failed(format_args!("read {kind} {id}"), &error)),
         }
     }
@@ -85,7 +103,8 @@ impl Repo {
             Some(Unstored::Converted(bytes)) => Ok(bytes),
             Some(Unstored::Unreadable(error)) => Err(error),
             Some(Unstored::OnDisk(path)) => {
-                let bytes = std::fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
+                let bytes =
+                    std::fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
                 if self.hash(gix::objs::Kind::Blob, &bytes)? != id {
                     return Err(Code::Io.error("it changed while it was being read", "Try again."));
                 }
@@ -101,11 +120,21 @@ impl Repo {
         if let Some(Unstored::Unreadable(error)) = self.memory.unstored(id) {
             return Err(error);
         }
-        let bytes = if id.is_empty_tree() { Vec::new() } else { self.stored(id, gix::objs::Kind::Tree)? };
+        let bytes = if id.is_empty_tree() {
+            Vec::new()
+        } else {
+            self.stored(id, gix::objs::Kind::Tree)?
+        };
         let mut tree = Tree::default();
         for entry in gix::objs::TreeRefIter::from_bytes(&bytes, id.kind()) {
             let entry = entry.map_err(|error| failed(format_args!("read tree {id}"), &error))?;
-            tree.push(entry.filename, Entry { kind: Kind::of(entry.mode.kind()), id: entry.oid.to_owned() });
+            tree.push(
+                entry.filename,
+                Entry {
+                    kind: Kind::of(entry.mode.kind()),
+                    id: entry.oid.to_owned(),
+                },
+            );
         }
         Ok(self.memory.keep_tree(id, tree))
     }

@@ -12,13 +12,20 @@ pub struct Settings {
 
 impl Repo {
     pub fn config(&self, key: &str) -> Option<String> {
-        self.git().config_snapshot().string(key).map(|value| value.to_string())
+        self.git()
+            .config_snapshot()
+            .string(key)
+            .map(|value| value.to_string())
     }
 
     /// With `~` expanded. A relative path is from the root, where git runs.
     pub fn config_path(&self, key: &str) -> Option<PathBuf> {
         let path = self.git().config_snapshot().trusted_path(key).ok()??;
-        Some(self.root.as_ref().map_or_else(|| path.clone(), |root| root.join(&path)))
+        Some(
+            self.root
+                .as_ref()
+                .map_or_else(|| path.clone(), |root| root.join(&path)),
+        )
     }
 
     pub(super) fn config_flag(&self, key: &str) -> bool {
@@ -39,14 +46,21 @@ impl Repo {
                 Code::BadInput.error("claims.strict is not a boolean", hint)
             })?;
             settings.strict = strict.unwrap_or(settings.strict);
-            settings.default_branch =
-                file.string("claims.defaultBranch").map(|name| name.to_string()).or(settings.default_branch);
+            settings.default_branch = file
+                .string("claims.defaultBranch")
+                .map(|name| name.to_string())
+                .or(settings.default_branch);
         }
         Ok(settings)
     }
 
     fn team_config(&self) -> Result<Option<gix::config::File>> {
-        let Some(path) = self.root.as_ref().map(|root| root.join(TEAM_FILE)).filter(|path| path.is_file()) else {
+        let Some(path) = self
+            .root
+            .as_ref()
+            .map(|root| root.join(TEAM_FILE))
+            .filter(|path| path.is_file())
+        else {
             return Ok(None);
         };
         let bytes = std::fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
@@ -57,13 +71,20 @@ impl Repo {
             Default::default(),
         );
         parsed.map(Some).map_err(|error| {
-            failed(format_args!("read {TEAM_FILE}"), &error).with_hint("It has the syntax of git's config files.")
+            failed(format_args!("read {TEAM_FILE}"), &error)
+                .with_hint("It has the syntax of git's config files.")
         })
     }
 
     /// The name that git would put on a commit.
     pub fn user(&self) -> Option<String> {
-        let author = self.git().author().and_then(|author| author.ok()).map(|author| author.name.to_string());
-        author.or_else(|| self.config("user.name")).filter(|name| !name.trim().is_empty())
+        let author = self
+            .git()
+            .author()
+            .and_then(|author| author.ok())
+            .map(|author| author.name.to_string());
+        author
+            .or_else(|| self.config("user.name"))
+            .filter(|name| !name.trim().is_empty())
     }
 }

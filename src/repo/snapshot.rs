@@ -40,15 +40,28 @@ impl Repo {
 
     /// Empty before the first commit.
     pub fn head_snapshot(&self) -> Result<Snapshot> {
-        Ok(self.head()?.map_or_else(|| self.empty_snapshot(), |head| head.snapshot))
+        Ok(self
+            .head()?
+            .map_or_else(|| self.empty_snapshot(), |head| head.snapshot))
     }
 
     /// What is at a path. An error means that it could not be told.
     pub fn entry(&self, snapshot: Snapshot, path: impl AsRef<[u8]>) -> Result<Option<Entry>> {
-        let mut entry = Entry { kind: Kind::Folder, id: snapshot.0 };
-        for name in path.as_ref().split_str("/").filter(|name| !matches!(*name, b"" | b".")) {
-            let Some(folder) = entry.folder() else { return Ok(None) };
-            let Some(inner) = self.tree(folder)?.get(name) else { return Ok(None) };
+        let mut entry = Entry {
+            kind: Kind::Folder,
+            id: snapshot.0,
+        };
+        for name in path
+            .as_ref()
+            .split_str("/")
+            .filter(|name| !matches!(*name, b"" | b"."))
+        {
+            let Some(folder) = entry.folder() else {
+                return Ok(None);
+            };
+            let Some(inner) = self.tree(folder)?.get(name) else {
+                return Ok(None);
+            };
             entry = inner;
         }
         Ok(Some(entry))
@@ -61,12 +74,24 @@ impl Repo {
 
     /// Whether a search of this path would read at least one file.
     pub fn has_searchable(&self, snapshot: Snapshot, path: &[u8]) -> Result<bool> {
-        let mut pending = Vec::from_iter(self.entry(snapshot, path)?.map(|entry| (path.to_owned(), entry)));
+        let mut pending = Vec::from_iter(
+            self.entry(snapshot, path)?
+                .map(|entry| (path.to_owned(), entry)),
+        );
         while let Some((path, entry)) = pending.pop() {
             if let Some(folder) = entry.folder() {
-                let inside = |name: &[u8]| if path == b"." { name.to_owned() } else { [&path[..], name].join(&b'/') };
+                let inside = |name: &[u8]| {
+                    if path == b"." {
+                        name.to_owned()
+                    } else {
+                        [&path[..], name].join(&b'/')
+                    }
+                };
                 let tree = self.tree(folder)?;
-                if tree.iter().any(|(name, inner)| inner.blob().is_some() && !self.is_hidden(&inside(name))) {
+                if tree
+                    .iter()
+                    .any(|(name, inner)| inner.blob().is_some() && !self.is_hidden(&inside(name)))
+                {
                     return Ok(true);
                 }
                 pending.extend(tree.iter().map(|(name, inner)| (inside(name), inner)));
@@ -80,9 +105,14 @@ impl Repo {
     /// Every regular file in the scope, in order of path.
     pub fn files(&self, snapshot: Snapshot, scope: &Scope) -> Result<Vec<(BString, ObjectId)>> {
         let mut files = Vec::new();
-        self.diff(self.empty_snapshot(), snapshot, scope, &mut |path, _, blob| {
-            files.extend(blob.map(|blob| (path.to_owned(), blob)));
-        })?;
+        self.diff(
+            self.empty_snapshot(),
+            snapshot,
+            scope,
+            &mut |path, _, blob| {
+                files.extend(blob.map(|blob| (path.to_owned(), blob)));
+            },
+        )?;
         Ok(files)
     }
 
@@ -91,15 +121,23 @@ impl Repo {
         self.diff_folders([Some(old.0), Some(new.0)], &mut Vec::new(), scope, visit)
     }
 
-    fn diff_folders(&self, ids: [Option<ObjectId>; 2], path: &mut Vec<u8>, scope: &Scope, visit: Visit) -> Result<()> {
+    fn diff_folders(
+        &self,
+        ids: [Option<ObjectId>; 2],
+        path: &mut Vec<u8>,
+        scope: &Scope,
+        visit: Visit,
+    ) -> Result<()> {
         if ids[0] == ids[1] {
             return Ok(());
         } else if path.iter().filter(|&&byte| byte == b'/').count() > MAX_DEPTH {
-            return Err(
-                Code::Limit.error(format!("folders nest more than {MAX_DEPTH} deep"), "Choose a narrower scope.")
-            );
+            return Err(Code::Limit.error(
+                format!("folders nest more than {MAX_DEPTH} deep"),
+                "Choose a narrower scope.",
+            ));
         }
-        let [old, new] = ids.map(|id| id.map_or_else(|| Ok(Default::default()), |id| self.tree(id)));
+        let [old, new] =
+            ids.map(|id| id.map_or_else(|| Ok(Default::default()), |id| self.tree(id)));
         let (old, new) = (old?, new?);
         let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
         let folder_length = path.len();
@@ -113,13 +151,20 @@ impl Repo {
                     order => (a.0, order),
                 },
             };
-            let pair = [old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge())].map(|side| Some(side?.1));
+            let pair = [
+                old.next_if(|_| order.is_le()),
+                new.next_if(|_| order.is_ge()),
+            ]
+            .map(|side| Some(side?.1));
             if pair[0] == pair[1] {
                 continue;
             }
             path.truncate(folder_length);
             path.extend_from_slice(name);
-            let (folders, blobs) = (pair.map(|entry| entry?.folder()), pair.map(|entry| entry?.blob()));
+            let (folders, blobs) = (
+                pair.map(|entry| entry?.folder()),
+                pair.map(|entry| entry?.blob()),
+            );
             if folders != [None, None] && scope.enters(path) {
                 path.push(b'/');
                 self.diff_folders(folders, path, scope, visit)?;

@@ -63,7 +63,12 @@ pub(super) struct Tree {
 }
 
 pub(super) fn git_order((a, a_entry): (&[u8], Entry), (b, b_entry): (&[u8], Entry)) -> Ordering {
-    name_order(a, a_entry.kind == Kind::Folder, b, b_entry.kind == Kind::Folder)
+    name_order(
+        a,
+        a_entry.kind == Kind::Folder,
+        b,
+        b_entry.kind == Kind::Folder,
+    )
 }
 
 impl Tree {
@@ -78,13 +83,20 @@ impl Tree {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&[u8], Entry)> {
-        self.entries.iter().map(|(name, entry)| (self.name(name), *entry))
+        self.entries
+            .iter()
+            .map(|(name, entry)| (self.name(name), *entry))
     }
 
     pub fn get(&self, name: &[u8]) -> Option<Entry> {
         [false, true].into_iter().find_map(|as_folder| {
             let order = |(range, entry): &(Range<u32>, Entry)| {
-                name_order(self.name(range), entry.kind == Kind::Folder, name, as_folder)
+                name_order(
+                    self.name(range),
+                    entry.kind == Kind::Folder,
+                    name,
+                    as_folder,
+                )
             };
             Some(self.entries[self.entries.binary_search_by(order).ok()?].1)
         })
@@ -113,9 +125,17 @@ impl Repo {
                 // A sparse index lists a whole folder as one entry that ends in a slash.
                 Some(slash) if slash + 1 == path.len() => (&path[skip..slash], entry, 1),
                 Some(slash) => {
-                    let inside = paths.partition_point(|(other, _)| other.starts_with(&path[..=slash]));
+                    let inside =
+                        paths.partition_point(|(other, _)| other.starts_with(&path[..=slash]));
                     let id = self.build_tree(&paths[..inside], slash + 1)?;
-                    (&path[skip..slash], Entry { kind: Kind::Folder, id }, inside)
+                    (
+                        &path[skip..slash],
+                        Entry {
+                            kind: Kind::Folder,
+                            id,
+                        },
+                        inside,
+                    )
                 }
             };
             tree.push(name, entry);

@@ -41,25 +41,41 @@ enum Seen {
 impl Repo {
     pub(super) fn working_tree(&self, needed: &Scope) -> Result<Snapshot> {
         let index = self.index()?;
-        let tracked = || index.entries().iter().map(|entry| (entry.path(&index), entry));
+        let tracked = || {
+            index
+                .entries()
+                .iter()
+                .map(|entry| (entry.path(&index), entry))
+        };
         let survey = Survey {
             repo: self,
             root: self.root()?,
             needed,
             index: &index,
-            stat: stat::Options { use_nsec: true, ..self.git().stat_options().unwrap_or_default() },
+            stat: stat::Options {
+                use_nsec: true,
+                ..self.git().stat_options().unwrap_or_default()
+            },
             precompose: self.config_flag("core.precomposeUnicode"),
-            spellings: (self.config_flag("core.ignoreCase"))
-                .then(|| tracked().map(|(path, _)| (path.to_ascii_lowercase(), path)).collect()),
+            spellings: (self.config_flag("core.ignoreCase")).then(|| {
+                tracked()
+                    .map(|(path, _)| (path.to_ascii_lowercase(), path))
+                    .collect()
+            }),
         };
         let mut found = survey.walk()?;
 
         // Files outside a sparse checkout are not on disk, and git takes them from the index.
         let on_disk = found.len();
         for (path, entry) in tracked() {
-            if entry.flags.intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID) {
+            if entry
+                .flags
+                .intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID)
+            {
                 match found[..on_disk].binary_search_by(|(other, _)| other.as_bstr().cmp(path)) {
-                    Ok(position) if entry.flags.contains(Flags::ASSUME_VALID) => found[position].1 = entry_of(entry),
+                    Ok(position) if entry.flags.contains(Flags::ASSUME_VALID) => {
+                        found[position].1 = entry_of(entry)
+                    }
                     Ok(_) => {}
                     Err(_) => self.add_from_index(path, entry_of(entry), on_disk, &mut found)?,
                 }
@@ -68,7 +84,10 @@ impl Repo {
         // The sort is stable, so of two entries for a path the one from disk stays.
         found.sort_by(|a, b| a.0.cmp(&b.0));
         found.dedup_by(|a, b| a.0 == b.0);
-        let paths: Vec<(&[u8], Entry)> = found.iter().map(|(path, entry)| (path.as_bytes(), *entry)).collect();
+        let paths: Vec<(&[u8], Entry)> = found
+            .iter()
+            .map(|(path, entry)| (path.as_bytes(), *entry))
+            .collect();
         self.build_tree(&paths, 0).map(Snapshot)
     }
 
@@ -84,8 +103,17 @@ impl Repo {
         match entry.folder() {
             Some(folder) if next < on_disk && found[next].0.starts_with(path) => {
                 for (name, inner) in self.tree(folder)?.iter() {
-                    let slash: &[u8] = if inner.kind == Kind::Folder { b"/" } else { b"" };
-                    self.add_from_index([path, name, slash].concat().as_bstr(), inner, on_disk, found)?;
+                    let slash: &[u8] = if inner.kind == Kind::Folder {
+                        b"/"
+                    } else {
+                        b""
+                    };
+                    self.add_from_index(
+                        [path, name, slash].concat().as_bstr(),
+                        inner,
+                        on_disk,
+                        found,
+                    )?;
                 }
             }
             _ => found.push((path.to_owned(), entry)),
@@ -99,20 +127,27 @@ impl Survey<'_> {
     fn walk(&self) -> Result<Vec<(BString, Entry)>> {
         let (sender, receiver) = mpsc::channel();
         // The walker's own ignore rules are close to git's, and gix's are the same.
-        WalkBuilder::new(self.root).standard_filters(false).build_parallel().run(|| {
-            let sender = sender.clone();
-            let mut surveyor = Surveyor { survey: self, excludes: None, filters: None };
-            Box::new(move |visited| {
-                let (found, state) = match visited {
-                    Ok(visited) => surveyor.visit(&visited),
-                    Err(error) => (self.unlisted(&error), WalkState::Continue),
+        WalkBuilder::new(self.root)
+            .standard_filters(false)
+            .build_parallel()
+            .run(|| {
+                let sender = sender.clone();
+                let mut surveyor = Surveyor {
+                    survey: self,
+                    excludes: None,
+                    filters: None,
                 };
-                if let Some(found) = found.transpose() {
-                    sender.send(found).expect("the receiver outlives the walk");
-                }
-                state
-            })
-        });
+                Box::new(move |visited| {
+                    let (found, state) = match visited {
+                        Ok(visited) => surveyor.visit(&visited),
+                        Err(error) => (self.unlisted(&error), WalkState::Continue),
+                    };
+                    if let Some(found) = found.transpose() {
+                        sender.send(found).expect("the receiver outlives the walk");
+                    }
+                    state
+                })
+            });
         let mut found = receiver.try_iter().collect::<Result<Vec<_>>>()?;
         found.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         Ok(found)
@@ -123,9 +158,13 @@ impl Survey<'_> {
         if self.precompose {
             path = gix::utils::str::precompose_path(path);
         }
-        let path = gix::path::into_bstr(path).map_err(|error| failed("read a file name", &error))?;
+        let path =
+            gix::path::into_bstr(path).map_err(|error| failed("read a file name", &error))?;
         let path = gix::path::to_unix_separators_on_windows(path);
-        let tracked = self.spellings.as_ref().and_then(|spellings| spellings.get(&path.to_ascii_lowercase()));
+        let tracked = self
+            .spellings
+            .as_ref()
+            .and_then(|spellings| spellings.get(&path.to_ascii_lowercase()));
         Ok(tracked.map_or_else(|| path.into_owned(), |&tracked| tracked.to_owned()))
     }
 
@@ -140,7 +179,13 @@ impl Survey<'_> {
                 let mut relative = self.relative(path)?;
                 let id = self.unreadable(relative.as_bstr(), Error::io("list", path, cause))?;
                 relative.push(b'/');
-                Ok(Some((relative, Entry { kind: Kind::Folder, id })))
+                Ok(Some((
+                    relative,
+                    Entry {
+                        kind: Kind::Folder,
+                        id,
+                    },
+                )))
             }
             _ => Err(failed("list the working tree", error)),
         }
@@ -149,7 +194,9 @@ impl Survey<'_> {
     /// An id that gives this error when it is read.
     fn unreadable(&self, path: &BStr, error: Error) -> Result<ObjectId> {
         let id = self.repo.hash(gix::objs::Kind::Tag, path)?;
-        self.repo.memory.keep_unstored(id, Unstored::Unreadable(error));
+        self.repo
+            .memory
+            .keep_unstored(id, Unstored::Unreadable(error));
         Ok(id)
     }
 
@@ -166,7 +213,10 @@ impl Survey<'_> {
 
 impl Surveyor<'_> {
     fn visit(&mut self, visited: &DirEntry) -> (Result<Option<(BString, Entry)>>, WalkState) {
-        let seen = self.survey.relative(visited.path()).and_then(|path| Ok((self.see(visited, path.as_bstr())?, path)));
+        let seen = self
+            .survey
+            .relative(visited.path())
+            .and_then(|path| Ok((self.see(visited, path.as_bstr())?, path)));
         match seen {
             Ok((Seen::Descend, _)) => (Ok(None), WalkState::Continue),
             Ok((Seen::Skip, _)) => (Ok(None), WalkState::Skip),
@@ -176,24 +226,41 @@ impl Surveyor<'_> {
     }
 
     fn see(&mut self, visited: &DirEntry, path: &BStr) -> Result<Seen> {
-        let Survey { repo, needed, index, .. } = *self.survey;
-        let Some(kind) = visited.file_type().filter(|_| visited.depth() > 0) else { return Ok(Seen::Descend) };
+        let Survey {
+            repo,
+            needed,
+            index,
+            ..
+        } = *self.survey;
+        let Some(kind) = visited.file_type().filter(|_| visited.depth() > 0) else {
+            return Ok(Seen::Descend);
+        };
         if visited.file_name() == ".git" || !needed.enters(path) || repo.is_hidden(path) {
             return Ok(Seen::Skip);
         }
-        let tracked = index.entry_range(path).map(|range| &index.entries()[range.start]);
+        let tracked = index
+            .entry_range(path)
+            .map(|range| &index.entries()[range.start]);
         if kind.is_dir() {
             return Ok(match tracked {
                 Some(tracked) if tracked.mode.is_submodule() => Seen::Take(entry_of(tracked)),
-                _ if index.prefixed_entries([path, &b"/"[..]].concat().as_bstr()).is_some() => Seen::Descend,
-                _ if self.is_ignored(path, Mode::DIR)? => Seen::Skip,
-                _ if visited.path().join(".git").exists() => {
-                    Seen::Take(Entry { kind: Kind::Submodule, id: repo.git().object_hash().null() })
+                _ if index
+                    .prefixed_entries([path, &b"/"[..]].concat().as_bstr())
+                    .is_some() =>
+                {
+                    Seen::Descend
                 }
+                _ if self.is_ignored(path, Mode::DIR)? => Seen::Skip,
+                _ if visited.path().join(".git").exists() => Seen::Take(Entry {
+                    kind: Kind::Submodule,
+                    id: repo.git().object_hash().null(),
+                }),
                 _ => Seen::Descend,
             });
         }
-        if !(kind.is_file() || kind.is_symlink()) || (tracked.is_none() && self.is_ignored(path, Mode::FILE)?) {
+        if !(kind.is_file() || kind.is_symlink())
+            || (tracked.is_none() && self.is_ignored(path, Mode::FILE)?)
+        {
             return Ok(Seen::Skip);
         }
         let metadata = gix::index::fs::Metadata::from_path_no_follow(visited.path());
@@ -204,18 +271,24 @@ impl Surveyor<'_> {
         }
         // Where links are checked out as plain files, they are still links.
         let tracked = tracked.map(entry_of);
-        let emulated =
-            tracked.is_some_and(|tracked| tracked.kind == Kind::Symlink) && repo.config_is_off("core.symlinks");
+        let emulated = tracked.is_some_and(|tracked| tracked.kind == Kind::Symlink)
+            && repo.config_is_off("core.symlinks");
         if kind.is_symlink() || emulated {
             let id = tracked.map_or(repo.git().object_hash().null(), |tracked| tracked.id);
-            return Ok(Seen::Take(Entry { kind: Kind::Symlink, id }));
+            return Ok(Seen::Take(Entry {
+                kind: Kind::Symlink,
+                id,
+            }));
         }
         let id = if metadata.is_ok_and(|now| now.len() > MAX_BLOB_BYTES) {
             self.survey.unreadable(path, too_large())?
         } else {
-            self.hash_file(visited.path(), path).or_else(|error| self.survey.unreadable(path, error))?
+            self.hash_file(visited.path(), path)
+                .or_else(|error| self.survey.unreadable(path, error))?
         };
-        let kind = tracked.filter(|tracked| tracked.blob().is_some()).map_or(Kind::File, |tracked| tracked.kind);
+        let kind = tracked
+            .filter(|tracked| tracked.blob().is_some())
+            .map_or(Kind::File, |tracked| tracked.kind);
         Ok(Seen::Take(Entry { kind, id }))
     }
 
@@ -224,35 +297,59 @@ impl Surveyor<'_> {
         let stack = match &mut self.excludes {
             Some(stack) => stack,
             unset => {
-                let stack = git.excludes(self.survey.index, None, excludes::Source::WorktreeThenIdMappingIfNotSkipped);
-                unset.insert(stack.map_err(|error| failed("read the ignore rules", &error))?.detach())
+                let stack = git.excludes(
+                    self.survey.index,
+                    None,
+                    excludes::Source::WorktreeThenIdMappingIfNotSkipped,
+                );
+                unset.insert(
+                    stack
+                        .map_err(|error| failed("read the ignore rules", &error))?
+                        .detach(),
+                )
             }
         };
         let rules = stack.at_entry(path, Some(mode), &git.objects);
-        Ok(rules.map_err(|error| failed(format_args!("read the ignore rules for {path}"), &error))?.is_excluded())
+        Ok(rules
+            .map_err(|error| failed(format_args!("read the ignore rules for {path}"), &error))?
+            .is_excluded())
     }
 
     fn hash_file(&mut self, on_disk: &Path, path: &BStr) -> Result<ObjectId> {
         let repo = self.survey.repo;
         let raw = std::fs::read(on_disk).map_err(|cause| Error::io("read", on_disk, &cause))?;
-        let converted =
-            self.convert(&raw, path).map_err(|error| failed(format_args!("apply git's filters to {path}"), &*error))?;
+        let converted = self
+            .convert(&raw, path)
+            .map_err(|error| failed(format_args!("apply git's filters to {path}"), &*error))?;
         let id = repo.hash(gix::objs::Kind::Blob, converted.as_deref().unwrap_or(&raw))?;
-        if self.survey.index.entry_by_path(path).is_none_or(|tracked| tracked.id != id) {
-            repo.memory
-                .keep_unstored(id, converted.map_or_else(|| Unstored::OnDisk(on_disk.to_owned()), Unstored::Converted));
+        if self
+            .survey
+            .index
+            .entry_by_path(path)
+            .is_none_or(|tracked| tracked.id != id)
+        {
+            repo.memory.keep_unstored(
+                id,
+                converted.map_or_else(|| Unstored::OnDisk(on_disk.to_owned()), Unstored::Converted),
+            );
         }
         Ok(id)
     }
 
     /// The content as git would store it, if that differs from the file.
-    fn convert(&mut self, raw: &[u8], path: &BStr) -> Result<Option<Vec<u8>>, Box<dyn std::error::Error>> {
+    fn convert(
+        &mut self,
+        raw: &[u8],
+        path: &BStr,
+    ) -> Result<Option<Vec<u8>>, Box<dyn std::error::Error>> {
         let Survey { repo, index, .. } = *self.survey;
         let git = repo.git();
         let (pipeline, stack) = match &mut self.filters {
             Some(filters) => filters,
             unset => {
-                let stack = git.attributes_only(index, attributes::Source::WorktreeThenIdMapping)?.detach();
+                let stack = git
+                    .attributes_only(index, attributes::Source::WorktreeThenIdMapping)?
+                    .detach();
                 unset.insert(gix::filter::Pipeline::new(git, stack)?.into_parts())
             }
         };
@@ -263,7 +360,9 @@ impl Surveyor<'_> {
             &mut |_, wanted| _ = rules.matching_attributes(wanted),
             // git leaves CRLF alone in a file whose staged version has it.
             &mut |staged| {
-                let blob = index.entry_by_path(path).and_then(|tracked| repo.blob(tracked.id).ok());
+                let blob = index
+                    .entry_by_path(path)
+                    .and_then(|tracked| repo.blob(tracked.id).ok());
                 Ok(blob.map(|blob| *staged = blob))
             },
         )?;

@@ -7,7 +7,10 @@ use super::*;
 /// Appends the lines that a file lacks, and says whether there were any.
 pub fn ensure_lines(path: &Path, lines: &[String]) -> Result<bool> {
     let absent = |old: &[u8]| -> Vec<&String> {
-        lines.iter().filter(|line| !old.lines().any(|known| known == line.as_bytes())).collect()
+        lines
+            .iter()
+            .filter(|line| !old.lines().any(|known| known == line.as_bytes()))
+            .collect()
     };
     if std::fs::read(path).is_ok_and(|old| absent(&old).is_empty()) {
         return Ok(false);
@@ -15,14 +18,29 @@ pub fn ensure_lines(path: &Path, lines: &[String]) -> Result<bool> {
     refuse_link(path)?;
     let append = || {
         path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        let mut file = std::fs::File::options().read(true).append(true).create(true).open(path)?;
+        let mut file = std::fs::File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(path)?;
         file.lock()?;
         let mut old = Vec::new();
         file.read_to_end(&mut old)?;
-        let start = if old.is_empty() || old.ends_with(b"\n") { "" } else { "\n" };
-        file.write_all(absent(&old).iter().fold(start.to_owned(), |text, line| text + line + "\n").as_bytes())
+        let start = if old.is_empty() || old.ends_with(b"\n") {
+            ""
+        } else {
+            "\n"
+        };
+        file.write_all(
+            absent(&old)
+                .iter()
+                .fold(start.to_owned(), |text, line| text + line + "\n")
+                .as_bytes(),
+        )
     };
-    append().map(|()| true).map_err(|cause| Error::io("write", path, &cause))
+    append()
+        .map(|()| true)
+        .map_err(|cause| Error::io("write", path, &cause))
 }
 
 /// Takes a line out of a file, and says whether it was there. A file with nothing left is removed.
@@ -38,23 +56,32 @@ pub fn remove_line(path: &Path, line: &str) -> Result<bool> {
         return Ok(false);
     }
     refuse_link(path)?;
-    let written = if new.is_empty() { std::fs::remove_file(path) } else { std::fs::write(path, new) };
-    written.map(|()| true).map_err(|cause| Error::io("write", path, &cause))
+    let written = if new.is_empty() {
+        std::fs::remove_file(path)
+    } else {
+        std::fs::write(path, new)
+    };
+    written
+        .map(|()| true)
+        .map_err(|cause| Error::io("write", path, &cause))
 }
 
 /// A committed link could point at any file of the user's.
 fn refuse_link(path: &Path) -> Result<()> {
     if path.is_symlink() {
-        return Err(
-            Code::Refused.error(format!("{} is a symbolic link", path.display()), "Replace it with a plain file.")
-        );
+        return Err(Code::Refused.error(
+            format!("{} is a symbolic link", path.display()),
+            "Replace it with a plain file.",
+        ));
     }
     Ok(())
 }
 
 /// A pattern for an ignore file that matches exactly this path.
 pub fn literal_pattern(path: &str) -> String {
-    let escaped = path.chars().flat_map(|c| r"\*?[".contains(c).then_some('\\').into_iter().chain([c]));
+    let escaped = path
+        .chars()
+        .flat_map(|c| r"\*?[".contains(c).then_some('\\').into_iter().chain([c]));
     std::iter::once('/').chain(escaped).collect()
 }
 
@@ -66,19 +93,29 @@ impl Repo {
 
     /// Changes go through git itself, so that its locks and formats are kept.
     pub fn run_git<S: AsRef<std::ffi::OsStr>>(&self, arguments: &[S]) -> Result<()> {
-        let output = std::process::Command::new("git").arg("--literal-pathspecs").args(arguments).output();
-        let output = output
-            .map_err(|cause| Error::io("run", Path::new("git"), &cause).with_hint("Check that git is on your PATH."))?;
+        let output = std::process::Command::new("git")
+            .arg("--literal-pathspecs")
+            .args(arguments)
+            .output();
+        let output = output.map_err(|cause| {
+            Error::io("run", Path::new("git"), &cause).with_hint("Check that git is on your PATH.")
+        })?;
         if output.status.success() {
             return Ok(());
         }
-        let message = format!("git {} failed: {}", arguments[0].as_ref().display(), output.stderr.trim().as_bstr());
+        let message = format!(
+            "git {} failed: {}",
+            arguments[0].as_ref().display(),
+            output.stderr.trim().as_bstr()
+        );
         Err(Code::Repository.error(message, "Deal with what git says, and run this again."))
     }
 
     /// True only the first time that it is asked about this name in this clone.
     pub fn first_time(&self, name: &str) -> bool {
         let folder = self.common_dir().join("claims");
-        std::fs::create_dir_all(&folder).and_then(|()| std::fs::File::create_new(folder.join(name))).is_ok()
+        std::fs::create_dir_all(&folder)
+            .and_then(|()| std::fs::File::create_new(folder.join(name)))
+            .is_ok()
     }
 }

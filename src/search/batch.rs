@@ -26,7 +26,10 @@ struct Sieve {
 
 impl<'p> Batch<'p> {
     pub fn new(patterns: &'p [Pattern]) -> Self {
-        Self { patterns, sieve: OnceLock::new() }
+        Self {
+            patterns,
+            sieve: OnceLock::new(),
+        }
     }
 
     fn build_sieve(&self) -> Option<Sieve> {
@@ -40,8 +43,14 @@ impl<'p> Batch<'p> {
         }
         let small = owners.keys().map(String::len).sum::<usize>() < 50_000;
         let mut builder = AhoCorasick::builder();
-        builder.ascii_case_insensitive(true).kind(small.then_some(AhoCorasickKind::DFA));
-        Some(Sieve { literals: builder.build(owners.keys()).ok()?, owners: owners.into_values().collect(), covered })
+        builder
+            .ascii_case_insensitive(true)
+            .kind(small.then_some(AhoCorasickKind::DFA));
+        Some(Sieve {
+            literals: builder.build(owners.keys()).ok()?,
+            owners: owners.into_values().collect(),
+            covered,
+        })
     }
 
     fn sift(&self, sieve: &Sieve, data: &[u8], wanted: &Wanted, counts: &mut [Result<u32>]) {
@@ -54,12 +63,17 @@ impl<'p> Batch<'p> {
                     continue;
                 }
                 if found.end() > line.end {
-                    let start = memchr::memrchr(b'\n', &data[..found.start()]).map_or(0, |newline| newline + 1);
-                    line = start..memchr::memchr(b'\n', &data[start..]).map_or(data.len(), |length| start + length);
+                    let start = memchr::memrchr(b'\n', &data[..found.start()])
+                        .map_or(0, |newline| newline + 1);
+                    line = start
+                        ..memchr::memchr(b'\n', &data[start..])
+                            .map_or(data.len(), |length| start + length);
                 }
                 looked_to[index] = line.end;
                 if let Ok(count) = counts[index] {
-                    counts[index] = self.patterns[index].matches(&data[line.clone()]).map(|hit| count + u32::from(hit));
+                    counts[index] = self.patterns[index]
+                        .matches(&data[line.clone()])
+                        .map(|hit| count + u32::from(hit));
                 }
             }
         }

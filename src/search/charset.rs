@@ -19,13 +19,28 @@ impl Class {
             "alnum" => (u8::is_ascii_alphanumeric, ALNUM),
             // C allows only 0 to 9 as digits, so glibc counts other scripts' digits as letters.
             "alpha" => (u8::is_ascii_alphabetic, r"[\p{Alphabetic}\p{Nd}--0-9]"),
-            "blank" => (|byte| b" \t".contains(byte), r"[\t\p{Zs}--[\x{A0}\x{2007}\x{202F}]]"),
+            "blank" => (
+                |byte| b" \t".contains(byte),
+                r"[\t\p{Zs}--[\x{A0}\x{2007}\x{202F}]]",
+            ),
             "cntrl" => (u8::is_ascii_control, r"[\p{Cc}\p{Zl}\p{Zp}]"),
             "digit" => (u8::is_ascii_digit, "[0-9]"),
-            "graph" => (u8::is_ascii_graphic, r"[[^\p{Cc}\p{Cn}\p{Z}]\x{A0}\x{2007}\x{202F}]"),
-            "lower" => (u8::is_ascii_lowercase, r"[\p{Lowercase}\x{1C5}\x{1C8}\x{1CB}\x{1F2}]"),
-            "print" => (|byte| (b' '..=b'~').contains(byte), r"[^\p{Cc}\p{Cn}\p{Zl}\p{Zp}]"),
-            "punct" => (u8::is_ascii_punctuation, r"[[^\p{Cc}\p{Cn}\p{Z}\p{Alphabetic}\p{Nd}]\x{A0}\x{2007}\x{202F}]"),
+            "graph" => (
+                u8::is_ascii_graphic,
+                r"[[^\p{Cc}\p{Cn}\p{Z}]\x{A0}\x{2007}\x{202F}]",
+            ),
+            "lower" => (
+                u8::is_ascii_lowercase,
+                r"[\p{Lowercase}\x{1C5}\x{1C8}\x{1CB}\x{1F2}]",
+            ),
+            "print" => (
+                |byte| (b' '..=b'~').contains(byte),
+                r"[^\p{Cc}\p{Cn}\p{Zl}\p{Zp}]",
+            ),
+            "punct" => (
+                u8::is_ascii_punctuation,
+                r"[[^\p{Cc}\p{Cn}\p{Z}\p{Alphabetic}\p{Nd}]\x{A0}\x{2007}\x{202F}]",
+            ),
             "space" => (|byte| b" \t\n\x0B\x0C\r".contains(byte), SPACE),
             "upper" => (u8::is_ascii_uppercase, r"[\p{Uppercase}\p{Lt}]"),
             "xdigit" => (u8::is_ascii_hexdigit, "[0-9A-Fa-f]"),
@@ -44,11 +59,17 @@ pub struct CharSet {
 
 impl CharSet {
     pub fn of(chars: impl IntoIterator<Item = char>) -> Self {
-        Self { chars: chars.into_iter().collect(), ..Self::default() }
+        Self {
+            chars: chars.into_iter().collect(),
+            ..Self::default()
+        }
     }
 
     pub fn dot() -> Self {
-        Self { negated: true, ..Self::of(['\0', '\n']) }
+        Self {
+            negated: true,
+            ..Self::of(['\0', '\n'])
+        }
     }
 
     pub fn is_dot(&self) -> bool {
@@ -57,24 +78,35 @@ impl CharSet {
 
     pub fn has_ascii(&self, byte: u8) -> bool {
         self.negated
-            != (self.chars.contains(&char::from(byte)) || self.classes.iter().any(|class| (class.has_ascii)(&byte)))
+            != (self.chars.contains(&char::from(byte))
+                || self.classes.iter().any(|class| (class.has_ascii)(&byte)))
     }
 }
 
 /// C's `towupper`, which never turns one character into several.
 pub fn upper(c: char) -> char {
     let mut mapped = c.to_uppercase();
-    if mapped.len() == 1 { mapped.next().unwrap_or(c) } else { c }
+    if mapped.len() == 1 {
+        mapped.next().unwrap_or(c)
+    } else {
+        c
+    }
 }
 
 /// The characters that Unicode's simple case folding makes equal to this one.
 pub fn folding_to(c: char) -> Vec<char> {
     let mut class = ClassUnicode::new([ClassUnicodeRange::new(c, c)]);
     class.case_fold_simple();
-    class.iter().flat_map(|range| range.start()..=range.end()).collect()
+    class
+        .iter()
+        .flat_map(|range| range.start()..=range.end())
+        .collect()
 }
 
 /// The characters whose upper-case form is this one.
 pub fn raising_to(c: char) -> impl Iterator<Item = char> {
-    folding_to(c).into_iter().chain(['ı']).filter(move |&other| upper(other) == c)
+    folding_to(c)
+        .into_iter()
+        .chain(['ı'])
+        .filter(move |&other| upper(other) == c)
 }

@@ -34,7 +34,10 @@ pub enum Assertion {
 
 impl Assertion {
     pub fn is_word_edge(self) -> bool {
-        matches!(self, Self::WordEdge | Self::NotWordEdge | Self::WordStart | Self::WordEnd)
+        matches!(
+            self,
+            Self::WordEdge | Self::NotWordEdge | Self::WordStart | Self::WordEnd
+        )
     }
 }
 
@@ -58,7 +61,14 @@ fn mistake<T>(what: impl Into<String>, advice: &'static str) -> Parse<T> {
 
 /// Each line of the text is a pattern of its own, and a line of a file counts if any of them matches.
 pub fn parse(text: &str, ignore_case: bool) -> Parse<Parsed> {
-    let mut parser = Parser { rest: "", ignore_case, groups: 0, first_group: 0, closed: 0, idle_escapes: Vec::new() };
+    let mut parser = Parser {
+        rest: "",
+        ignore_case,
+        groups: 0,
+        first_group: 0,
+        closed: 0,
+        idle_escapes: Vec::new(),
+    };
     let mut choices = Vec::new();
     for line in text.split('\n') {
         if line.contains(|c| r"$()*+.?[\^{|".contains(c)) {
@@ -66,7 +76,13 @@ pub fn parse(text: &str, ignore_case: bool) -> Parse<Parsed> {
             choices.push(parser.choice(0)?);
         } else {
             // git hands a plain literal to PCRE2, which ignores case in its own way.
-            let set = |c| Node::Set(CharSet::of(if ignore_case { folding_to(c) } else { vec![c] }));
+            let set = |c| {
+                Node::Set(CharSet::of(if ignore_case {
+                    folding_to(c)
+                } else {
+                    vec![c]
+                }))
+            };
             choices.push(Node::Sequence(line.chars().map(set).collect()));
         }
     }
@@ -74,7 +90,10 @@ pub fn parse(text: &str, ignore_case: bool) -> Parse<Parsed> {
     if tree.depth() > MAX_NESTING {
         return Err(Mistake::TooDeep);
     }
-    Ok(Parsed { tree, idle_escapes: parser.idle_escapes })
+    Ok(Parsed {
+        tree,
+        idle_escapes: parser.idle_escapes,
+    })
 }
 
 impl Node {
@@ -146,7 +165,10 @@ impl Parser<'_> {
         while branches.is_empty() || self.eat('|') {
             self.closed = before;
             let mut sequence = Vec::new();
-            while !(self.rest.is_empty() || self.rest.starts_with('|') || (depth > 0 && self.rest.starts_with(')'))) {
+            while !(self.rest.is_empty()
+                || self.rest.starts_with('|')
+                || (depth > 0 && self.rest.starts_with(')')))
+            {
                 sequence.push(self.repeated(depth)?);
             }
             branches.push(Node::Sequence(sequence));
@@ -173,19 +195,28 @@ impl Parser<'_> {
             } else {
                 return Ok(node);
             };
-            node = Node::Repeat { inner: Box::new(node), min, max };
+            node = Node::Repeat {
+                inner: Box::new(node),
+                min,
+                max,
+            };
         }
         Err(Mistake::TooDeep)
     }
 
     fn interval(&mut self) -> Parse<(u32, Option<u32>)> {
         const ADVICE: &str = r"Counts look like {2}, {2,} or {2,5}. For a brace itself, write \{";
-        let Some((inside, rest)) = self.rest.split_once('}') else { return mistake("a { is not closed", ADVICE) };
+        let Some((inside, rest)) = self.rest.split_once('}') else {
+            return mistake("a { is not closed", ADVICE);
+        };
         self.rest = rest;
         let number = |digits: &str| match digits.parse() {
             _ if digits.is_empty() => Ok(None),
             Ok(number) if number <= MAX_REPEAT && !digits.starts_with('+') => Ok(Some(number)),
-            _ => mistake(format!("{{{inside}}} is not a count up to {MAX_REPEAT}"), ADVICE),
+            _ => mistake(
+                format!("{{{inside}}} is not a count up to {MAX_REPEAT}"),
+                ADVICE,
+            ),
         };
         let (min, max) = inside.split_once(',').unwrap_or((inside, inside));
         let (min, max) = (number(min)?.unwrap_or(0), number(max)?);
@@ -230,10 +261,17 @@ impl Parser<'_> {
 
     fn escape(&mut self) -> Parse<Node> {
         let class = |negated, name, chars| {
-            Node::Set(CharSet { negated, chars, classes: Class::named(name).into_iter().collect() })
+            Node::Set(CharSet {
+                negated,
+                chars,
+                classes: Class::named(name).into_iter().collect(),
+            })
         };
         let Some(c) = self.next() else {
-            return mistake("it ends in a backslash", r"For a backslash itself, write \\");
+            return mistake(
+                "it ends in a backslash",
+                r"For a backslash itself, write \\",
+            );
         };
         Ok(match c {
             '1'..='9' => {
@@ -255,7 +293,8 @@ impl Parser<'_> {
             'w' | 'W' => class(c == 'W', "alnum", vec!['_']),
             's' | 'S' => class(c == 'S', "space", vec![]),
             _ => {
-                self.idle_escapes.extend(c.is_ascii_alphabetic().then_some(c));
+                self.idle_escapes
+                    .extend(c.is_ascii_alphabetic().then_some(c));
                 // glibc does not raise an escaped ASCII letter, so under -i a lower-case one matches nothing.
                 self.set(CharSet::of([if c.is_ascii() { c } else { self.raised(c) }]))
             }
@@ -263,19 +302,38 @@ impl Parser<'_> {
     }
 
     fn bracket(&mut self) -> Parse<Node> {
-        const ADVICE: &str = "A range runs upwards between two ASCII characters. For a hyphen itself, put it last.";
-        let mut set = CharSet { negated: self.eat('^'), ..CharSet::default() };
+        const ADVICE: &str =
+            "A range runs upwards between two ASCII characters. For a hyphen itself, put it last.";
+        let mut set = CharSet {
+            negated: self.eat('^'),
+            ..CharSet::default()
+        };
         set.chars.extend(set.negated.then_some('\n'));
         let mut first = true;
         while first || !self.eat(']') {
-            if !std::mem::take(&mut first) && self.rest.starts_with('-') && !self.rest.starts_with("-]") {
-                return mistake("a hyphen in brackets has no character to start its range", ADVICE);
+            if !std::mem::take(&mut first)
+                && self.rest.starts_with('-')
+                && !self.rest.starts_with("-]")
+            {
+                return mistake(
+                    "a hyphen in brackets has no character to start its range",
+                    ADVICE,
+                );
             }
             match self.member()? {
-                Member::Char(low) if !self.rest.starts_with("-]") && self.eat('-') => match self.member()? {
-                    Member::Char(high) if low <= high && high.is_ascii() => set.chars.extend(low..=high),
-                    _ => return mistake(format!("the range that starts at {low} is not valid"), ADVICE),
-                },
+                Member::Char(low) if !self.rest.starts_with("-]") && self.eat('-') => {
+                    match self.member()? {
+                        Member::Char(high) if low <= high && high.is_ascii() => {
+                            set.chars.extend(low..=high)
+                        }
+                        _ => {
+                            return mistake(
+                                format!("the range that starts at {low} is not valid"),
+                                ADVICE,
+                            );
+                        }
+                    }
+                }
                 Member::Char(c) | Member::Equivalent(c) => set.chars.push(c),
                 Member::Class(class) => set.classes.push(class),
             }
@@ -285,15 +343,26 @@ impl Parser<'_> {
 
     fn member(&mut self) -> Parse<Member> {
         let unclosed = || mistake("a [ is not closed", r"For a bracket itself, write \[");
-        let Some(c) = self.next() else { return unclosed() };
-        let Some(mark) = [':', '=', '.'].into_iter().find(|&mark| c == '[' && self.eat(mark)) else {
+        let Some(c) = self.next() else {
+            return unclosed();
+        };
+        let Some(mark) = [':', '=', '.']
+            .into_iter()
+            .find(|&mark| c == '[' && self.eat(mark))
+        else {
             return Ok(Member::Char(self.raised(c)));
         };
-        let Some((name, rest)) = self.rest.split_once(&format!("{mark}]")) else { return unclosed() };
+        let Some((name, rest)) = self.rest.split_once(&format!("{mark}]")) else {
+            return unclosed();
+        };
         self.rest = rest;
         match (mark, name.as_bytes()) {
             (':', _) => {
-                match Class::named(if self.ignore_case && matches!(name, "upper" | "lower") { "alpha" } else { name }) {
+                match Class::named(if self.ignore_case && matches!(name, "upper" | "lower") {
+                    "alpha"
+                } else {
+                    name
+                }) {
                     Some(class) => Ok(Member::Class(class)),
                     None => mistake(
                         format!("[:{name}:] is not a class"),

@@ -21,20 +21,41 @@ fn shortest(literals: &[String]) -> usize {
 }
 
 fn single_letter(set: &CharSet) -> Option<char> {
-    let mut letters = set.chars.iter().filter(|c| !LIKE_ASCII.contains(c)).map(char::to_ascii_lowercase);
+    let mut letters = set
+        .chars
+        .iter()
+        .filter(|c| !LIKE_ASCII.contains(c))
+        .map(char::to_ascii_lowercase);
     let first = letters.next()?;
     (!set.negated && set.classes.is_empty() && letters.all(|other| other == first)).then_some(first)
 }
 
 fn one_of(node: &Node) -> Option<Vec<String>> {
     match node {
-        Node::Group(inner) | Node::Repeat { inner, min: 1.., .. } => one_of(inner),
-        Node::Choice(branches) => Some(branches.iter().map(one_of).collect::<Option<Vec<_>>>()?.concat()),
+        Node::Group(inner)
+        | Node::Repeat {
+            inner, min: 1.., ..
+        } => one_of(inner),
+        Node::Choice(branches) => Some(
+            branches
+                .iter()
+                .map(one_of)
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
+        ),
         Node::Sequence(nodes) => {
-            let letter = |node: &Node| if let Node::Set(set) = node { single_letter(set) } else { None };
-            let runs =
-                nodes.split(|node| letter(node).is_none()).map(|run| vec![run.iter().filter_map(letter).collect()]);
-            runs.chain(nodes.iter().filter_map(one_of)).max_by_key(|literals| shortest(literals))
+            let letter = |node: &Node| {
+                if let Node::Set(set) = node {
+                    single_letter(set)
+                } else {
+                    None
+                }
+            };
+            let runs = nodes
+                .split(|node| letter(node).is_none())
+                .map(|run| vec![run.iter().filter_map(letter).collect()]);
+            runs.chain(nodes.iter().filter_map(one_of))
+                .max_by_key(|literals| shortest(literals))
         }
         _ => None,
     }

@@ -45,9 +45,14 @@ fn past_limit(text: &str, why: impl std::fmt::Display) -> Error {
 
 /// The number of characters in a pattern, with or without writing out its counted repeats.
 fn size(node: &Node, expand: bool) -> u64 {
-    let inner = node.children().iter().fold(0u64, |sum, child| sum.saturating_add(size(child, expand)));
+    let inner = node
+        .children()
+        .iter()
+        .fold(0u64, |sum, child| sum.saturating_add(size(child, expand)));
     match node {
-        Node::Repeat { min, max, .. } if expand => inner.saturating_mul(max.unwrap_or(*min).max(1).into()),
+        Node::Repeat { min, max, .. } if expand => {
+            inner.saturating_mul(max.unwrap_or(*min).max(1).into())
+        }
         _ => inner.max(1),
     }
 }
@@ -55,24 +60,43 @@ fn size(node: &Node, expand: bool) -> u64 {
 impl Pattern {
     pub fn new(text: &str, ignore_case: bool) -> Result<Self> {
         if text.len() > MAX_PATTERN_BYTES {
-            return Err(past_limit(text, format_args!("is longer than the limit of {} KiB", MAX_PATTERN_BYTES >> 10)));
+            return Err(past_limit(
+                text,
+                format_args!(
+                    "is longer than the limit of {} KiB",
+                    MAX_PATTERN_BYTES >> 10
+                ),
+            ));
         }
-        let ere::Parsed { tree, idle_escapes } = ere::parse(text, ignore_case).map_err(|mistake| match mistake {
-            Mistake::TooDeep => past_limit(text, format_args!("nests deeper than the limit of {}", ere::MAX_NESTING)),
-            Mistake::Syntax(what, advice) => {
-                Code::BadPattern.error(format!("'{}' is not a valid pattern: {what}", clipped(text, 60)), advice)
-            }
-        })?;
+        let ere::Parsed { tree, idle_escapes } =
+            ere::parse(text, ignore_case).map_err(|mistake| match mistake {
+                Mistake::TooDeep => past_limit(
+                    text,
+                    format_args!("nests deeper than the limit of {}", ere::MAX_NESTING),
+                ),
+                Mistake::Syntax(what, advice) => Code::BadPattern.error(
+                    format!("'{}' is not a valid pattern: {what}", clipped(text, 60)),
+                    advice,
+                ),
+            })?;
         if size(&tree, true) > MAX_EXPANDED {
-            return Err(past_limit(text, format_args!("repeats to more than the limit of {MAX_EXPANDED} characters")));
+            return Err(past_limit(
+                text,
+                format_args!("repeats to more than the limit of {MAX_EXPANDED} characters"),
+            ));
         }
         Ok(Self {
             text: text.to_owned(),
             ignore_case,
             idle_escapes,
-            has_word_edge: tree.any(&|node| matches!(node, Node::Assert(assertion) if assertion.is_word_edge())),
-            has_buffer_edge: tree
-                .any(&|node| matches!(node, Node::Assert(Assertion::BufferStart | Assertion::BufferEnd))),
+            has_word_edge: tree
+                .any(&|node| matches!(node, Node::Assert(assertion) if assertion.is_word_edge())),
+            has_buffer_edge: tree.any(&|node| {
+                matches!(
+                    node,
+                    Node::Assert(Assertion::BufferStart | Assertion::BufferEnd)
+                )
+            }),
             has_back_reference: tree.any(&|node| matches!(node, Node::BackReference(_))),
             copies: size(&tree, true) - size(&tree, false),
             tree,
@@ -98,8 +122,14 @@ impl Pattern {
             'r' => " For a carriage return, write [[:space:]].",
             _ => "",
         };
-        let meaning = if self.ignore_case && letter.is_lowercase() { "matches nothing" } else { "is just the letter" };
-        Some(format!(r"\{letter} {meaning} in git grep -E, and so here.{instead}"))
+        let meaning = if self.ignore_case && letter.is_lowercase() {
+            "matches nothing"
+        } else {
+            "is just the letter"
+        };
+        Some(format!(
+            r"\{letter} {meaning} in git grep -E, and so here.{instead}"
+        ))
     }
 
     pub(super) fn required_literals(&self) -> Option<Vec<String>> {
@@ -122,27 +152,47 @@ impl Pattern {
         };
         let build = || {
             let mut builder = RegexMatcherBuilder::new();
-            builder.multi_line(true).line_terminator(Some(b'\n')).nest_limit(1000).dfa_size_limit(8 << 20);
-            builder.build(&self.source(dialect)).map_err(|error| self.too_hard(error))
+            builder
+                .multi_line(true)
+                .line_terminator(Some(b'\n'))
+                .nest_limit(1000)
+                .dfa_size_limit(8 << 20);
+            builder
+                .build(&self.source(dialect))
+                .map_err(|error| self.too_hard(error))
         };
         slot.get_or_init(build).as_ref().map_err(Clone::clone)
     }
 
     /// Where the first match starts.
     fn backtrack(&self, dialect: Dialect, text: &str) -> Result<Option<usize>> {
-        let slot = if dialect == Dialect::Exact { &self.exact } else { &self.across_lines };
+        let slot = if dialect == Dialect::Exact {
+            &self.exact
+        } else {
+            &self.across_lines
+        };
         let build = || {
             let mut builder = fancy_regex::RegexBuilder::new(&self.source(dialect));
-            builder.backtrack_limit(MAX_BACKTRACKS).build().map_err(|error| self.too_hard(error))
+            builder
+                .backtrack_limit(MAX_BACKTRACKS)
+                .build()
+                .map_err(|error| self.too_hard(error))
         };
         let regex = slot.get_or_init(build).as_ref().map_err(Clone::clone)?;
-        Ok(regex.find(text).map_err(|error| self.too_hard(error))?.map(|found| found.start()))
+        Ok(regex
+            .find(text)
+            .map_err(|error| self.too_hard(error))?
+            .map(|found| found.start()))
     }
 
     /// Under -i, glibc compares a back-reference by upper-case forms.
     fn as_text(&self, bytes: &[u8]) -> String {
         let text = with_stand_ins(bytes);
-        if self.ignore_case && self.has_back_reference { text.chars().map(upper).collect() } else { text }
+        if self.ignore_case && self.has_back_reference {
+            text.chars().map(upper).collect()
+        } else {
+            text
+        }
     }
 
     fn check_work(&self, data: &[u8]) -> Result<()> {
@@ -156,14 +206,23 @@ impl Pattern {
     /// The line comes without its newline.
     pub(super) fn matches(&self, line: &[u8]) -> Result<bool> {
         self.check_work(line)?;
-        let runs = |dialect| self.automaton(dialect).map(|automaton| automaton.is_match(line) == Ok(true));
+        let runs = |dialect| {
+            self.automaton(dialect)
+                .map(|automaton| automaton.is_match(line) == Ok(true))
+        };
         let ascii = line.is_ascii();
-        if !runs(if ascii { Dialect::Ascii } else { Dialect::Loose })? {
+        if !runs(if ascii {
+            Dialect::Ascii
+        } else {
+            Dialect::Loose
+        })? {
             Ok(false)
         } else if self.is_certain(ascii) {
             Ok(true)
         } else if self.has_back_reference || word_edges_are_disputed(line) {
-            Ok(self.backtrack(Dialect::Exact, &self.as_text(line))?.is_some())
+            Ok(self
+                .backtrack(Dialect::Exact, &self.as_text(line))?
+                .is_some())
         } else {
             runs(Dialect::Unicode)
         }
@@ -185,7 +244,11 @@ impl Pattern {
             return self.find_stepwise(data, visit);
         }
         let ascii = data.is_ascii();
-        let automaton = self.automaton(if ascii { Dialect::Ascii } else { Dialect::Loose })?;
+        let automaton = self.automaton(if ascii {
+            Dialect::Ascii
+        } else {
+            Dialect::Loose
+        })?;
         let mut last_line_matched = false;
         let sink = EachLine(|offset, line: &[u8]| {
             let content = line.strip_suffix(b"\n").unwrap_or(line);
@@ -204,41 +267,63 @@ impl Pattern {
 
     /// git looks ahead for the next match over the whole file, and so can land past a final newline.
     fn matches_after_last_line(&self, data: &[u8]) -> Result<bool> {
-        let Some(body) = data.strip_suffix(b"\n") else { return Ok(false) };
+        let Some(body) = data.strip_suffix(b"\n") else {
+            return Ok(false);
+        };
         if !self.matches(b"")? {
             return Ok(false);
         }
         // It stops short if it can find a match that runs from the last line into the newline.
-        let crosses = self.tree.any(&|node| matches!(node, Node::Set(set) if set.has_ascii(b'\n')));
-        let last_line = self.as_text(&data[memchr::memrchr(b'\n', body).map_or(0, |newline| newline + 1)..]);
+        let crosses = self
+            .tree
+            .any(&|node| matches!(node, Node::Set(set) if set.has_ascii(b'\n')));
+        let last_line =
+            self.as_text(&data[memchr::memrchr(b'\n', body).map_or(0, |newline| newline + 1)..]);
         Ok(!crosses || self.backtrack(Dialect::AcrossLines, &last_line)? == Some(last_line.len()))
     }
 
     /// `\`` and `\'` mean the ends of what git has yet to search, so this takes the same steps that git does.
-    fn find_stepwise(&self, data: &[u8], mut visit: impl FnMut(usize, &[u8]) -> bool) -> Result<()> {
+    fn find_stepwise(
+        &self,
+        data: &[u8],
+        mut visit: impl FnMut(usize, &[u8]) -> bool,
+    ) -> Result<()> {
         let text = self.as_text(data);
         let (mut rest, mut offset) = (text.as_str(), 0);
         let mut lines = data.split(|&byte| byte == b'\n');
         while !rest.is_empty()
             && let Some(start) = self.backtrack(Dialect::AcrossLines, rest)?
         {
-            offset +=
-                lines.by_ref().take(rest[..start].matches('\n').count()).map(|line| line.len() + 1).sum::<usize>();
+            offset += lines
+                .by_ref()
+                .take(rest[..start].matches('\n').count())
+                .map(|line| line.len() + 1)
+                .sum::<usize>();
             let line = lines.next().unwrap_or_default();
             if self.matches(line)? && !visit(offset, line) {
                 break;
             }
             offset += line.len() + 1;
-            rest = rest[start..].split_once('\n').map_or("", |(_, after)| after);
+            rest = rest[start..]
+                .split_once('\n')
+                .map_or("", |(_, after)| after);
         }
         Ok(())
     }
 
     /// Like `find`, with each line's number in place of its offset.
-    pub fn find_numbered(&self, data: &[u8], mut visit: impl FnMut(usize, &[u8]) -> bool) -> Result<()> {
+    pub fn find_numbered(
+        &self,
+        data: &[u8],
+        mut visit: impl FnMut(usize, &[u8]) -> bool,
+    ) -> Result<()> {
         let (mut counted_to, mut number) = (0, 1);
         self.find(data, |offset, line| {
-            number += memchr::memchr_iter(b'\n', &data[std::mem::replace(&mut counted_to, offset)..offset]).count();
+            number += memchr::memchr_iter(
+                b'\n',
+                &data[std::mem::replace(&mut counted_to, offset)..offset],
+            )
+            .count();
             visit(number, line)
         })
     }
@@ -273,22 +358,32 @@ fn with_stand_ins(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
-        text.extend(
-            chunk.invalid().iter().map(|&byte| if char::from(byte).is_alphabetic() { BAD_LETTER } else { BAD_BYTE }),
-        );
+        text.extend(chunk.invalid().iter().map(|&byte| {
+            if char::from(byte).is_alphabetic() {
+                BAD_LETTER
+            } else {
+                BAD_BYTE
+            }
+        }));
     }
     text
 }
 
 /// Whether the line has a character, such as a combining mark, that only Unicode counts as part of a word.
 fn word_edges_are_disputed(line: &[u8]) -> bool {
-    static DISPUTED: LazyLock<ClassUnicode> =
-        LazyLock::new(|| match regex_syntax::parse(&format!(r"[\w--[{ALNUM}_]]")).map(|hir| hir.into_kind()) {
+    static DISPUTED: LazyLock<ClassUnicode> = LazyLock::new(|| {
+        match regex_syntax::parse(&format!(r"[\w--[{ALNUM}_]]")).map(|hir| hir.into_kind()) {
             Ok(HirKind::Class(Class::Unicode(class))) => class,
             _ => unreachable!("the expression is a class"),
-        });
+        }
+    });
     let ranges = DISPUTED.ranges();
-    let disputed =
-        |c| ranges.get(ranges.partition_point(|range| range.end() < c)).is_some_and(|range| range.start() <= c);
-    std::str::from_utf8(line).map_or(true, |text| text.chars().filter(|c| !c.is_ascii()).any(disputed))
+    let disputed = |c| {
+        ranges
+            .get(ranges.partition_point(|range| range.end() < c))
+            .is_some_and(|range| range.start() <= c)
+    };
+    std::str::from_utf8(line).map_or(true, |text| {
+        text.chars().filter(|c| !c.is_ascii()).any(disputed)
+    })
 }

@@ -35,7 +35,9 @@ struct Translator {
 pub fn translate(tree: &Node, dialect: Dialect, ignore_case: bool) -> String {
     let needs_characters = |node: &Node| match node {
         Node::Assert(assertion) => assertion.is_word_edge(),
-        Node::Set(set) => !set.is_dot() && (set.negated || set.chars.len() != 1 || !set.classes.is_empty()),
+        Node::Set(set) => {
+            !set.is_dot() && (set.negated || set.chars.len() != 1 || !set.classes.is_empty())
+        }
         _ => false,
     };
     let bytewise = dialect == Dialect::Loose && !ignore_case && !tree.any(&needs_characters);
@@ -71,7 +73,11 @@ impl Translator {
             Node::Repeat { inner, min, max } => {
                 out.push_str("(?:");
                 self.node(inner, out);
-                let _ = write!(out, "){{{min},{}}}", max.map(|max| max.to_string()).unwrap_or_default());
+                let _ = write!(
+                    out,
+                    "){{{min},{}}}",
+                    max.map(|max| max.to_string()).unwrap_or_default()
+                );
             }
             Node::BackReference(group) if self.is_exact() => {
                 let _ = write!(out, r"\k<{group}>");
@@ -82,7 +88,10 @@ impl Translator {
 
     fn assertion(&self, assertion: Assertion) -> String {
         let word = format!("[{ALNUM}_{BAD_LETTER}]");
-        let (start, end) = (format!("(?<!{word})(?={word})"), format!("(?<={word})(?!{word})"));
+        let (start, end) = (
+            format!("(?<!{word})(?={word})"),
+            format!("(?<={word})(?!{word})"),
+        );
         let (simple, exact) = match assertion {
             Assertion::BufferStart if self.dialect == Dialect::AcrossLines => return r"\A".into(),
             Assertion::BufferEnd if self.dialect == Dialect::AcrossLines => return r"\z".into(),
@@ -103,14 +112,23 @@ impl Translator {
 
     fn set(&self, set: &CharSet, out: &mut String) {
         const NOTHING: &str = "[a&&b]";
-        let escaped =
-            |c: char| if c.is_ascii_alphanumeric() { c.to_string() } else { format!(r"\x{{{:X}}}", u32::from(c)) };
+        let escaped = |c: char| {
+            if c.is_ascii_alphanumeric() {
+                c.to_string()
+            } else {
+                format!(r"\x{{{:X}}}", u32::from(c))
+            }
+        };
         if self.dialect == Dialect::Ascii {
             let members: String = (0..128)
                 .filter(|&byte| byte != b'\n' && set.has_ascii(byte))
                 .map(|byte| escaped(byte.into()))
                 .collect();
-            return out.push_str(&if members.is_empty() { NOTHING.into() } else { format!("[{members}]") });
+            return out.push_str(&if members.is_empty() {
+                NOTHING.into()
+            } else {
+                format!("[{members}]")
+            });
         }
         let mut members: String = set.chars.iter().copied().map(escaped).collect();
         if let ([_], [], false) = (&set.chars[..], &set.classes[..], set.negated) {
@@ -125,6 +143,10 @@ impl Translator {
             Dialect::Exact => format!(r"\n{BAD_LETTER}{BAD_BYTE}"),
             _ => r"\n".into(),
         };
-        let _ = write!(out, "[[{}{members}]&&[^{never}]]", if set.negated { "^" } else { "" });
+        let _ = write!(
+            out,
+            "[[{}{members}]&&[^{never}]]",
+            if set.negated { "^" } else { "" }
+        );
     }
 }

@@ -24,9 +24,15 @@ impl Checkout {
     pub fn new(repo: &Repo, commit: ObjectId, files: &[String]) -> Result<Self> {
         let checkout = Self(temporary_folder()?);
         let git = |arguments: &[&std::ffi::OsStr]| {
-            let output = crate::process::command("git").args(["-c", "core.hooksPath=none"]).args(arguments).output();
+            let output = crate::process::command("git")
+                .args(["-c", "core.hooksPath=none"])
+                .args(arguments)
+                .output();
             let output = output.map_err(|cause| Error::io("run", Path::new("git"), &cause))?;
-            let message = format!("cannot check out {commit}: {}", String::from_utf8_lossy(&output.stderr).trim());
+            let message = format!(
+                "cannot check out {commit}: {}",
+                String::from_utf8_lossy(&output.stderr).trim()
+            );
             if output.status.success() {
                 Ok(())
             } else {
@@ -42,13 +48,27 @@ impl Checkout {
             repo.common_dir().as_ref(),
             root.as_ref(),
         ])?;
-        git(&["-C".as_ref(), root.as_ref(), "checkout".as_ref(), "-q".as_ref(), commit.to_string().as_ref()])?;
+        git(&[
+            "-C".as_ref(),
+            root.as_ref(),
+            "checkout".as_ref(),
+            "-q".as_ref(),
+            commit.to_string().as_ref(),
+        ])?;
 
-        let manifests = files.iter().filter(|path| path.ends_with("package.json") || path.ends_with("pyproject.toml"));
-        for folder in manifests.filter_map(|path| Path::new(path).parent()).chain([Path::new("")]) {
+        let manifests = files
+            .iter()
+            .filter(|path| path.ends_with("package.json") || path.ends_with("pyproject.toml"));
+        for folder in manifests
+            .filter_map(|path| Path::new(path).parent())
+            .chain([Path::new("")])
+        {
             for lent in LENT.iter().map(|name| folder.join(name)) {
-                if let Some(installed) =
-                    repo.root().ok().map(|working| working.join(&lent)).filter(|installed| installed.is_dir())
+                if let Some(installed) = repo
+                    .root()
+                    .ok()
+                    .map(|working| working.join(&lent))
+                    .filter(|installed| installed.is_dir())
                 {
                     // Without the link, the run says that the dependencies are missing.
                     #[cfg(unix)]

@@ -76,7 +76,14 @@ pub struct SuiteRun {
 
 impl SuiteRun {
     pub fn new(name: &str, folder: &str, outcome: Outcome) -> Self {
-        Self { name: name.into(), folder: folder.into(), outcome, reason: None, steps: Vec::new(), cases: Vec::new() }
+        Self {
+            name: name.into(),
+            folder: folder.into(),
+            outcome,
+            reason: None,
+            steps: Vec::new(),
+            cases: Vec::new(),
+        }
     }
 
     fn ends(mut self, outcome: Outcome, reason: impl Into<String>) -> Self {
@@ -89,8 +96,16 @@ impl SuiteRun {
         let worst = cases.iter().map(|case| case.result).min();
         self.cases = cases;
         match worst {
-            Some(TestResult::Failed) => Self { outcome: Outcome::FailingTest, reason: None, ..self },
-            Some(TestResult::Passed) => Self { outcome: Outcome::TestsCompleted, reason: None, ..self },
+            Some(TestResult::Failed) => Self {
+                outcome: Outcome::FailingTest,
+                reason: None,
+                ..self
+            },
+            Some(TestResult::Passed) => Self {
+                outcome: Outcome::TestsCompleted,
+                reason: None,
+                ..self
+            },
             Some(TestResult::Skipped) => self.ends(Outcome::Unknown, "every test was skipped"),
             None => self.ends(Outcome::Unknown, "no test result was reported"),
         }
@@ -105,7 +120,10 @@ impl Suite {
             exit: None,
             output: String::new(),
         });
-        SuiteRun { steps: steps.collect(), ..SuiteRun::new(&self.name, &self.folder, Outcome::NotAttempted) }
+        SuiteRun {
+            steps: steps.collect(),
+            ..SuiteRun::new(&self.name, &self.folder, Outcome::NotAttempted)
+        }
     }
 
     /// `limit` is for the build and the tests together.
@@ -116,13 +134,28 @@ impl Suite {
         }
         let scratch = checkout::temporary_folder()?;
         let (report, started) = (scratch.path().join("report"), Instant::now());
-        for (command, is_build) in
-            self.build.iter().map(|build| (build, true)).chain(self.test.iter().map(|test| (test, false)))
+        for (command, is_build) in self
+            .build
+            .iter()
+            .map(|build| (build, true))
+            .chain(self.test.iter().map(|test| (test, false)))
         {
-            let (ending, output) =
-                execute(command, &root.join(&self.folder), &report, limit.saturating_sub(started.elapsed()))?;
-            let exit = if let Ending::Exited(code) = ending { code } else { None };
-            run.steps.push(Step { command: command.to_string(), exit, output: reports::tail(&output) });
+            let (ending, output) = execute(
+                command,
+                &root.join(&self.folder),
+                &report,
+                limit.saturating_sub(started.elapsed()),
+            )?;
+            let exit = if let Ending::Exited(code) = ending {
+                code
+            } else {
+                None
+            };
+            run.steps.push(Step {
+                command: command.to_string(),
+                exit,
+                output: reports::tail(&output),
+            });
             let cases = || reports::read(&report, &output);
             run = match ending {
                 Ending::NotStarted(why) => return Ok(run.ends(Outcome::EnvironmentLimitation, why)),
@@ -132,10 +165,14 @@ impl Suite {
                         format!("it was stopped at the limit of {} s", limit.as_secs()),
                     ));
                 }
-                _ if exit != Some(0) && reports::lacks_a_tool(exit, &output) && cases().is_empty() => {
-                    return Ok(
-                        run.ends(Outcome::EnvironmentLimitation, "a tool or a download that it needs is not available")
-                    );
+                _ if exit != Some(0)
+                    && reports::lacks_a_tool(exit, &output)
+                    && cases().is_empty() =>
+                {
+                    return Ok(run.ends(
+                        Outcome::EnvironmentLimitation,
+                        "a tool or a download that it needs is not available",
+                    ));
                 }
                 _ if is_build && exit != Some(0) => {
                     return Ok(run.ends(Outcome::BuildFailed, "the build did not complete"));
@@ -150,9 +187,10 @@ impl Suite {
     /// Weighs the exit status of the tests against the cases that they reported.
     fn judge(&self, run: SuiteRun, exit: Option<i32>) -> SuiteRun {
         match (run.outcome, exit) {
-            (Outcome::TestsCompleted, code) if code != Some(0) => {
-                run.ends(Outcome::FailingTest, "the test command failed, though no test that it reported did")
-            }
+            (Outcome::TestsCompleted, code) if code != Some(0) => run.ends(
+                Outcome::FailingTest,
+                "the test command failed, though no test that it reported did",
+            ),
             (Outcome::Unknown, _) if !run.cases.is_empty() && exit == Some(0) => run,
             (Outcome::Unknown, None) => run.ends(Outcome::Unknown, "it was killed by a signal"),
             (Outcome::Unknown, Some(0)) if self.reports_cases && self.build.is_some() => {
@@ -164,7 +202,9 @@ impl Suite {
             (Outcome::Unknown, Some(_)) if !self.reports_cases => {
                 run.ends(Outcome::FailingTest, "only its exit status is known")
             }
-            (Outcome::Unknown, Some(1..)) => run.ends(Outcome::UnrunnableSuite, "it failed before any test ran"),
+            (Outcome::Unknown, Some(1..)) => {
+                run.ends(Outcome::UnrunnableSuite, "it failed before any test ran")
+            }
             _ => run,
         }
     }

@@ -19,10 +19,20 @@ pub fn read(report: &Path, output: &str) -> Vec<Case> {
 
 pub fn tail(output: &str) -> String {
     let readable = |line: &str| match serde_json::from_str::<Value>(line) {
-        Ok(event) if event["Action"].is_string() => Some(event["Output"].as_str()?.trim_end().to_owned()),
-        _ => Some(crate::text::clipped(&anstream::adapter::strip_str(line).to_string(), 300).into_owned()),
+        Ok(event) if event["Action"].is_string() => {
+            Some(event["Output"].as_str()?.trim_end().to_owned())
+        }
+        _ => Some(
+            crate::text::clipped(&anstream::adapter::strip_str(line).to_string(), 300).into_owned(),
+        ),
     };
-    let mut lines: Vec<String> = output.trim_end().lines().rev().filter_map(readable).take(TAIL_LINES).collect();
+    let mut lines: Vec<String> = output
+        .trim_end()
+        .lines()
+        .rev()
+        .filter_map(readable)
+        .take(TAIL_LINES)
+        .collect();
     lines.reverse();
     lines.join("\n")
 }
@@ -44,15 +54,19 @@ pub fn lacks_a_tool(exit: Option<i32>, output: &str) -> bool {
 fn libtest(output: &str) -> Vec<Case> {
     let (mut cases, mut context, mut listing) = (Vec::new(), "", false);
     for line in output.lines() {
-        if let Some(binary) =
-            line.trim_start().strip_prefix("Running ").or(line.trim_start().strip_prefix("Doc-tests "))
+        if let Some(binary) = line
+            .trim_start()
+            .strip_prefix("Running ")
+            .or(line.trim_start().strip_prefix("Doc-tests "))
         {
             context = binary;
         } else if line.starts_with("running ") || line == "failures:" || line == "successes:" {
             // What follows a list of failures is the tests' own output, which may look like anything.
             listing = line.starts_with("running ");
-        } else if let Some((name, result)) =
-            line.strip_prefix("test ").filter(|_| listing).and_then(|line| line.split_once(" ... "))
+        } else if let Some((name, result)) = line
+            .strip_prefix("test ")
+            .filter(|_| listing)
+            .and_then(|line| line.split_once(" ... "))
         {
             let result = match result {
                 "ok" => TestResult::Passed,
@@ -72,37 +86,53 @@ fn libtest(output: &str) -> Vec<Case> {
 }
 
 fn go(output: &str) -> impl Iterator<Item = Case> {
-    output.lines().filter(|line| line.starts_with('{')).filter_map(|line| {
-        let event: Value = serde_json::from_str(line).ok()?;
-        let result = result_of(event["Action"].as_str()?, ["pass", "fail"])
-            .or((event["Action"] == "skip").then_some(TestResult::Skipped))?;
-        Some(Case {
-            name: event["Test"].as_str()?.into(),
-            context: event["Package"].as_str()?.into(),
-            file: None,
-            result,
+    output
+        .lines()
+        .filter(|line| line.starts_with('{'))
+        .filter_map(|line| {
+            let event: Value = serde_json::from_str(line).ok()?;
+            let result = result_of(event["Action"].as_str()?, ["pass", "fail"])
+                .or((event["Action"] == "skip").then_some(TestResult::Skipped))?;
+            Some(Case {
+                name: event["Test"].as_str()?.into(),
+                context: event["Package"].as_str()?.into(),
+                file: None,
+                result,
+            })
         })
-    })
 }
 
 fn jest(report: &str) -> Vec<Case> {
     let report: Value = serde_json::from_str(report).unwrap_or_default();
     let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
     let of_file = |file: Value| {
-        list(&file["assertionResults"]).into_iter().filter_map(move |test| {
-            let result = result_of(test["status"].as_str()?, ["passed", "failed"]).unwrap_or(TestResult::Skipped);
-            let context = crate::text::joined(list(&test["ancestorTitles"]).iter().filter_map(Value::as_str), " ");
-            Some(Case {
-                name: test["title"].as_str()?.into(),
-                context,
-                file: file["name"].as_str().map(String::from),
-                result,
+        list(&file["assertionResults"])
+            .into_iter()
+            .filter_map(move |test| {
+                let result = result_of(test["status"].as_str()?, ["passed", "failed"])
+                    .unwrap_or(TestResult::Skipped);
+                let context = crate::text::joined(
+                    list(&test["ancestorTitles"])
+                        .iter()
+                        .filter_map(Value::as_str),
+                    " ",
+                );
+                Some(Case {
+                    name: test["title"].as_str()?.into(),
+                    context,
+                    file: file["name"].as_str().map(String::from),
+                    result,
+                })
             })
-        })
     };
-    list(&report["testResults"]).into_iter().flat_map(of_file).collect()
+    list(&report["testResults"])
+        .into_iter()
+        .flat_map(of_file)
+        .collect()
 }
 
 fn result_of(word: &str, [passed, failed]: [&str; 2]) -> Option<TestResult> {
-    (word == passed).then_some(TestResult::Passed).or((word == failed).then_some(TestResult::Failed))
+    (word == passed)
+        .then_some(TestResult::Passed)
+        .or((word == failed).then_some(TestResult::Failed))
 }

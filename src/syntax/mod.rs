@@ -75,10 +75,20 @@ pub struct Source<'d> {
 impl<'d> Source<'d> {
     pub fn parse(language: Language, data: &'d [u8]) -> Option<Self> {
         thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
-        let grammar = language.grammar().filter(|_| data.len() <= MAX_SOURCE_BYTES)?;
-        let tree = PARSER
-            .with_borrow_mut(|parser| parser.set_language(&grammar).ok().and_then(|()| parser.parse(data, None)))?;
-        Some(Self { language, data, tree })
+        let grammar = language
+            .grammar()
+            .filter(|_| data.len() <= MAX_SOURCE_BYTES)?;
+        let tree = PARSER.with_borrow_mut(|parser| {
+            parser
+                .set_language(&grammar)
+                .ok()
+                .and_then(|()| parser.parse(data, None))
+        })?;
+        Some(Self {
+            language,
+            data,
+            tree,
+        })
     }
 
     pub fn text(&self, node: Node) -> &'d str {
@@ -133,8 +143,13 @@ pub fn symbols(language: Language, data: &[u8], wanted: impl Fn(&str) -> bool) -
     if language == Language::Markdown {
         return sections::sections(&String::from_utf8_lossy(data), wanted);
     }
-    let Some(source) = Source::parse(language, data) else { return Vec::new() };
-    let found = source.definitions().into_iter().filter(|definition| wanted(definition.name()));
+    let Some(source) = Source::parse(language, data) else {
+        return Vec::new();
+    };
+    let found = source
+        .definitions()
+        .into_iter()
+        .filter(|definition| wanted(definition.name()));
     found
         .map(|found| Symbol {
             tokens: tokens::digest(&source, &found.nodes),
@@ -155,7 +170,11 @@ pub fn lookup(language: Language, data: &[u8], typed: &str) -> Vec<Symbol> {
     let mut found = symbols(language, data, |name| typed.ends_with(name));
     found.retain(|symbol| qualifies(&symbol.path, &typed));
     // A full name wins over longer ones that merely end in it.
-    let is_full = |symbol: &Symbol| SEPARATORS.iter().any(|separator| symbol.path.join(separator) == typed);
+    let is_full = |symbol: &Symbol| {
+        SEPARATORS
+            .iter()
+            .any(|separator| symbol.path.join(separator) == typed)
+    };
     if found.iter().any(is_full) {
         found.retain(is_full);
     }
@@ -166,9 +185,16 @@ const SEPARATORS: [&str; 5] = ["::", " > ", ".", "/", " "];
 
 /// Whether the typed name is the path's last name, after some of the others in order.
 pub fn qualifies(path: &[impl AsRef<str>], typed: &str) -> bool {
-    let Some((last, outer)) = path.split_last() else { return false };
-    let Some(rest) = typed.strip_suffix(last.as_ref()) else { return false };
-    let mut qualifiers = SEPARATORS.iter().filter_map(|separator| rest.strip_suffix(separator));
+    let Some((last, outer)) = path.split_last() else {
+        return false;
+    };
+    let Some(rest) = typed.strip_suffix(last.as_ref()) else {
+        return false;
+    };
+    let mut qualifiers = SEPARATORS
+        .iter()
+        .filter_map(|separator| rest.strip_suffix(separator));
     rest.is_empty()
-        || qualifiers.any(|qualifier| (1..=outer.len()).any(|length| qualifies(&outer[..length], qualifier)))
+        || qualifiers
+            .any(|qualifier| (1..=outer.len()).any(|length| qualifies(&outer[..length], qualifier)))
 }

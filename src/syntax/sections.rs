@@ -6,14 +6,21 @@ use sha2::{Digest, Sha256};
 use super::*;
 
 pub fn slug(title: &str) -> String {
-    let kept = title.trim().chars().filter(|&c| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_'));
-    kept.flat_map(char::to_lowercase).map(|c| if c == ' ' { '-' } else { c }).collect()
+    let kept = title
+        .trim()
+        .chars()
+        .filter(|&c| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_'));
+    kept.flat_map(char::to_lowercase)
+        .map(|c| if c == ' ' { '-' } else { c })
+        .collect()
 }
 
 fn events(text: &str) -> Parser<'_> {
     Parser::new_ext(
         text,
-        Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS,
+        Options::ENABLE_TABLES
+            | Options::ENABLE_TASKLISTS
+            | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS,
     )
 }
 
@@ -27,7 +34,9 @@ pub fn sections(text: &str, wanted: impl Fn(&str) -> bool) -> Vec<Symbol> {
                 in_heading = true;
             }
             (Event::End(TagEnd::Heading(_)), _) => in_heading = false,
-            (Event::Text(words) | Event::Code(words), Some((_, _, title))) if in_heading => title.push_str(&words),
+            (Event::Text(words) | Event::Code(words), Some((_, _, title))) if in_heading => {
+                title.push_str(&words)
+            }
             _ => {}
         }
     }
@@ -36,11 +45,24 @@ pub fn sections(text: &str, wanted: impl Fn(&str) -> bool) -> Vec<Symbol> {
         while path.pop_if(|(outer, _)| *outer >= *level).is_some() {}
         path.push((*level, slug(title)));
         if wanted(&slug(title)) {
-            let end = headings[index + 1..].iter().find(|next| next.0 <= *level).map_or(text.len(), |next| next.1);
-            let (body, first) = (text[*start..end].trim_end(), text[..*start].matches('\n').count());
-            let (path, lines) =
-                (path.iter().map(|(_, name)| name.clone()).collect(), Lines::of(first..first + body.lines().count()));
-            sections.push(Symbol { path, kind: SymbolKind::Section, lines, tokens: digest(body) });
+            let end = headings[index + 1..]
+                .iter()
+                .find(|next| next.0 <= *level)
+                .map_or(text.len(), |next| next.1);
+            let (body, first) = (
+                text[*start..end].trim_end(),
+                text[..*start].matches('\n').count(),
+            );
+            let (path, lines) = (
+                path.iter().map(|(_, name)| name.clone()).collect(),
+                Lines::of(first..first + body.lines().count()),
+            );
+            sections.push(Symbol {
+                path,
+                kind: SymbolKind::Section,
+                lines,
+                tokens: digest(body),
+            });
         }
     }
     sections
@@ -55,14 +77,21 @@ fn digest(section: &str) -> String {
             Event::Start(Tag::CodeBlock(_)) => in_code = true,
             Event::End(TagEnd::CodeBlock) => in_code = false,
             Event::Text(code) if in_code => content.push_str(&hex::encode(code.replace('\r', ""))),
-            Event::Text(words) | Event::Code(words) | Event::Html(words) | Event::InlineHtml(words) => {
-                content.push_str(&words)
+            Event::Text(words)
+            | Event::Code(words)
+            | Event::Html(words)
+            | Event::InlineHtml(words) => content.push_str(&words),
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                content.push_str(&dest_url)
             }
-            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => content.push_str(&dest_url),
             Event::TaskListMarker(done) => content.push_str(if done { "[x]" } else { "[ ]" }),
-            Event::Start(Tag::Emphasis | Tag::Strong) | Event::End(TagEnd::Emphasis | TagEnd::Strong) => {}
+            Event::Start(Tag::Emphasis | Tag::Strong)
+            | Event::End(TagEnd::Emphasis | TagEnd::Strong) => {}
             _ => content.push(' '),
         }
     }
-    hex::encode(Sha256::digest(crate::text::joined(content.split_whitespace(), " ")))
+    hex::encode(Sha256::digest(crate::text::joined(
+        content.split_whitespace(),
+        " ",
+    )))
 }

@@ -8,8 +8,11 @@ use sha2::{Digest, Sha256};
 use super::*;
 
 pub fn digest(source: &Source, nodes: &[Node]) -> String {
-    let tokens =
-        if source.language == Language::Rust { rust_tokens(source, nodes) } else { shaped_tokens(source, nodes) };
+    let tokens = if source.language == Language::Rust {
+        rust_tokens(source, nodes)
+    } else {
+        shaped_tokens(source, nodes)
+    };
     let mut hasher = Sha256::new();
     for token in tokens {
         hasher.update((token.len() as u64).to_le_bytes());
@@ -20,11 +23,16 @@ pub fn digest(source: &Source, nodes: &[Node]) -> String {
 
 /// A string literal's content, whichever quotes it has.
 pub fn unquoted(literal: &str) -> String {
-    literal.get(1..literal.len().saturating_sub(1)).map(unescape_quotes).unwrap_or_default()
+    literal
+        .get(1..literal.len().saturating_sub(1))
+        .map(unescape_quotes)
+        .unwrap_or_default()
 }
 
 fn unescape_quotes(text: &str) -> String {
-    text.replace("\\'", "'").replace("\\\"", "\"").replace("\r\n", "\n")
+    text.replace("\\'", "'")
+        .replace("\\\"", "\"")
+        .replace("\r\n", "\n")
 }
 
 /// Rust is compared token by token, because much of it stands in macros, which have no tree.
@@ -55,8 +63,10 @@ fn rust_tokens(source: &Source, nodes: &[Node]) -> Vec<String> {
             let is_leaf = node.child_count() == 0 || node.kind().ends_with("_literal");
             let makes_tuple = || {
                 ancestors.last().is_some_and(|outer| {
-                    matches!(outer.kind(), "tuple_expression" | "tuple_type" | "tuple_pattern")
-                        && outer.named_child_count() == 1
+                    matches!(
+                        outer.kind(),
+                        "tuple_expression" | "tuple_type" | "tuple_pattern"
+                    ) && outer.named_child_count() == 1
                 })
             };
             match node.kind() {
@@ -64,7 +74,11 @@ fn rust_tokens(source: &Source, nodes: &[Node]) -> Vec<String> {
                 "," if makes_tuple() => push("(,)".into()),
                 // How a line is continued in a string is layout.
                 "string_literal" => push(crate::text::joined(
-                    source.text(node).replace("\r\n", "\n").split("\\\n").map(str::trim_start),
+                    source
+                        .text(node)
+                        .replace("\r\n", "\n")
+                        .split("\\\n")
+                        .map(str::trim_start),
                     "",
                 )),
                 _ if is_leaf => push(source.text(node).replace("\r\n", "\n")),
@@ -84,14 +98,23 @@ fn unwrap_block(out: &mut Vec<String>, open: usize) -> bool {
             - i32::from(matches!(out[index].as_str(), ")" | "]" | "}"));
         depth == 0 && out[index] == ";"
     };
-    let mut ends: Vec<usize> = (open + 1..out.len()).filter(|index| ends_statement(index)).collect();
+    let mut ends: Vec<usize> = (open + 1..out.len())
+        .filter(|index| ends_statement(index))
+        .collect();
     let last_statement = ends.iter().rev().nth(1).unwrap_or(&open) + 1;
-    if ends.last() == Some(&(out.len() - 1)) && matches!(out[last_statement].as_str(), "return" | "break" | "continue")
+    if ends.last() == Some(&(out.len() - 1))
+        && matches!(
+            out[last_statement].as_str(),
+            "return" | "break" | "continue"
+        )
     {
         out.pop();
         ends.pop();
     }
-    let opener = open.checked_sub(1).map(|before| out[before].clone()).unwrap_or_default();
+    let opener = open
+        .checked_sub(1)
+        .map(|before| out[before].clone())
+        .unwrap_or_default();
     if !ends.is_empty() || open + 1 == out.len() || !matches!(opener.as_str(), "|" | "||" | "=>") {
         return false;
     }
@@ -127,7 +150,11 @@ fn shaped_tokens(source: &Source, nodes: &[Node]) -> Vec<String> {
                 }
                 // Formatters indent docstrings.
                 "string_content"
-                    if ancestors.iter().rev().nth(1).is_some_and(|outer| outer.kind() == "expression_statement") =>
+                    if ancestors
+                        .iter()
+                        .rev()
+                        .nth(1)
+                        .is_some_and(|outer| outer.kind() == "expression_statement") =>
                 {
                     prose(&crate::text::joined(text.split_whitespace(), " "));
                     return false;
@@ -136,11 +163,20 @@ fn shaped_tokens(source: &Source, nodes: &[Node]) -> Vec<String> {
                     prose(&unescape_quotes(text));
                     return false;
                 }
-                "jsx_text" | "jsx_expression" if node.kind() == "jsx_text" || matches!(text, "{\" \"}" | "{' '}") => {
-                    out.extend(text.split_whitespace().filter(|_| node.kind() == "jsx_text").map(String::from));
+                "jsx_text" | "jsx_expression"
+                    if node.kind() == "jsx_text" || matches!(text, "{\" \"}" | "{' '}") =>
+                {
+                    out.extend(
+                        text.split_whitespace()
+                            .filter(|_| node.kind() == "jsx_text")
+                            .map(String::from),
+                    );
                     return false;
                 }
-                "parenthesized_expression" | "parenthesized_type" | "required_parameter" | "empty_statement" => {
+                "parenthesized_expression"
+                | "parenthesized_type"
+                | "required_parameter"
+                | "empty_statement" => {
                     return true;
                 }
                 "string" if parent == "concatenated_string" => return true,
@@ -151,7 +187,9 @@ fn shaped_tokens(source: &Source, nodes: &[Node]) -> Vec<String> {
                 {
                     return true;
                 }
-                "|" | "&" if source.language.is_script() && parent.ends_with("_type") => return false,
+                "|" | "&" if source.language.is_script() && parent.ends_with("_type") => {
+                    return false;
+                }
                 // Python's grammar has two trees for an annotation, one with parentheses around it and one without.
                 _ if source.language == Language::Python
                     && node.child_count() > 0
@@ -187,7 +225,9 @@ mod tests {
     use super::super::*;
 
     fn digest(path: &str, code: &str) -> String {
-        lookup(Language::of(path).unwrap(), code.as_bytes(), "f").remove(0).tokens
+        lookup(Language::of(path).unwrap(), code.as_bytes(), "f")
+            .remove(0)
+            .tokens
     }
 
     #[test]
@@ -203,7 +243,11 @@ mod tests {
                 "fn f() { match a { 1 => return b, 2 => c(), _ => d } }",
                 "fn f() { match a { 1 => { return b; } 2 => { c() } _ => { d } } }",
             ),
-            ("a.rs", "fn f() { assert!(a.all(|x| x > 1)); }", "fn f() { assert!(a.all(|x| { x > 1 })); }"),
+            (
+                "a.rs",
+                "fn f() { assert!(a.all(|x| x > 1)); }",
+                "fn f() { assert!(a.all(|x| { x > 1 })); }",
+            ),
             (
                 "a.py",
                 "def f(a) -> A[b] | C:\n  x = 'ab'\n  return a + 1, 2\n",
@@ -219,8 +263,16 @@ mod tests {
                 "function f() { return <p>a <b>c</b></p> }",
                 "function f() { return (\n<p>\n a{\" \"}\n <b>c</b>\n</p>\n); }",
             ),
-            ("a.go", "package p\nfunc f() { g(1, 2); h() }", "package p\nfunc f() {\n g(\n 1,\n 2,\n )\n h()\n}"),
-            ("a.md", "# F\n\nOne two\n\n* three\n", "F\n=\n\nOne\ntwo\n\n- three\n"),
+            (
+                "a.go",
+                "package p\nfunc f() { g(1, 2); h() }",
+                "package p\nfunc f() {\n g(\n 1,\n 2,\n )\n h()\n}",
+            ),
+            (
+                "a.md",
+                "# F\n\nOne two\n\n* three\n",
+                "F\n=\n\nOne\ntwo\n\n- three\n",
+            ),
         ] {
             assert_eq!(digest(path, narrow), digest(path, wide), "{narrow}");
         }
@@ -232,16 +284,52 @@ mod tests {
             ("a.rs", "fn f() { g((a,)) }", "fn f() { g((a)) }"),
             ("a.rs", "fn f() { g(|| { a }) }", "fn f() { g(|| { a; }) }"),
             ("a.rs", "fn f() { g(\"a b\") }", "fn f() { g(\"a  b\") }"),
-            ("a.rs", "#[test]\nfn f() {}", "#[test]\n#[ignore]\nfn f() {}"),
-            ("a.py", "def f():\n  if a:\n    b()\n    c()\n", "def f():\n  if a:\n    b()\n  c()\n"),
-            ("a.py", "def f():\n  return (a + b) * c\n", "def f():\n  return a + b * c\n"),
-            ("a.py", "def f():\n  return g('a', 'b')\n", "def f():\n  return g('a' 'b')\n"),
-            ("a.py", "def f():\n  return (a,)\n", "def f():\n  return (a)\n"),
+            (
+                "a.rs",
+                "#[test]\nfn f() {}",
+                "#[test]\n#[ignore]\nfn f() {}",
+            ),
+            (
+                "a.py",
+                "def f():\n  if a:\n    b()\n    c()\n",
+                "def f():\n  if a:\n    b()\n  c()\n",
+            ),
+            (
+                "a.py",
+                "def f():\n  return (a + b) * c\n",
+                "def f():\n  return a + b * c\n",
+            ),
+            (
+                "a.py",
+                "def f():\n  return g('a', 'b')\n",
+                "def f():\n  return g('a' 'b')\n",
+            ),
+            (
+                "a.py",
+                "def f():\n  return (a,)\n",
+                "def f():\n  return (a)\n",
+            ),
             ("a.py", "def f(): pass\n", "@skip\ndef f(): pass\n"),
-            ("a.ts", "function f() { return g() }", "function f() { return g }"),
-            ("a.js", "function f() { return a }", "function f() { return\n a }"),
-            ("a.js", "function f() { return `a ${b}` }", "function f() { return `a  ${b}` }"),
-            ("a.go", "package p\nfunc f() { g(\"a\") }", "package p\nfunc f() { g(\"b\") }"),
+            (
+                "a.ts",
+                "function f() { return g() }",
+                "function f() { return g }",
+            ),
+            (
+                "a.js",
+                "function f() { return a }",
+                "function f() { return\n a }",
+            ),
+            (
+                "a.js",
+                "function f() { return `a ${b}` }",
+                "function f() { return `a  ${b}` }",
+            ),
+            (
+                "a.go",
+                "package p\nfunc f() { g(\"a\") }",
+                "package p\nfunc f() { g(\"b\") }",
+            ),
             ("a.md", "# F\n\n[a](b)\n", "# F\n\n[a](c)\n"),
         ] {
             assert_ne!(digest(path, before), digest(path, after), "{before}");

@@ -5,12 +5,16 @@ use crate::syntax::{Source, SymbolKind};
 
 pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-        .filter(|word| (3..80).contains(&word.len()) && !word.starts_with(|c: char| c.is_ascii_digit()))
+        .filter(|word| {
+            (3..80).contains(&word.len()) && !word.starts_with(|c: char| c.is_ascii_digit())
+        })
 }
 
 /// String literals that could be the name of a flag, a command, a variable or a route.
 pub fn literals(text: &str) -> impl Iterator<Item = &str> {
-    re!(r#"["'`][\w/:{}-]{2,60}["'`]"#).find_iter(text).map(|quoted| &quoted.as_str()[1..quoted.len() - 1])
+    re!(r#"["'`][\w/:{}-]{2,60}["'`]"#)
+        .find_iter(text)
+        .map(|quoted| &quoted.as_str()[1..quoted.len() - 1])
 }
 
 /// Turns offsets into lines.
@@ -24,7 +28,10 @@ impl LineIndex {
 }
 
 pub(super) fn read(path: &str, text: &str) -> Facts {
-    let mut facts = Facts { notice: Notice::scan(path, text), ..Facts::default() };
+    let mut facts = Facts {
+        notice: Notice::scan(path, text),
+        ..Facts::default()
+    };
     for word in identifiers(text) {
         match facts.words.get_mut(word) {
             Some(count) => *count += 1,
@@ -33,20 +40,28 @@ pub(super) fn read(path: &str, text: &str) -> Facts {
     }
     let lines = LineIndex(memchr::memchr_iter(b'\n', text.as_bytes()).collect());
     manifests::read(path, text, &lines, &mut facts);
-    let Some(source) = Language::of(path).and_then(|language| Source::parse(language, text.as_bytes())) else {
+    let Some(source) =
+        Language::of(path).and_then(|language| Source::parse(language, text.as_bytes()))
+    else {
         return facts;
     };
     let found = source.definitions();
     let cited = |text: &str| {
         crate::text::joined(
-            re!(r"\b(?:N?FR|SC|REQ)-?\d+\b|\bStory \d+\.\d+").find_iter(text).map(|label| label.as_str()),
+            re!(r"\b(?:N?FR|SC|REQ)-?\d+\b|\bStory \d+\.\d+")
+                .find_iter(text)
+                .map(|label| label.as_str()),
             ",",
         )
     };
     let mut skipped_suite = 0..0;
     for symbol in &found {
         let mut definition = Definition::new(
-            if symbol.kind == SymbolKind::Test { Thing::Test } else { Thing::Symbol },
+            if symbol.kind == SymbolKind::Test {
+                Thing::Test
+            } else {
+                Thing::Symbol
+            },
             symbol.name(),
             path,
             symbol.lines(),
@@ -66,7 +81,8 @@ pub(super) fn read(path: &str, text: &str) -> Facts {
         match symbol.kind {
             SymbolKind::Test => {
                 definition.traits.extend(
-                    (is_skipped() || skipped_suite.contains(&symbol.node.start_byte())).then_some(Trait::Skipped),
+                    (is_skipped() || skipped_suite.contains(&symbol.node.start_byte()))
+                        .then_some(Trait::Skipped),
                 );
                 definition.note = cited(&format!(
                     "{} {}",
@@ -76,14 +92,16 @@ pub(super) fn read(path: &str, text: &str) -> Facts {
             }
             SymbolKind::Function => {
                 definition.traits.insert(Trait::Function);
-                if let Some(note) = stubs::stub_note(&source, symbol, text)
-                    .filter(|_| !is_test_file(path) && !symbol.path.iter().any(|name| name == "tests"))
-                {
+                if let Some(note) = stubs::stub_note(&source, symbol, text).filter(|_| {
+                    !is_test_file(path) && !symbol.path.iter().any(|name| name == "tests")
+                }) {
                     definition.traits.insert(Trait::Stub);
                     definition.note = note;
                 }
             }
-            SymbolKind::Module if source.language == Language::Rust => facts.modules.push(symbol.path.join("/")),
+            SymbolKind::Module if source.language == Language::Rust => {
+                facts.modules.push(symbol.path.join("/"))
+            }
             SymbolKind::Module if is_skipped() => skipped_suite = symbol.node.byte_range(),
             _ => {}
         }
@@ -91,13 +109,24 @@ pub(super) fn read(path: &str, text: &str) -> Facts {
     }
     if source.language == Language::Rust {
         // Also those inside macros such as cfg_if, which have no tree.
-        let declared = re!(r#"\bmod (?:r#)?(\w+);|(?:path = |include!\()"([^"]+\.rs)""#).captures_iter(text);
-        facts.modules.extend(declared.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str().into())));
+        let declared =
+            re!(r#"\bmod (?:r#)?(\w+);|(?:path = |include!\()"([^"]+\.rs)""#).captures_iter(text);
+        facts.modules.extend(
+            declared.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str().into())),
+        );
     }
-    if facts.definitions.iter().any(|found| found.kind == Thing::Test) {
-        let imports = re!(r"(?m)^\s*(?:use|import|from|\} from) [^\n]*|require\([^\n]*").find_iter(text);
+    if facts
+        .definitions
+        .iter()
+        .any(|found| found.kind == Thing::Test)
+    {
+        let imports =
+            re!(r"(?m)^\s*(?:use|import|from|\} from) [^\n]*|require\([^\n]*").find_iter(text);
         facts.imports = imports
-            .flat_map(|line| line.as_str().split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-'))
+            .flat_map(|line| {
+                line.as_str()
+                    .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-')
+            })
             .filter(|word| word.len() > 1)
             .map(String::from)
             .collect();
@@ -106,7 +135,14 @@ pub(super) fn read(path: &str, text: &str) -> Facts {
         // Rust keeps its tests at the end of the file that they test.
         let product = &text[..text.find("#[cfg(test)]\nmod tests {").unwrap_or(text.len())];
         facts.literals = literals(product).map(String::from).collect();
-        interface::read(path, product, &source, &found, &lines, &mut facts.definitions);
+        interface::read(
+            path,
+            product,
+            &source,
+            &found,
+            &lines,
+            &mut facts.definitions,
+        );
     }
     facts
 }

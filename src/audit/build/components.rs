@@ -26,11 +26,15 @@ pub struct Component {
 
 /// A file's folder, cut to three levels.
 pub fn component_of(path: &str) -> &str {
-    path.match_indices('/').take(3).last().map_or(".", |(slash, _)| &path[..slash])
+    path.match_indices('/')
+        .take(3)
+        .last()
+        .map_or(".", |(slash, _)| &path[..slash])
 }
 
 pub(super) fn is_source(path: &str) -> bool {
-    is_readable(path) && re!(r"\.(rs|py|[mc]?[jt]sx?|go|c|cc|cpp|java|kt|rb|php|cs|swift|sh)$").is_match(path)
+    is_readable(path)
+        && re!(r"\.(rs|py|[mc]?[jt]sx?|go|c|cc|cpp|java|kt|rb|php|cs|swift|sh)$").is_match(path)
 }
 
 pub(super) fn find(reading: &Reading, scope: &Scope) -> Vec<Component> {
@@ -39,10 +43,20 @@ pub(super) fn find(reading: &Reading, scope: &Scope) -> Vec<Component> {
             .is_match(path)
     });
     let projects: BTreeSet<&str> = manifests
-        .map(|path| if path.ends_with(".py") { "" } else { &path[..path.rfind('/').map_or(0, |slash| slash + 1)] })
+        .map(|path| {
+            if path.ends_with(".py") {
+                ""
+            } else {
+                &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+            }
+        })
         .collect();
     let mut components: BTreeMap<&str, Component> = BTreeMap::new();
-    for path in reading.files.iter().filter(|path| is_source(path) && scope.contains(path.as_bytes())) {
+    for path in reading
+        .files
+        .iter()
+        .filter(|path| is_source(path) && scope.contains(path.as_bytes()))
+    {
         let id = component_of(path);
         let new = || Component {
             id: id.into(),
@@ -68,7 +82,11 @@ pub(super) fn find(reading: &Reading, scope: &Scope) -> Vec<Component> {
     }
     for definition in &reading.definitions {
         if let Some(component) = components.get_mut(component_of(&definition.path)) {
-            *if definition.kind == Thing::Test { &mut component.tests } else { &mut component.definitions } += 1;
+            *if definition.kind == Thing::Test {
+                &mut component.tests
+            } else {
+                &mut component.definitions
+            } += 1;
             component.stubs += usize::from(definition.is(Trait::Stub));
         }
     }
@@ -83,25 +101,36 @@ impl Reading {
             Some(Language::Rust) => run.name == "cargo",
             Some(Language::Go) => run.name == "go",
             Some(Language::Python) => run.name == "pytest",
-            language => language.is_some_and(Language::is_script) && ["npm", "pnpm", "yarn"].contains(&&run.name[..]),
+            language => {
+                language.is_some_and(Language::is_script)
+                    && ["npm", "pnpm", "yarn"].contains(&&run.name[..])
+            }
         };
-        let dead: BTreeSet<&String> =
-            self.definitions.iter().filter(|found| found.is(Trait::NeverCompiled)).map(|found| &found.path).collect();
+        let dead: BTreeSet<&String> = self
+            .definitions
+            .iter()
+            .filter(|found| found.is(Trait::NeverCompiled))
+            .map(|found| &found.path)
+            .collect();
         for component in &mut self.components {
             let own = self.files.iter().filter(|path| {
-                component_of(path) == component.id && folder.contains(path.as_bytes()) && is_built(path)
+                component_of(path) == component.id
+                    && folder.contains(path.as_bytes())
+                    && is_built(path)
             });
             let files: Vec<&String> = own.filter(|path| !dead.contains(path)).collect();
             if files.is_empty() {
                 continue;
             }
             let is_imported = |test: &String| {
-                let stem = |path: &&String| Some(std::path::Path::new(path).file_stem()?.to_str()?.to_owned());
+                let stem = |path: &&String| {
+                    Some(std::path::Path::new(path).file_stem()?.to_str()?.to_owned())
+                };
                 self.imports.get(test).is_some_and(|imports| {
-                    files
-                        .iter()
-                        .filter_map(stem)
-                        .any(|stem| imports.contains(&stem) && !["index", "mod", "lib", "main"].contains(&&stem[..]))
+                    files.iter().filter_map(stem).any(|stem| {
+                        imports.contains(&stem)
+                            && !["index", "mod", "lib", "main"].contains(&&stem[..])
+                    })
                 })
             };
             let worst = |wanted: &dyn Fn(&String) -> bool| {

@@ -42,50 +42,85 @@ fn removed(path: &str, old: &str, new: &str) -> Vec<(Was, String)> {
         r"(?m)^[ \t]*(?:(?:pub(?:\([a-z]+\))?|export|default|async|abstract|unsafe) )*(?:fn|def|function|class|struct|enum|trait|interface|type|func(?: \([^)]*\))?) (\w+)|^(?:pub |export )?(?:const|static) (\w+)|^[ \t]*const (\w+) = (?:async )?\(|^[ \t]+(?:async |private |public |static )*(\w+)\([^\n]*\{$"
     );
     let defined = definition
-        .captures_iter(if Language::of(path).is_some() { &gone } else { "" })
+        .captures_iter(if Language::of(path).is_some() {
+            &gone
+        } else {
+            ""
+        })
         .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str()));
     let words = re!(r"\b[A-Z][A-Z0-9]*(_[A-Z0-9]+)+\b|--[a-z][a-z0-9-]+")
         .find_iter(&gone)
         .map(|word| word.as_str())
         .chain(code::literals(&gone));
     // Fields and variants, which clap's derive turns into flags and subcommands.
-    let members = re!(r"(?m)^ {4,8}(?:pub )?(?:([a-z_]+):|([A-Z]\w+)[ ({,])").captures_iter(if old.contains("clap") {
-        &gone
-    } else {
-        ""
-    });
-    let members = members.filter_map(|found| Some(parts(found.get(1).or(found.get(2))?.as_str()).join("-")));
-    let words =
-        words.map(|word| word.trim_start_matches('-').to_owned()).chain(members).filter(|_| !is_test_file(path));
-    defined.map(|name| (Was::Definition, name.to_owned())).chain(words.map(|word| (Was::Word, word))).collect()
+    let members = re!(r"(?m)^ {4,8}(?:pub )?(?:([a-z_]+):|([A-Z]\w+)[ ({,])")
+        .captures_iter(if old.contains("clap") { &gone } else { "" });
+    let members =
+        members.filter_map(|found| Some(parts(found.get(1).or(found.get(2))?.as_str()).join("-")));
+    let words = words
+        .map(|word| word.trim_start_matches('-').to_owned())
+        .chain(members)
+        .filter(|_| !is_test_file(path));
+    defined
+        .map(|name| (Was::Definition, name.to_owned()))
+        .chain(words.map(|word| (Was::Word, word)))
+        .collect()
 }
 
-pub(super) fn read(repo: &Repo, snapshot: Snapshot, tip: Option<Commit>, source_bytes: usize, reading: &mut Reading) {
-    let commits: Vec<Commit> = tip.into_iter().flat_map(|tip| repo.first_parents(tip)).take(MAX_COMMITS).collect();
-    let newer = std::iter::once((snapshot, None))
-        .chain(commits.iter().map(|commit| (commit.snapshot, Some(commit.id.to_string()))));
+pub(super) fn read(
+    repo: &Repo,
+    snapshot: Snapshot,
+    tip: Option<Commit>,
+    source_bytes: usize,
+    reading: &mut Reading,
+) {
+    let commits: Vec<Commit> = tip
+        .into_iter()
+        .flat_map(|tip| repo.first_parents(tip))
+        .take(MAX_COMMITS)
+        .collect();
+    let newer = std::iter::once((snapshot, None)).chain(
+        commits
+            .iter()
+            .map(|commit| (commit.snapshot, Some(commit.id.to_string()))),
+    );
     let steps: Vec<_> = newer.zip(&commits).collect();
     let changes = steps.par_iter().flat_map_iter(|((new, commit), old)| {
         let mut changes = Vec::new();
         // A partial clone may lack old trees, and then history is just shorter.
-        let _ = repo.diff(old.snapshot, *new, &Scope::everything(), &mut |path, old, new| {
-            changes.push((commit, path.to_string(), old, new))
-        });
+        let _ = repo.diff(
+            old.snapshot,
+            *new,
+            &Scope::everything(),
+            &mut |path, old, new| changes.push((commit, path.to_string(), old, new)),
+        );
         changes
     });
     let all: Vec<_> = changes.collect();
     let name = |path: &'_ str| path.rsplit('/').next().unwrap_or_default().to_owned();
     // A file of the same name that one commit adds as it deletes another is that file, moved and edited.
-    let added = all.iter().filter(|(_, path, old, _)| old.is_none() && reading.files.contains(path));
-    let added: HashMap<_, &String> = added.map(|(commit, path, ..)| ((*commit, name(path)), path)).collect();
-    let changes: Vec<_> =
-        all.iter().filter_map(|(commit, path, old, new)| Some((*commit, path.clone(), (*old)?, *new))).collect();
+    let added = all
+        .iter()
+        .filter(|(_, path, old, _)| old.is_none() && reading.files.contains(path));
+    let added: HashMap<_, &String> = added
+        .map(|(commit, path, ..)| ((*commit, name(path)), path))
+        .collect();
+    let changes: Vec<_> = all
+        .iter()
+        .filter_map(|(commit, path, old, new)| Some((*commit, path.clone(), (*old)?, *new)))
+        .collect();
 
-    let present = repo.files(snapshot, &Scope::everything()).unwrap_or_default();
-    let by_blob: HashMap<ObjectId, String> = present.into_iter().map(|(path, blob)| (blob, path.to_string())).collect();
+    let present = repo
+        .files(snapshot, &Scope::everything())
+        .unwrap_or_default();
+    let by_blob: HashMap<ObjectId, String> = present
+        .into_iter()
+        .map(|(path, blob)| (blob, path.to_string()))
+        .collect();
     let mut seen = HashSet::new();
-    for (commit, path, old, _) in
-        changes.iter().filter(|(_, path, _, new)| new.is_none() && !reading.files.contains(path))
+    for (commit, path, old, _) in changes
+        .iter()
+        .filter(|(_, path, _, new)| new.is_none() && !reading.files.contains(path))
     {
         let former = Former {
             was: Was::File,
@@ -98,11 +133,18 @@ pub(super) fn read(repo: &Repo, snapshot: Snapshot, tip: Option<Commit>, source_
                 .or(added.get(&(*commit, name(path))).copied())
                 .cloned(),
         };
-        reading.formers.extend(seen.insert((Was::File, path.clone())).then_some(former));
+        reading
+            .formers
+            .extend(seen.insert((Was::File, path.clone())).then_some(former));
     }
 
-    let is_code = |path: &str| is_readable(path) && (Language::of(path).is_some() || path.ends_with("package.json"));
-    let versions: Vec<_> = changes.iter().filter(|(_, path, ..)| is_code(path)).collect();
+    let is_code = |path: &str| {
+        is_readable(path) && (Language::of(path).is_some() || path.ends_with("package.json"))
+    };
+    let versions: Vec<_> = changes
+        .iter()
+        .filter(|(_, path, ..)| is_code(path))
+        .collect();
     let (mut budget, mut read) = ((source_bytes * BUDGET.0).max(BUDGET.1), 0);
     let mut homes: HashMap<String, String> = HashMap::new();
     for batch in versions.chunks(64) {
@@ -116,7 +158,9 @@ pub(super) fn read(repo: &Repo, snapshot: Snapshot, tip: Option<Commit>, source_
             let (old, new) = (text(Some(old)), text(new));
             (old.len() + new.len(), removed(path, &old, &new))
         };
-        for ((commit, path, ..), (size, removed)) in batch.iter().zip(batch.par_iter().map(compare).collect::<Vec<_>>())
+        for ((commit, path, ..), (size, removed)) in batch
+            .iter()
+            .zip(batch.par_iter().map(compare).collect::<Vec<_>>())
         {
             budget = budget.saturating_sub(size);
             for (was, name) in removed.into_iter().filter(|key| seen.insert(key.clone())) {
@@ -135,9 +179,16 @@ pub(super) fn read(repo: &Repo, snapshot: Snapshot, tip: Option<Commit>, source_
             break;
         }
     }
-    let defined: HashSet<(String, String)> =
-        reading.definitions.iter().map(|found| (found.name.clone(), found.path.clone())).collect();
-    for definition in reading.definitions.iter_mut().filter(|found| found.kind == Thing::Symbol) {
+    let defined: HashSet<(String, String)> = reading
+        .definitions
+        .iter()
+        .map(|found| (found.name.clone(), found.path.clone()))
+        .collect();
+    for definition in reading
+        .definitions
+        .iter_mut()
+        .filter(|found| found.kind == Thing::Symbol)
+    {
         definition.moved_from = homes
             .get(&definition.name)
             .filter(|home| !defined.contains(&(definition.name.clone(), (*home).clone())))

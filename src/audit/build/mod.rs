@@ -69,7 +69,17 @@ pub struct Definition {
 impl Definition {
     fn new(kind: Thing, name: &str, path: &str, lines: Lines) -> Self {
         let (within, spellings, traits, note, moved_from) = Default::default();
-        Self { kind, name: name.into(), within, spellings, path: path.into(), lines, traits, note, moved_from }
+        Self {
+            kind,
+            name: name.into(),
+            within,
+            spellings,
+            path: path.into(),
+            lines,
+            traits,
+            note,
+            moved_from,
+        }
     }
 
     pub fn is(&self, wanted: Trait) -> bool {
@@ -77,7 +87,10 @@ impl Definition {
     }
 
     pub fn place(&self) -> Place {
-        Place { path: self.path.clone(), lines: Some(self.lines) }
+        Place {
+            path: self.path.clone(),
+            lines: Some(self.lines),
+        }
     }
 }
 
@@ -113,7 +126,8 @@ pub struct Reading {
 }
 
 pub fn is_test_file(path: &str) -> bool {
-    re!(r"(^|/)(tests?|__tests__|e2e|spec|benches)/|(^|/)test_[^/]*$|[._](test|spec)\.\w+$").is_match(path)
+    re!(r"(^|/)(tests?|__tests__|e2e|spec|benches)/|(^|/)test_[^/]*$|[._](test|spec)\.\w+$")
+        .is_match(path)
 }
 
 /// Other people's code, and what tools have generated.
@@ -136,14 +150,22 @@ pub fn read(
     run: &str,
 ) -> Result<Reading> {
     // Names are looked up in the whole repository: what lies outside a scope is not absent.
-    let files: Vec<(String, ObjectId)> =
-        repo.files(snapshot, &Scope::everything())?.into_iter().map(|(path, blob)| (path.to_string(), blob)).collect();
-    let wanted: Vec<_> = files.iter().filter(|(path, _)| is_readable(path) && !documents.contains(path)).collect();
+    let files: Vec<(String, ObjectId)> = repo
+        .files(snapshot, &Scope::everything())?
+        .into_iter()
+        .map(|(path, blob)| (path.to_string(), blob))
+        .collect();
+    let wanted: Vec<_> = files
+        .iter()
+        .filter(|(path, _)| is_readable(path) && !documents.contains(path))
+        .collect();
     let progress = Progress::new("Reading code", wanted.len());
     let read = |(path, blob): &&(String, ObjectId)| {
         progress.step();
         let data = match repo.blob(*blob) {
-            Err(error) if error.code == crate::error::Code::MissingObject => return Err(error.within(path)),
+            Err(error) if error.code == crate::error::Code::MissingObject => {
+                return Err(error.within(path));
+            }
             data => data.ok().filter(|data| data.len() <= MAX_SOURCE_BYTES),
         };
         Ok(data.map(|data| {
@@ -160,48 +182,75 @@ pub fn read(
     let facts: Vec<Option<(usize, Facts)>> = wanted.par_iter().map(read).collect::<Result<_>>()?;
     drop(progress);
 
-    let mut reading =
-        Reading { run: run.into(), files: files.iter().map(|(path, _)| path.clone()).collect(), ..Reading::default() };
+    let mut reading = Reading {
+        run: run.into(),
+        files: files.iter().map(|(path, _)| path.clone()).collect(),
+        ..Reading::default()
+    };
     let unread: Vec<&str> = wanted
         .iter()
         .zip(&facts)
         .filter(|((path, _), facts)| facts.is_none() && Language::of(path).is_some())
         .map(|((path, _), _)| &path[..])
         .collect();
-    reading.limits.extend(
-        (!unread.is_empty()).then(|| format!("These source files are too large, or unreadable: {}", unread.join(" "))),
-    );
+    reading.limits.extend((!unread.is_empty()).then(|| {
+        format!(
+            "These source files are too large, or unreadable: {}",
+            unread.join(" ")
+        )
+    }));
     let mut facts: Vec<(&String, usize, Facts)> = wanted
         .iter()
         .zip(facts)
         .filter_map(|((path, _), facts)| facts.map(|(size, facts)| (path, size, facts)))
         .collect();
-    let source_bytes = facts.iter().filter(|(path, ..)| Language::of(path).is_some()).map(|(_, size, _)| size).sum();
+    let source_bytes = facts
+        .iter()
+        .filter(|(path, ..)| Language::of(path).is_some())
+        .map(|(_, size, _)| size)
+        .sum();
     facts.sort_by_cached_key(|(path, ..)| (Language::of(path).is_none(), is_test_file(path)));
     stubs::mark_called(&mut facts);
     stubs::mark_never_compiled(&mut facts);
 
     let mut words = std::collections::HashMap::new();
     for (path, _, facts) in facts {
-        facts.words.into_keys().for_each(|word| _ = words.entry(word).or_insert(path));
+        facts
+            .words
+            .into_keys()
+            .for_each(|word| _ = words.entry(word).or_insert(path));
         facts
             .literals
             .into_iter()
             .filter(|_| !is_test_file(path))
-            .for_each(|literal| _ = reading.literals.entry(literal).or_insert_with(|| path.clone()));
+            .for_each(|literal| {
+                _ = reading
+                    .literals
+                    .entry(literal)
+                    .or_insert_with(|| path.clone())
+            });
         reading.imports.extend(
-            facts.definitions.iter().any(|found| found.kind == Thing::Test).then(|| (path.clone(), facts.imports)),
+            facts
+                .definitions
+                .iter()
+                .any(|found| found.kind == Thing::Test)
+                .then(|| (path.clone(), facts.imports)),
         );
         reading.definitions.extend(facts.definitions);
         reading.notices.extend(facts.notice);
     }
-    reading.words = words.into_iter().map(|(word, path)| (word, path.clone())).collect();
+    reading.words = words
+        .into_iter()
+        .map(|(word, path)| (word, path.clone()))
+        .collect();
     for definition in reading
         .definitions
         .iter_mut()
         .filter(|definition| matches!(definition.kind, Thing::Subcommand | Thing::Dependency))
     {
-        definition.spellings.extend(Some(parts(&definition.name).join("_")).filter(|other| *other != definition.name));
+        definition.spellings.extend(
+            Some(parts(&definition.name).join("_")).filter(|other| *other != definition.name),
+        );
     }
     reading.components = components::find(&reading, scope);
     history::read(repo, snapshot, tip, source_bytes, &mut reading);
@@ -209,12 +258,26 @@ pub fn read(
 }
 
 /// The product's source in a scope, each file with its text, for a model to read.
-pub fn sources(repo: &Repo, snapshot: Snapshot, scope: &Scope, documents: &[String]) -> Result<Vec<(String, String)>> {
-    let files = repo.files(snapshot, scope)?.into_iter().map(|(path, blob)| (path.to_string(), blob));
-    let wanted =
-        files.filter(|(path, _)| components::is_source(path) && !is_test_file(path) && !documents.contains(path));
+pub fn sources(
+    repo: &Repo,
+    snapshot: Snapshot,
+    scope: &Scope,
+    documents: &[String],
+) -> Result<Vec<(String, String)>> {
+    let files = repo
+        .files(snapshot, scope)?
+        .into_iter()
+        .map(|(path, blob)| (path.to_string(), blob));
+    let wanted = files.filter(|(path, _)| {
+        components::is_source(path) && !is_test_file(path) && !documents.contains(path)
+    });
     let text = |blob| {
-        repo.blob(blob).ok().filter(|data| data.len() <= MAX_SOURCE_BYTES).and_then(|data| String::from_utf8(data).ok())
+        repo.blob(blob)
+            .ok()
+            .filter(|data| data.len() <= MAX_SOURCE_BYTES)
+            .and_then(|data| String::from_utf8(data).ok())
     };
-    Ok(wanted.filter_map(|(path, blob)| Some((path, text(blob)?))).collect())
+    Ok(wanted
+        .filter_map(|(path, blob)| Some((path, text(blob)?)))
+        .collect())
 }

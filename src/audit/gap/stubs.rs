@@ -16,12 +16,20 @@ pub fn tie<'r>(plan: &Plan, reading: &'r Reading) -> HashMap<String, Vec<&'r Def
         .for_each(|function| files.entry(&function.path).or_default().push(function));
     let mut tasks: HashMap<&str, Vec<(&Statement, &String)>> = HashMap::new();
     for task in plan.statements.iter().filter(|task| {
-        task.is_ticked() && !words::re!(r"(?i)\b(stub|placeholder|skeleton|scaffold)").is_match(&task.text)
+        task.is_ticked()
+            && !words::re!(r"(?i)\b(stub|placeholder|skeleton|scaffold)").is_match(&task.text)
     }) {
-        for path in
-            task.names.iter().filter_map(|named| if let Name::Path { path } = &named.name { Some(path) } else { None })
-        {
-            tasks.entry(path.rsplit('/').next().unwrap_or(path)).or_default().push((task, path));
+        for path in task.names.iter().filter_map(|named| {
+            if let Name::Path { path } = &named.name {
+                Some(path)
+            } else {
+                None
+            }
+        }) {
+            tasks
+                .entry(path.rsplit('/').next().unwrap_or(path))
+                .or_default()
+                .push((task, path));
         }
     }
 
@@ -34,12 +42,19 @@ pub fn tie<'r>(plan: &Plan, reading: &'r Reading) -> HashMap<String, Vec<&'r Def
             .filter(|(_, path)| file.ends_with(*path));
         let all_stubs = functions.iter().all(|function| function.is(Trait::Stub));
         for stub in functions.iter().filter(|function| function.is(Trait::Stub)) {
-            let (name, both) = (stems(&stub.name), stems(&format!("{} {}", stub.name, stub.note)));
+            let (name, both) = (
+                stems(&stub.name),
+                stems(&format!("{} {}", stub.name, stub.note)),
+            );
             let score = |&(task, path): &(&'_ Statement, &String)| {
                 let words = stems(&task.text.replace(path, ""));
                 let shared = words.intersection(&both).count();
                 // One word is enough if it is the stub's whole name, or the file has nothing else.
-                if shared >= 2 || (shared == 1 && name.is_subset(&words)) { shared + 1 } else { usize::from(all_stubs) }
+                if shared >= 2 || (shared == 1 && name.is_subset(&words)) {
+                    shared + 1
+                } else {
+                    usize::from(all_stubs)
+                }
             };
             let best = naming.clone().map(score).max().filter(|&best| best > 0);
             naming

@@ -35,7 +35,11 @@ struct Prompt {
 
 macro_rules! prompt {
     ($stage:literal, $version:literal) => {
-        Prompt { stage: $stage, version: $version, text: include_str!(concat!("prompts/", $version, ".txt")) }
+        Prompt {
+            stage: $stage,
+            version: $version,
+            text: include_str!(concat!("prompts/", $version, ".txt")),
+        }
     };
 }
 
@@ -55,7 +59,13 @@ pub struct Session<'m> {
 
 impl Model {
     pub fn session(&self, repo: &Repo) -> Session<'_> {
-        Session { model: self, cache: repo.cache("model"), stages: Vec::new(), dropped: 0, timed_out: 0 }
+        Session {
+            model: self,
+            cache: repo.cache("model"),
+            stages: Vec::new(),
+            dropped: 0,
+            timed_out: 0,
+        }
     }
 }
 
@@ -72,7 +82,12 @@ fn objects(reply: &str) -> Option<Vec<Value>> {
             .and_then(Value::as_object)
             .is_some_and(|object| object.values().any(|inner| inner[0].is_object()));
         let value = value.filter(|_| !is_wrapper);
-        rest = &rest[start + if value.is_some() { stream.byte_offset() } else { 1 }..];
+        rest = &rest[start
+            + if value.is_some() {
+                stream.byte_offset()
+            } else {
+                1
+            }..];
         found.extend(value);
     }
     (!found.is_empty() || is_empty_list).then_some(found)
@@ -83,10 +98,12 @@ impl Session<'_> {
         let general =
             "A model read the prose. Its quotations and ids were checked, and its judgement was not.".to_owned();
         std::iter::once(general)
-            .chain(
-                (self.timed_out > 0)
-                    .then(|| format!("The model ran out of time on {}.", counted(self.timed_out, "prompt"))),
-            )
+            .chain((self.timed_out > 0).then(|| {
+                format!(
+                    "The model ran out of time on {}.",
+                    counted(self.timed_out, "prompt")
+                )
+            }))
             .collect()
     }
 
@@ -95,7 +112,9 @@ impl Session<'_> {
         let mut batches: Vec<String> = Vec::new();
         for piece in pieces {
             match batches.last_mut() {
-                Some(batch) if batch.len() + piece.len() <= self.model.batch => batch.push_str(&piece),
+                Some(batch) if batch.len() + piece.len() <= self.model.batch => {
+                    batch.push_str(&piece)
+                }
                 _ => batches.push(piece),
             }
         }
@@ -107,12 +126,19 @@ impl Session<'_> {
     }
 
     fn estimate(&self, work: &str, stages: &[(&Prompt, &[String])]) {
-        let all = || stages.iter().flat_map(|(prompt, inputs)| inputs.iter().map(move |input| (prompt, input)));
+        let all = || {
+            stages
+                .iter()
+                .flat_map(|(prompt, inputs)| inputs.iter().map(move |input| (prompt, input)))
+        };
         let sizes: Vec<usize> = all()
             .filter(|(prompt, input)| self.cache.get::<String>(self.key(prompt, input)).is_none())
             .map(|(prompt, input)| prompt.text.len() + input.len())
             .collect();
-        let (prompts, tokens) = (counted(sizes.len(), "prompt"), sizes.iter().sum::<usize>() / 4);
+        let (prompts, tokens) = (
+            counted(sizes.len(), "prompt"),
+            sizes.iter().sum::<usize>() / 4,
+        );
         (self.model.announce)(format!(
             "{work}: {prompts}, about {tokens} tokens; {} answered before.",
             all().count() - sizes.len()
@@ -120,7 +146,11 @@ impl Session<'_> {
     }
 
     /// The answers that have the right shape, each with the input that it is for.
-    fn ask<'i, A: DeserializeOwned>(&mut self, prompt: &Prompt, inputs: &'i [String]) -> Result<Vec<(&'i str, A)>> {
+    fn ask<'i, A: DeserializeOwned>(
+        &mut self,
+        prompt: &Prompt,
+        inputs: &'i [String],
+    ) -> Result<Vec<(&'i str, A)>> {
         self.stages.push(Stage {
             stage: prompt.stage.into(),
             model: self.model.command.clone(),
@@ -130,7 +160,11 @@ impl Session<'_> {
         for (number, input) in (1..).zip(inputs) {
             let reply = match self.cache.get(self.key(prompt, input)) {
                 Some(reply) => Some(reply),
-                None => self.call(prompt, input, &format!("{} {number}/{}", prompt.stage, inputs.len()))?,
+                None => self.call(
+                    prompt,
+                    input,
+                    &format!("{} {number}/{}", prompt.stage, inputs.len()),
+                )?,
             };
             let found = reply.as_deref().and_then(objects);
             self.dropped += usize::from(found.is_none());
@@ -147,9 +181,14 @@ impl Session<'_> {
     /// `None` if it ran out of time.
     fn call(&mut self, prompt: &Prompt, input: &str, label: &str) -> Result<Option<String>> {
         // An agent that started in the repository could read what its stage must not see.
-        let empty = tempfile::tempdir()
-            .map_err(|cause| crate::error::Error::io("create a folder in", &std::env::temp_dir(), &cause))?;
-        let [shell, flag] = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
+        let empty = tempfile::tempdir().map_err(|cause| {
+            crate::error::Error::io("create a folder in", &std::env::temp_dir(), &cause)
+        })?;
+        let [shell, flag] = if cfg!(windows) {
+            ["cmd", "/C"]
+        } else {
+            ["sh", "-c"]
+        };
         let mut process = command(shell);
         process
             .arg(flag)
@@ -157,7 +196,12 @@ impl Session<'_> {
             .current_dir(&empty)
             .env_remove("OLDPWD")
             .env("PWD", empty.path());
-        let finished = supervise(process, Some(&format!("{}\n{input}", prompt.text)), self.model.limit, label)?;
+        let finished = supervise(
+            process,
+            Some(&format!("{}\n{input}", prompt.text)),
+            self.model.limit,
+            label,
+        )?;
         let why = match finished.ending {
             Ending::Exited(Some(0)) => {
                 let reply = clipped(&finished.output, 200_000).into_owned();
@@ -173,7 +217,10 @@ impl Session<'_> {
             Ending::Exited(code) => format!(
                 "it exited with {}: {}",
                 code.unwrap_or(-1),
-                clipped(finished.errors.trim().lines().last().unwrap_or_default(), 300)
+                clipped(
+                    finished.errors.trim().lines().last().unwrap_or_default(),
+                    300
+                )
             ),
             Ending::NotStarted(why) => why,
         };
@@ -192,7 +239,9 @@ fn with_absolute_paths(line: &str) -> String {
         is_file
             .then(|| std::path::absolute(path).ok())
             .flatten()
-            .map_or(word.to_owned(), |path| crate::text::shell_word(&path.to_string_lossy()).into_owned())
+            .map_or(word.to_owned(), |path| {
+                crate::text::shell_word(&path.to_string_lossy()).into_owned()
+            })
     };
     crate::text::joined(line.split(' ').enumerate().map(absolute), " ")
 }
@@ -207,5 +256,8 @@ fn replies_are_read_through_fences_chatter_wrappers_and_cuts() {
     ] {
         assert_eq!(objects(reply), one, "{reply}");
     }
-    assert_eq!((objects("[ ]"), objects("No idea.")), (Some(Vec::new()), None));
+    assert_eq!(
+        (objects("[ ]"), objects("No idea.")),
+        (Some(Vec::new()), None)
+    );
 }

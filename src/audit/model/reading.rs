@@ -30,9 +30,12 @@ fn find_quote(text: &str, quote: &str) -> Option<Lines> {
         squeezed.extend(line.chars().filter(counts));
         ends.push(squeezed.len());
     }
-    let start = squeezed.find(&wanted).filter(|_| wanted.len() >= MIN_QUOTE)?;
+    let start = squeezed
+        .find(&wanted)
+        .filter(|_| wanted.len() >= MIN_QUOTE)?;
     Some(Lines::of(
-        ends.partition_point(|&end| end <= start)..ends.partition_point(|&end| end < start + wanted.len()) + 1,
+        ends.partition_point(|&end| end <= start)
+            ..ends.partition_point(|&end| end < start + wanted.len()) + 1,
     ))
 }
 
@@ -43,8 +46,12 @@ fn header(path: &str) -> String {
 impl Session<'_> {
     fn inputs(&self, files: &[(&String, &String)]) -> Vec<String> {
         let pieces = files.iter().flat_map(|(path, text)| {
-            let lines = text.lines().map(|line| format!("{}\n", clipped(line, self.model.batch / 4)));
-            self.batches(lines).into_iter().map(|piece| header(path) + &piece)
+            let lines = text
+                .lines()
+                .map(|line| format!("{}\n", clipped(line, self.model.batch / 4)));
+            self.batches(lines)
+                .into_iter()
+                .map(|piece| header(path) + &piece)
         });
         self.batches(pieces)
     }
@@ -62,8 +69,9 @@ impl Session<'_> {
             let shown = files.iter().enumerate().filter(|(_, (path, _))| {
                 (answer.path.is_empty() || **path == answer.path) && input.contains(&header(path))
             });
-            let (index, lines) =
-                shown.into_iter().find_map(|(index, (_, text))| Some((index, find_quote(text, &answer.quote)?)))?;
+            let (index, lines) = shown
+                .into_iter()
+                .find_map(|(index, (_, text))| Some((index, find_quote(text, &answer.quote)?)))?;
             Some((index, lines, answer))
         };
         let valid: Vec<_> = answers.into_iter().filter_map(locate).collect();
@@ -72,9 +80,20 @@ impl Session<'_> {
     }
 
     /// Adds the statements that the built-in reader missed, and returns what was observed in the code.
-    pub fn read(&mut self, sources: &[Source], plan: &mut Plan, code: &[(String, String)]) -> Result<Vec<Evidence>> {
-        let sources: Vec<&Source> = sources.iter().filter(|source| !source.document.is_archived()).collect();
-        let documents: Vec<_> = sources.iter().map(|source| (&source.document.path, &source.text)).collect();
+    pub fn read(
+        &mut self,
+        sources: &[Source],
+        plan: &mut Plan,
+        code: &[(String, String)],
+    ) -> Result<Vec<Evidence>> {
+        let sources: Vec<&Source> = sources
+            .iter()
+            .filter(|source| !source.document.is_archived())
+            .collect();
+        let documents: Vec<_> = sources
+            .iter()
+            .map(|source| (&source.document.path, &source.text))
+            .collect();
         let code: Vec<_> = code.iter().map(|(path, text)| (path, text)).collect();
         let (for_plan, for_build) = (self.inputs(&documents), self.inputs(&code));
         self.estimate(
@@ -84,20 +103,37 @@ impl Session<'_> {
 
         let bare = |text: &str| crate::audit::words::folded(text);
         let mut known: HashMap<String, Vec<(Lines, String)>> = HashMap::new();
-        let read = plan.statements.iter().map(|statement| (&statement.path, statement.lines, &statement.text));
-        read.chain(plan.aspirations.iter().map(|wish| (&wish.path, wish.lines, &wish.text)))
-            .for_each(|(path, lines, text)| known.entry(path.clone()).or_default().push((lines, bare(text))));
+        let read = plan
+            .statements
+            .iter()
+            .map(|statement| (&statement.path, statement.lines, &statement.text));
+        read.chain(
+            plan.aspirations
+                .iter()
+                .map(|wish| (&wish.path, wish.lines, &wish.text)),
+        )
+        .for_each(|(path, lines, text)| {
+            known
+                .entry(path.clone())
+                .or_default()
+                .push((lines, bare(text)))
+        });
         for (index, lines, answer) in self.validated(&PLAN, &for_plan, &documents)? {
-            let (document, text) =
-                (&sources[index].document, crate::text::joined(answer.quote.split_whitespace(), " "));
+            let (document, text) = (
+                &sources[index].document,
+                crate::text::joined(answer.quote.split_whitespace(), " "),
+            );
             let known = known.entry(document.path.clone()).or_default();
             if !known.iter().any(|(other, words)| {
                 *words == bare(&text)
-                    || (other.overlaps(lines) && (words.contains(&bare(&text)) || bare(&text).contains(words)))
+                    || (other.overlaps(lines)
+                        && (words.contains(&bare(&text)) || bare(&text).contains(words)))
             }) {
                 known.push((lines, bare(&text)));
-                let requirement =
-                    answer.requirement.and_then(|word| Requirement::read(&word).ok()).unwrap_or(Requirement::Unknown);
+                let requirement = answer
+                    .requirement
+                    .and_then(|word| Requirement::read(&word).ok())
+                    .unwrap_or(Requirement::Unknown);
                 // With no names, it cannot pass for a built-in finding.
                 plan.statements.push(Statement {
                     requirement,
@@ -109,14 +145,24 @@ impl Session<'_> {
         }
         let observe = |(index, lines, answer): (usize, Lines, Quoted)| {
             // The judge must get no code, not even by way of a summary.
-            let summary = answer.summary.unwrap_or_default().replace(answer.quote.trim(), "this line");
+            let summary = answer
+                .summary
+                .unwrap_or_default()
+                .replace(answer.quote.trim(), "this line");
             Evidence::new(
                 Proof::Code,
                 code[index].0,
                 Some(lines),
-                format!("A model reads: {}", clipped(&crate::text::joined(summary.split_whitespace(), " "), 300)),
+                format!(
+                    "A model reads: {}",
+                    clipped(&crate::text::joined(summary.split_whitespace(), " "), 300)
+                ),
             )
         };
-        Ok(self.validated(&BUILD, &for_build, &code)?.into_iter().map(observe).collect())
+        Ok(self
+            .validated(&BUILD, &for_build, &code)?
+            .into_iter()
+            .map(observe)
+            .collect())
     }
 }

@@ -54,8 +54,11 @@ impl Document {
     /// Labels such as T001 start again in each feature.
     pub fn feature(&self) -> String {
         let folder =
-            re!(r"^(?:.*/)?(?:openspec/changes/(?:archive/)?[^/]+|specs/[^/]+|_bmad-output)/").find(&self.path);
-        folder.map_or("", |folder| folder.as_str().trim_end_matches('/')).into()
+            re!(r"^(?:.*/)?(?:openspec/changes/(?:archive/)?[^/]+|specs/[^/]+|_bmad-output)/")
+                .find(&self.path);
+        folder
+            .map_or("", |folder| folder.as_str().trim_end_matches('/'))
+            .into()
     }
 
     pub fn is_archived(&self) -> bool {
@@ -65,16 +68,38 @@ impl Document {
 
 impl Display for Document {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { path, date, format, genre, layout, entered_by, .. } = self;
-        let way = if *entered_by == Entry::Named { "named" } else { "found by layout" };
-        write!(f, "{path}: {format} {genre}, {layout}, {way}, {date}, SHA-256 {}", short_id(&self.sha256))?;
+        let Self {
+            path,
+            date,
+            format,
+            genre,
+            layout,
+            entered_by,
+            ..
+        } = self;
+        let way = if *entered_by == Entry::Named {
+            "named"
+        } else {
+            "found by layout"
+        };
+        write!(
+            f,
+            "{path}: {format} {genre}, {layout}, {way}, {date}, SHA-256 {}",
+            short_id(&self.sha256)
+        )?;
         if !self.discarded.is_empty() {
             write!(f, "; conversion discarded {}", self.discarded.join(", "))?;
         }
         if !self.unread_pages.is_empty() {
-            write!(f, "; pages not read: {}", crate::text::joined(&self.unread_pages, " "))?;
+            write!(
+                f,
+                "; pages not read: {}",
+                crate::text::joined(&self.unread_pages, " ")
+            )?;
         }
-        self.problem.iter().try_for_each(|problem| write!(f, "; NOT READ: {problem}"))
+        self.problem
+            .iter()
+            .try_for_each(|problem| write!(f, "; NOT READ: {problem}"))
     }
 }
 
@@ -94,7 +119,9 @@ pub fn select(path: &str, named: bool) -> Option<Document> {
         () if within(".kiro/") => Layout::Kiro,
         () if within("openspec/") => Layout::OpenSpec,
         () if within("_bmad-output/") => Layout::Bmad,
-        () if within(".specify/memory/") || re!(r"(^|/)specs/\d+-").is_match(&lower) => Layout::SpecKit,
+        () if within(".specify/memory/") || re!(r"(^|/)specs/\d+-").is_match(&lower) => {
+            Layout::SpecKit
+        }
         () if re!(r"(^|/)(adrs?|decisions)/").is_match(&lower) => Layout::DecisionRecords,
         () => Layout::Plain,
     };
@@ -107,8 +134,10 @@ pub fn select(path: &str, named: bool) -> Option<Document> {
             || within("specs/")
             || within("plans/")
             || within("requirements/");
-    let is_guide = re!(r"^(readme|guide|faq|usage|manual|install|contributing|quick.?start|getting.?started)$")
-        .is_match(stem)
+    let is_guide = re!(
+        r"^(readme|guide|faq|usage|manual|install|contributing|quick.?start|getting.?started)$"
+    )
+    .is_match(stem)
         || re!(r"(^|/)[a-z]*(docs?|documentation|manual|guides?)/").is_match(&lower);
     let is_text = ["md", "mdx", "markdown", ""].contains(&extension)
         || name == "sprint-status.yaml"
@@ -130,7 +159,9 @@ pub fn select(path: &str, named: bool) -> Option<Document> {
             Genre::Principles
         }
         () if layout == Layout::DecisionRecords => Genre::Decision,
-        () if ["tasks", "todo", "roadmap", "backlog"].contains(&stem) || within("implementation-artifacts/") => {
+        () if ["tasks", "todo", "roadmap", "backlog"].contains(&stem)
+            || within("implementation-artifacts/") =>
+        {
             Genre::Tasks
         }
         () if re!(r"spec|requirements|prd|epics").is_match(stem)
@@ -139,7 +170,9 @@ pub fn select(path: &str, named: bool) -> Option<Document> {
         {
             Genre::Specification
         }
-        () if layout != Layout::Plain || re!(r"design|architecture|proposal|rfc|research").is_match(&lower) => {
+        () if layout != Layout::Plain
+            || re!(r"design|architecture|proposal|rfc|research").is_match(&lower) =>
+        {
             Genre::Design
         }
         () if is_guide && !is_planned && is_text => Genre::Guide,

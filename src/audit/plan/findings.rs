@@ -30,7 +30,11 @@ pub fn limit_in(text: &str) -> Option<Limit> {
     let mut amounts = re!(r"(?: |^)(\d[\d,]*(?:\.\d+)?) ?([A-Za-z]+|%)").captures_iter(&body);
     let amount = amounts.next().filter(|_| amounts.next().is_none())?;
     let unit = amount[2].to_lowercase();
-    let (dimension, scale) = match unit.strip_suffix('s').filter(|unit| unit.len() > 1).unwrap_or(&unit) {
+    let (dimension, scale) = match unit
+        .strip_suffix('s')
+        .filter(|unit| unit.len() > 1)
+        .unwrap_or(&unit)
+    {
         "ms" | "millisecond" => ("time", 0.001),
         "s" | "sec" | "second" => ("time", 1.0),
         "min" | "minute" => ("time", 60.0),
@@ -71,7 +75,10 @@ fn contradiction(a: &Statement, b: &Statement, title: String) -> Finding {
         title,
         format!("Decide which is right. The other is at {}", a.place()),
     );
-    Finding { statements: ids.map(String::from).into(), ..finding.needing_decision() }
+    Finding {
+        statements: ids.map(String::from).into(),
+        ..finding.needing_decision()
+    }
 }
 
 pub fn find(statements: &[Statement], sources: &[Source]) -> Vec<Finding> {
@@ -85,23 +92,33 @@ pub fn find(statements: &[Statement], sources: &[Source]) -> Vec<Finding> {
     };
     let mut limits: HashMap<(String, bool), Vec<(&Statement, Limit)>> = HashMap::new();
     let mut stances: HashMap<(BTreeSet<String>, bool), &Statement> = HashMap::new();
-    for statement in
-        statements.iter().filter(is_promise).filter(|statement| statement.requirement != Requirement::Deferred)
+    for statement in statements
+        .iter()
+        .filter(is_promise)
+        .filter(|statement| statement.requirement != Requirement::Deferred)
     {
         if let Some(limit) = limit_in(&statement.text) {
             let earlier = limits.entry(limit.dimension.clone()).or_default();
             let clashes = |(_, other): &&(&Statement, Limit)| {
-                other.value != limit.value && !limit.subject.is_empty() && other.subject == limit.subject
+                other.value != limit.value
+                    && !limit.subject.is_empty()
+                    && other.subject == limit.subject
             };
             if let Some((other, theirs)) = earlier.iter().rev().take(WINDOW).find(clashes) {
                 add(contradiction(
                     other,
                     statement,
-                    format!("One limit has two values: {} here, and {} elsewhere", limit.written, theirs.written),
+                    format!(
+                        "One limit has two values: {} here, and {} elsewhere",
+                        limit.written, theirs.written
+                    ),
                 ));
             }
             earlier.push((statement, limit));
-        } else if matches!(statement.requirement, Requirement::Required | Requirement::Rejected) {
+        } else if matches!(
+            statement.requirement,
+            Requirement::Required | Requirement::Rejected
+        ) {
             let (subject, rejected) = (
                 stems(
                     &re!(r"^[A-Z]+-?\d+ ?[:.]|(?i)\b(never|provide|offer|include|allow)\b")
@@ -117,7 +134,10 @@ pub fn find(statements: &[Statement], sources: &[Source]) -> Vec<Finding> {
                 add(contradiction(
                     other,
                     statement,
-                    format!("Required in one place and ruled out in another: {}", clipped(&statement.text, 80)),
+                    format!(
+                        "Required in one place and ruled out in another: {}",
+                        clipped(&statement.text, 80)
+                    ),
                 ));
             }
             stances.insert((subject, rejected), statement);
@@ -134,14 +154,31 @@ pub fn find(statements: &[Statement], sources: &[Source]) -> Vec<Finding> {
         let searched = sources
             .iter()
             .map(|source| &source.document)
-            .filter(|document| [statement.feature.clone(), String::new()].contains(&document.feature()));
-        let searched = searched.map(|document| (document.path.clone(), document.sha256.clone())).collect();
-        let finding =
-            Finding::new("unspecified", cause, Severity::Low, statement.place(), title, advice).needing_decision();
-        add(Finding { statements: vec![statement.id.clone()], searched, ..finding });
+            .filter(|document| {
+                [statement.feature.clone(), String::new()].contains(&document.feature())
+            });
+        let searched = searched
+            .map(|document| (document.path.clone(), document.sha256.clone()))
+            .collect();
+        let finding = Finding::new(
+            "unspecified",
+            cause,
+            Severity::Low,
+            statement.place(),
+            title,
+            advice,
+        )
+        .needing_decision();
+        add(Finding {
+            statements: vec![statement.id.clone()],
+            searched,
+            ..finding
+        });
     };
     for statement in statements.iter().filter(|statement| !statement.archived) {
-        if statement.class == Class::Checkable && re!(r"\[NEEDS CLARIFICATION:|\bTBD\b").is_match(&statement.text) {
+        if statement.class == Class::Checkable
+            && re!(r"\[NEEDS CLARIFICATION:|\bTBD\b").is_match(&statement.text)
+        {
             unspecified(
                 statement,
                 &statement.id,
@@ -151,11 +188,14 @@ pub fn find(statements: &[Statement], sources: &[Source]) -> Vec<Finding> {
         }
         let is_defined = |label: &&String| {
             [&statement.feature[..], ""].iter().any(|&feature| {
-                defined.contains(&(feature, folded(label))) || defined.contains(&(feature, folded(label) + "1"))
+                defined.contains(&(feature, folded(label)))
+                    || defined.contains(&(feature, folded(label) + "1"))
             })
         };
-        for label in
-            statement.cites.iter().filter(|label| !is_defined(label) && has_labels.contains(&statement.feature[..]))
+        for label in statement
+            .cites
+            .iter()
+            .filter(|label| !is_defined(label) && has_labels.contains(&statement.feature[..]))
         {
             unspecified(
                 statement,

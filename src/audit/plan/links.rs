@@ -16,8 +16,14 @@ pub fn drop_archived_copies(plan: &mut Plan) {
     let is_copy = |statement: &mut Statement| {
         statement.archived && statement.class == Class::Checkable && live.contains(&statement.text)
     };
-    let dropped: HashSet<String> = plan.statements.extract_if(.., is_copy).map(|statement| statement.id).collect();
-    plan.journeys.iter_mut().for_each(|journey| journey.steps.retain(|step| !dropped.contains(step)));
+    let dropped: HashSet<String> = plan
+        .statements
+        .extract_if(.., is_copy)
+        .map(|statement| statement.id)
+        .collect();
+    plan.journeys
+        .iter_mut()
+        .for_each(|journey| journey.steps.retain(|step| !dropped.contains(step)));
     plan.journeys.retain(|journey| !journey.steps.is_empty());
 }
 
@@ -28,15 +34,29 @@ fn progress(tasks: impl Iterator<Item = Claimed>) -> Option<Claimed> {
 pub fn link(statements: &mut [Statement], sources: &[Source]) {
     // A task is found by its feature together with a label that it cites, its story, or nothing more.
     let mut tasks: HashMap<(String, String), Vec<(String, Claimed)>> = HashMap::new();
-    for task in statements.iter().filter(|task| task.class == Class::Task && task.genre != Genre::Design) {
-        for key in task.cites.iter().chain(&task.story).map(|label| folded(label)).chain([String::new()]) {
-            tasks.entry((task.feature.clone(), key)).or_default().push((task.id.clone(), task.claimed));
+    for task in statements
+        .iter()
+        .filter(|task| task.class == Class::Task && task.genre != Genre::Design)
+    {
+        for key in task
+            .cites
+            .iter()
+            .chain(&task.story)
+            .map(|label| folded(label))
+            .chain([String::new()])
+        {
+            tasks
+                .entry((task.feature.clone(), key))
+                .or_default()
+                .push((task.id.clone(), task.claimed));
         }
     }
     let sprints = sources
         .iter()
         .filter(|source| source.document.format == "yaml")
-        .flat_map(|source| re!(r"(?m)^ +(\d+)-(\d+)-[^:\n]*: *([a-z-]+)").captures_iter(&source.text));
+        .flat_map(|source| {
+            re!(r"(?m)^ +(\d+)-(\d+)-[^:\n]*: *([a-z-]+)").captures_iter(&source.text)
+        });
     let sprint_status = |found: regex::Captures| {
         let claimed = match &found[3] {
             "done" => Claimed::DocumentedComplete,
@@ -53,24 +73,36 @@ pub fn link(statements: &mut [Statement], sources: &[Source]) {
         .filter_map(|((feature, _), all)| Some((feature, progress(all.iter().map(|task| task.1))?)))
         .collect();
 
-    for statement in statements.iter_mut().filter(|statement| statement.class == Class::Checkable) {
+    for statement in statements
+        .iter_mut()
+        .filter(|statement| statement.class == Class::Checkable)
+    {
         let own = statement
             .label
             .iter()
             .chain(&statement.story)
             .find_map(|label| tasks.get(&(statement.feature.clone(), folded(label))));
-        statement.tasks = own.into_iter().flatten().map(|(id, _)| id.clone()).collect();
+        statement.tasks = own
+            .into_iter()
+            .flatten()
+            .map(|(id, _)| id.clone())
+            .collect();
         if statement.claimed == Claimed::NoClaim
             && statement.requirement != Requirement::Rejected
             && !statement.principle
         {
-            let of_story = statement.story.as_ref().and_then(|story| stories.get(story).copied());
+            let of_story = statement
+                .story
+                .as_ref()
+                .and_then(|story| stories.get(story).copied());
             // OpenSpec keeps what is built under specs/, and what is not under changes/.
-            let is_live = statement.path.contains("openspec/specs/").then_some(Claimed::DocumentedComplete);
-            let of_feature = features
-                .get(&statement.feature)
-                .copied()
-                .filter(|_| !statement.feature.is_empty() && statement.genre == Genre::Specification);
+            let is_live = statement
+                .path
+                .contains("openspec/specs/")
+                .then_some(Claimed::DocumentedComplete);
+            let of_feature = features.get(&statement.feature).copied().filter(|_| {
+                !statement.feature.is_empty() && statement.genre == Genre::Specification
+            });
             statement.claimed = of_story
                 .or(own.and_then(|own| progress(own.iter().map(|task| task.1))))
                 .or(is_live)

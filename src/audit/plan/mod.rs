@@ -60,7 +60,10 @@ pub struct Statement {
 
 impl Statement {
     pub fn place(&self) -> Place {
-        Place { path: self.path.clone(), lines: Some(self.lines) }
+        Place {
+            path: self.path.clone(),
+            lines: Some(self.lines),
+        }
     }
 
     pub fn is_ticked(&self) -> bool {
@@ -76,7 +79,11 @@ impl Statement {
             lines,
             class: Class::Checkable,
             requirement: Requirement::Required,
-            claimed: if document.genre == Genre::Guide { Claimed::DocumentedComplete } else { Claimed::NoClaim },
+            claimed: if document.genre == Genre::Guide {
+                Claimed::DocumentedComplete
+            } else {
+                Claimed::NoClaim
+            },
             principle: false,
             label: None,
             feature: document.feature(),
@@ -131,5 +138,11 @@ pub fn read(sources: &[Source]) -> (Plan, Vec<Notice>) {
     links::drop_archived_copies(&mut plan);
     links::link(&mut plan.statements, sources);
     plan.findings = findings::find(&plan.statements, sources);
-    (plan, sources.iter().filter_map(|source| Notice::scan(&source.document.path, &source.text)).collect())
+    (
+        plan,
+        sources
+            .iter()
+            .filter_map(|source| Notice::scan(&source.document.path, &source.text))
+            .collect(),
+    )
 }

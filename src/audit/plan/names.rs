@@ -68,8 +68,9 @@ fn path(token: &str) -> Option<Name> {
     let path = re!(r":\d+(-\d+)?$").replace(token.trim_start_matches("./"), "");
     let is_file = re!(r"^(\.?[\w@-]+[\w.@-]*/)*\.?\w[\w.-]*\.(rs|py|tsx?|jsx?|[mc]js|go|mdx?|json|toml|ya?ml|sh|sql|css|html|txt|c|h|cpp|java|rb|conf)$").is_match(&path);
     let is_folder = re!(r"^(\.?[\w-]+/)+$").is_match(&path);
-    ((is_file || is_folder) && !re!(r"^[A-Z]\w+\.js$").is_match(&path))
-        .then(|| Name::Path { path: path.trim_end_matches('/').into() })
+    ((is_file || is_folder) && !re!(r"^[A-Z]\w+\.js$").is_match(&path)).then(|| Name::Path {
+        path: path.trim_end_matches('/').into(),
+    })
 }
 
 fn is_code_like(word: &str) -> bool {
@@ -82,16 +83,26 @@ pub fn in_shell(line: &str, folder: &mut Option<String>) -> Vec<Name> {
     let mut names = Vec::new();
     let unquoted = re!(r#""[^"]*"|'[^']*'|\$\([^)]*\)"#).replace_all(line, "''");
     for command in re!(r"&&|\|\|| \| |;").split(unquoted.split(" #").next().unwrap_or_default()) {
-        let mut words: Vec<&str> =
-            command.split_whitespace().skip_while(|word| ["export", "sudo", "time", "env"].contains(word)).collect();
-        while let Some(assignment) = words.first().and_then(|word| re!(r"^([A-Z][A-Z0-9_]+)=").captures(word)) {
-            names.push(Name::Variable { name: assignment[1].into() });
+        let mut words: Vec<&str> = command
+            .split_whitespace()
+            .skip_while(|word| ["export", "sudo", "time", "env"].contains(word))
+            .collect();
+        while let Some(assignment) = words
+            .first()
+            .and_then(|word| re!(r"^([A-Z][A-Z0-9_]+)=").captures(word))
+        {
+            names.push(Name::Variable {
+                name: assignment[1].into(),
+            });
             words.remove(0);
         }
         let is_word = |word: &&&str| re!(r"^[a-z][\w:-]*$").is_match(word);
         let skipped = match words[..] {
             ["uv" | "poetry" | "pipenv", "run", ..] => 2,
-            ["npx" | "uvx" | "bash" | "sh" | "python" | "python3" | "node", ..] => 1,
+            [
+                "npx" | "uvx" | "bash" | "sh" | "python" | "python3" | "node",
+                ..,
+            ] => 1,
             _ => 0,
         };
         let script = |runner: &str, name: &str, explicit| Name::Script {
@@ -109,17 +120,33 @@ pub fn in_shell(line: &str, folder: &mut Option<String>) -> Vec<Name> {
             ["pnpm" | "yarn", name, ..] if is_word(&&name) && !listed(PACKAGE_COMMANDS, name) => {
                 names.push(script("npm", name, false))
             }
-            [runner @ ("make" | "just"), name, ..] if is_word(&&name) => names.push(script(runner, name, true)),
-            [file, ..] if path(file).is_some() && (file.starts_with("./") || skipped > 0) => names.extend(path(file)),
+            [runner @ ("make" | "just"), name, ..] if is_word(&&name) => {
+                names.push(script(runner, name, true))
+            }
+            [file, ..] if path(file).is_some() && (file.starts_with("./") || skipped > 0) => {
+                names.extend(path(file))
+            }
             ["cargo" | "npm" | "pnpm" | "yarn" | "uv", ..] => {}
             [program, ref rest @ ..]
-                if re!(r"^(\./)?([\w-]+/)*[a-z][\w-]*$").is_match(program) && !listed(COMMON_TOOLS, program) =>
+                if re!(r"^(\./)?([\w-]+/)*[a-z][\w-]*$").is_match(program)
+                    && !listed(COMMON_TOOLS, program) =>
             {
-                let rest = &rest[..rest.iter().position(|word| *word == "--").unwrap_or(rest.len())];
+                let rest = &rest[..rest
+                    .iter()
+                    .position(|word| *word == "--")
+                    .unwrap_or(rest.len())];
                 let flags = rest.iter().filter_map(|word| {
-                    Some(re!(r"^\[?--([a-z][a-z0-9-]*[a-z0-9])(=|\]|$)").captures(word)?[1].to_owned())
+                    Some(
+                        re!(r"^\[?--([a-z][a-z0-9-]*[a-z0-9])(=|\]|$)").captures(word)?[1]
+                            .to_owned(),
+                    )
                 });
-                let words = rest.iter().take_while(is_word).take(3).map(|&word| word.into()).collect();
+                let words = rest
+                    .iter()
+                    .take_while(is_word)
+                    .take(3)
+                    .map(|&word| word.into())
+                    .collect();
                 names.push(Name::Command {
                     program: program.rsplit('/').next().unwrap_or(program).into(),
                     words,
@@ -137,22 +164,33 @@ fn in_backticks(code: &str) -> Vec<Name> {
     if let Some(path) = path(code) {
         vec![path]
     } else if let Some(route) = re!(r"^(GET|POST|PUT|PATCH|DELETE) (/[^ ?]*)").captures(code) {
-        vec![Name::Route { method: route[1].into(), path: route[2].into() }]
+        vec![Name::Route {
+            method: route[1].into(),
+            path: route[2].into(),
+        }]
     } else if code.starts_with('-') {
         re!(r"--([a-z][a-z0-9-]*[a-z0-9])\b")
             .captures_iter(code)
             .take(1)
-            .map(|flag| Name::Flag { name: flag[1].into() })
+            .map(|flag| Name::Flag {
+                name: flag[1].into(),
+            })
             .collect()
-    } else if let Some(variable) = re!(r"^\$?\{?([A-Z][A-Z0-9]*(_[A-Z0-9]+)+|PORT|HOST)\}?(=\S*)?$").captures(code) {
-        vec![Name::Variable { name: variable[1].into() }]
+    } else if let Some(variable) =
+        re!(r"^\$?\{?([A-Z][A-Z0-9]*(_[A-Z0-9]+)+|PORT|HOST)\}?(=\S*)?$").captures(code)
+    {
+        vec![Name::Variable {
+            name: variable[1].into(),
+        }]
     } else if let Some(found) = callable.filter(|found| {
         found.get(2).is_some()
             || found[1].contains("::")
             || found[1].split('.').any(is_code_like)
             || re!(r"^[A-Z][a-z]\w+$").is_match(code)
     }) {
-        vec![Name::Symbol { name: found[1].into() }]
+        vec![Name::Symbol {
+            name: found[1].into(),
+        }]
     } else if re!(r"^@?[a-z][\w/-]*$").is_match(code) {
         vec![Name::Word { word: code.into() }]
     } else if re!(r"^[\w./-]+ [\w-]").is_match(code) {
@@ -164,7 +202,11 @@ fn in_backticks(code: &str) -> Vec<Name> {
 
 /// From the words around a name, within its clause.
 fn role(before: &str, after: &str) -> Role {
-    let clause = re!(r"[.;] | — | – ").split(before).last().unwrap_or_default().to_lowercase();
+    let clause = re!(r"[.;] | — | – ")
+        .split(before)
+        .last()
+        .unwrap_or_default()
+        .to_lowercase();
     let near = &clause[clause.floor_char_boundary(clause.len().saturating_sub(70))..];
     if re!(r"(^|\d |\] )(remove|delete|drop) (the |unused |old )*$|\b(must|shall|does|do|will) not (use|provide|include|support|expose|offer|have|accept|depend on) (the |an? |any )?$").is_match(&clause) && !after.contains(" from ") {
         Role::Unwanted
@@ -191,10 +233,17 @@ pub fn in_prose(text: &str) -> Vec<Named> {
     for found in candidates.captures_iter(text).take(40) {
         let whole = found.get(0).expect("a match has a whole");
         let bare = whole.as_str().trim().trim_end_matches(['.', ':']);
-        let bare = if bare.contains('(') { bare } else { bare.trim_end_matches([')', '.']) };
+        let bare = if bare.contains('(') {
+            bare
+        } else {
+            bare.trim_end_matches([')', '.'])
+        };
         let found = match found.get(1) {
             Some(code) => in_backticks(code.as_str().trim()),
-            None if bare.starts_with(char::is_uppercase) && bare.contains(' ') && !bare.contains('/') => {
+            None if bare.starts_with(char::is_uppercase)
+                && bare.contains(' ')
+                && !bare.contains('/') =>
+            {
                 in_backticks(bare.split(' ').next().unwrap_or(bare))
             }
             None if bare.ends_with("()")
@@ -206,11 +255,15 @@ pub fn in_prose(text: &str) -> Vec<Named> {
             }
             None => Vec::new(),
         };
-        for name in
-            found.into_iter().filter(|name| whole.as_str().starts_with('`') || !matches!(name, Name::Word { .. }))
+        for name in found
+            .into_iter()
+            .filter(|name| whole.as_str().starts_with('`') || !matches!(name, Name::Word { .. }))
         {
             if !names.iter().any(|known| known.name == name) {
-                names.push(Named { name, role: role(&text[..whole.start()], &text[whole.end()..]) });
+                names.push(Named {
+                    name,
+                    role: role(&text[..whole.start()], &text[whole.end()..]),
+                });
             }
         }
     }

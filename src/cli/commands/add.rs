@@ -12,11 +12,16 @@ pub struct Args {
 
 /// A statement may begin with a flag's name, but a mistyped flag is no statement.
 fn sentence(text: &str) -> Result<String, &'static str> {
-    if text.starts_with('-') && !text.contains(' ') { Err("there is no such flag") } else { Ok(text.to_owned()) }
+    if text.starts_with('-') && !text.contains(' ') {
+        Err("there is no such flag")
+    } else {
+        Ok(text.to_owned())
+    }
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let claim = ops::claims::add(ws, vec![args.fields.into_fields(ws, Some(args.statement))?])?.remove(0);
+    let claim =
+        ops::claims::add(ws, vec![args.fields.into_fields(ws, Some(args.statement))?])?.remove(0);
     ui.report(&claim, |ui, claim| {
         let statement = ui.fit(&claim.statement, 16);
         ui.line(format_args!("Added {}  {statement}", claim.id.bold()));

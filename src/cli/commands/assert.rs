@@ -37,9 +37,20 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         ui.report(&checked, describe_check);
         return Ok(checked.authentic.into());
     };
-    let built = ops::assert::assert(ws, id, if args.health { Contract::Health } else { Contract::Claim })?;
-    let signed =
-        args.output.as_ref().map(|path| ops::assert::save(ws, &built.assertion, path, args.sign)).transpose()?;
+    let built = ops::assert::assert(
+        ws,
+        id,
+        if args.health {
+            Contract::Health
+        } else {
+            Contract::Claim
+        },
+    )?;
+    let signed = args
+        .output
+        .as_ref()
+        .map(|path| ops::assert::save(ws, &built.assertion, path, args.sign))
+        .transpose()?;
     ui.json |= !args.explain && args.output.is_none();
     ui.report(&built.assertion, |ui, _| {
         if args.explain {
@@ -56,8 +67,19 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     Ok(Answer::Yes)
 }
 
-fn explain(ui: &mut Ui, Built { assertion, weighed, balance }: &Built) {
-    ui.line(format_args!("{}, confidence {}", assertion.verdict.bold(), assertion.confidence));
+fn explain(
+    ui: &mut Ui,
+    Built {
+        assertion,
+        weighed,
+        balance,
+    }: &Built,
+) {
+    ui.line(format_args!(
+        "{}, confidence {}",
+        assertion.verdict.bold(),
+        assertion.confidence
+    ));
     ui.wrap(4, &assertion.claim);
     ui.line("");
     for item in weighed {
@@ -67,8 +89,17 @@ fn explain(ui: &mut Ui, Built { assertion, weighed, balance }: &Built) {
             Some(LeftOut::Stale) => "stale".into(),
             Some(LeftOut::SameSourceAs(other)) => format!("the same source as {other}"),
         };
-        let size = item.source.sample_size.map(|size| format!(", n = {size}")).unwrap_or_default();
-        ui.line(format_args!("{}  {}, {}{size}: {weight}", item.id.bold(), item.source.stance, item.source.tier));
+        let size = item
+            .source
+            .sample_size
+            .map(|size| format!(", n = {size}"))
+            .unwrap_or_default();
+        ui.line(format_args!(
+            "{}  {}, {}{size}: {weight}",
+            item.id.bold(),
+            item.source.stance,
+            item.source.tier
+        ));
         ui.wrap(4, &item.source.source);
     }
     ui.line("");
@@ -79,31 +110,52 @@ fn explain(ui: &mut Ui, Built { assertion, weighed, balance }: &Built) {
             balance.supporting, balance.refuting, balance.neutral, balance.because
         ),
     );
-    assertion.uncertainties.iter().for_each(|uncertainty| ui.wrap(0, &format!("- {uncertainty}")));
+    assertion
+        .uncertainties
+        .iter()
+        .for_each(|uncertainty| ui.wrap(0, &format!("- {uncertainty}")));
 }
 
 fn describe_check(ui: &mut Ui, checked: &Checked) {
     if !checked.authentic {
         ui.line("Not authentic".red().bold());
-        return checked.problems.iter().for_each(|problem| ui.wrap(4, problem));
+        return checked
+            .problems
+            .iter()
+            .for_each(|problem| ui.wrap(4, problem));
     }
     let signer = checked
         .signer
         .as_ref()
-        .map_or("with no verified signature".into(), |signer| format!("signed by {}", safe(signer)));
+        .map_or("with no verified signature".into(), |signer| {
+            format!("signed by {}", safe(signer))
+        });
     let currency = if checked.current {
         "still current"
     } else {
         "no longer current: the claim, its evidence or the code has changed"
     };
-    ui.line(format_args!("{}, {signer}, and {currency}", "Authentic".green().bold()));
+    ui.line(format_args!(
+        "{}, {signer}, and {currency}",
+        "Authentic".green().bold()
+    ));
     ui.line(format_args!(
         "Built again from {} in {}",
         joined(checked.claim, ""),
-        checked.found_in.as_deref().map_or("the working tree", short_id)
+        checked
+            .found_in
+            .as_deref()
+            .map_or("the working tree", short_id)
     ));
     for source in &checked.sources {
-        let pinned = source.commit.as_deref().map(|commit| format!(" at {}", short_id(commit))).unwrap_or_default();
-        ui.wrap(4, &format!("{}  {}{pinned}", source.evidence, source.locator));
+        let pinned = source
+            .commit
+            .as_deref()
+            .map(|commit| format!(" at {}", short_id(commit)))
+            .unwrap_or_default();
+        ui.wrap(
+            4,
+            &format!("{}  {}{pinned}", source.evidence, source.locator),
+        );
     }
 }

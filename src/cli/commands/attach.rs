@@ -20,7 +20,12 @@ pub struct Args {
     #[arg(long, requires = "place", conflicts_with = "search")]
     exists: bool,
     /// A pattern for git grep -E; with no hits it shows an absence
-    #[arg(long, value_name = "PATTERN", group = "pointer", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "PATTERN",
+        group = "pointer",
+        allow_hyphen_values = true
+    )]
     search: Option<String>,
     /// Ignore case in the search
     #[arg(short, long, requires = "search")]
@@ -32,7 +37,12 @@ pub struct Args {
     #[arg(long, value_name = "NAME", group = "pointer", conflicts_with_all = ["place", "search", "stance", "verdict"])]
     test: Option<String>,
     /// Evidence that cannot be rechecked: a URL, a paper, a command
-    #[arg(long, value_name = "TEXT", group = "pointer", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        group = "pointer",
+        allow_hyphen_values = true
+    )]
     locator: Option<String>,
     /// What the evidence shows
     #[arg(short, long, value_name = "SUMMARY", allow_hyphen_values = true)]
@@ -70,32 +80,63 @@ Examples:
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     let exists = |path: &str| std::path::Path::new(path).symlink_metadata().is_ok();
-    let named = args.place.as_deref().filter(|typed| !exists(typed) && !args.exists).and_then(|typed| {
-        let splits = || typed.match_indices('#').map(|(mark, _)| (&typed[..mark], &typed[mark + 1..]));
-        splits().find(|(path, _)| exists(path))
-    });
-    let pointer = match (args.place.as_deref().map(|typed| ws.place(typed)).transpose()?, args.search) {
+    let named = args
+        .place
+        .as_deref()
+        .filter(|typed| !exists(typed) && !args.exists)
+        .and_then(|typed| {
+            let splits = || {
+                typed
+                    .match_indices('#')
+                    .map(|(mark, _)| (&typed[..mark], &typed[mark + 1..]))
+            };
+            splits().find(|(path, _)| exists(path))
+        });
+    let pointer = match (
+        args.place
+            .as_deref()
+            .map(|typed| ws.place(typed))
+            .transpose()?,
+        args.search,
+    ) {
         (Some(_), Some(_)) => {
-            return Err(
-                Code::Usage.error("a path and --search cannot go together", "To search in a path, put it after --")
-            );
+            return Err(Code::Usage.error(
+                "a path and --search cannot go together",
+                "To search in a path, put it after --",
+            ));
         }
         (Some(place), _) if args.exists && place.lines.is_some() => {
-            return Err(
-                Code::Usage.error("--exists is about a whole path, not lines", "Leave out the lines, or --exists.")
-            );
+            return Err(Code::Usage.error(
+                "--exists is about a whole path, not lines",
+                "Leave out the lines, or --exists.",
+            ));
         }
         (Some(place), _) if args.exists => Pointer::Exists(place.path),
-        (Some(_), _) if let Some((path, name)) = named => Pointer::Symbol(ws.repo.path_from_root(path)?, name.into()),
+        (Some(_), _) if let Some((path, name)) = named => {
+            Pointer::Symbol(ws.repo.path_from_root(path)?, name.into())
+        }
         (Some(place), _) => Pointer::File(place),
         (None, Some(pattern)) => {
-            let (pattern, scope) =
-                (Pattern::new(&pattern, args.ignore_case)?, ws.scope(&args.scope, &Default::default())?);
-            Pointer::Search(Box::new(SearchSpec { pattern, scope, expect: args.expect }))
+            let (pattern, scope) = (
+                Pattern::new(&pattern, args.ignore_case)?,
+                ws.scope(&args.scope, &Default::default())?,
+            );
+            Pointer::Search(Box::new(SearchSpec {
+                pattern,
+                scope,
+                expect: args.expect,
+            }))
         }
         (None, None) => args.test.map_or(Pointer::Nothing, Pointer::Test),
     };
-    let Args { locator, message: summary, kind, stance, supersedes, .. } = args;
+    let Args {
+        locator,
+        message: summary,
+        kind,
+        stance,
+        supersedes,
+        ..
+    } = args;
     let attachment = Attachment {
         pointer,
         locator,
@@ -107,9 +148,17 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     };
     let evidence = ops::evidence::attach(ws, args.id, attachment, args.verdict)?;
     ui.report(&evidence, |ui, evidence| {
-        let hits = evidence.ext.get(SEEN).map(|seen| format!("  ({})", counted(seen, "hit"))).unwrap_or_default();
+        let hits = evidence
+            .ext
+            .get(SEEN)
+            .map(|seen| format!("  ({})", counted(seen, "hit")))
+            .unwrap_or_default();
         let locator = ui.fit(&evidence.locator, 31 + hits.len());
-        ui.line(format_args!("Attached {} to {}  {locator}{hits}", evidence.id.bold(), args.id));
+        ui.line(format_args!(
+            "Attached {} to {}  {locator}{hits}",
+            evidence.id.bold(),
+            args.id
+        ));
         if args.verdict {
             ui.line(format_args!("{} is {}", args.id, stance.ruling()));
         }

@@ -40,10 +40,21 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["at", "staged"])]
     record: bool,
     /// Remember in the catalog that this finding needs no action
-    #[arg(long, value_name = "FINDING", requires = "message", conflicts_with = "record")]
+    #[arg(
+        long,
+        value_name = "FINDING",
+        requires = "message",
+        conflicts_with = "record"
+    )]
     dismiss: Option<String>,
     /// Why it is dismissed
-    #[arg(short, long, value_name = "REASON", requires = "dismiss", allow_hyphen_values = true)]
+    #[arg(
+        short,
+        long,
+        value_name = "REASON",
+        requires = "dismiss",
+        allow_hyphen_values = true
+    )]
     message: Option<String>,
     /// Write a guide as one page that works offline
     #[arg(long, value_name = "FILE")]
@@ -52,7 +63,12 @@ pub struct Args {
     #[arg(long, value_name = "CMD")]
     model_command: Option<String>,
     /// The time that the model has for one answer
-    #[arg(long, value_name = "SECONDS", default_value_t = 300, requires = "model_command")]
+    #[arg(
+        long,
+        value_name = "SECONDS",
+        default_value_t = 300,
+        requires = "model_command"
+    )]
     model_timeout: u64,
     /// The size of the input in one prompt; lower it for a small model
     #[arg(long, value_name = "BYTES", default_value_t = 24_000, requires = "model_command", value_parser = clap::value_parser!(u32).range(500..))]
@@ -69,10 +85,17 @@ const MAX_LOW: usize = 10;
 
 pub fn validate(ui: &mut Ui, path: &std::path::Path) -> Result<Answer> {
     let flaws = ops::audit::validate(path)?;
-    ui.report(&serde_json::json!({ "valid": flaws.is_empty(), "problems": flaws }), |ui, _| {
-        flaws.iter().for_each(|flaw| ui.line(safe(flaw)));
-        ui.line(if flaws.is_empty() { "The registry is valid" } else { "The registry is not valid" });
-    });
+    ui.report(
+        &serde_json::json!({ "valid": flaws.is_empty(), "problems": flaws }),
+        |ui, _| {
+            flaws.iter().for_each(|flaw| ui.line(safe(flaw)));
+            ui.line(if flaws.is_empty() {
+                "The registry is valid"
+            } else {
+                "The registry is not valid"
+            });
+        },
+    );
     Ok(flaws.is_empty().into())
 }
 
@@ -106,14 +129,28 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         });
         return Ok(Answer::Yes);
     }
-    let recorded = args.record.then(|| ops::audit::record(ws, &registry)).transpose()?;
+    let recorded = args
+        .record
+        .then(|| ops::audit::record(ws, &registry))
+        .transpose()?;
     if let Some(path) = &args.html {
         let (catalog, matrix) = ops::audit::catalog_view(ws, &options.target)?;
-        let project = ws.repo.root().ok().and_then(|root| root.file_name()).unwrap_or_default().to_string_lossy();
-        ws.write_output(path, crate::audit::guide::render(&project, &registry, &catalog, &matrix).as_bytes())?;
+        let project = ws
+            .repo
+            .root()
+            .ok()
+            .and_then(|root| root.file_name())
+            .unwrap_or_default()
+            .to_string_lossy();
+        ws.write_output(
+            path,
+            crate::audit::guide::render(&project, &registry, &catalog, &matrix).as_bytes(),
+        )?;
         ws.hint(format!("Wrote the guide to {}", path.display()));
     }
-    ui.report(&registry, |ui, registry| describe(ui, ws, registry, args.verbose));
+    ui.report(&registry, |ui, registry| {
+        describe(ui, ws, registry, args.verbose)
+    });
     if let Some(recorded) = recorded {
         ws.hint(format!(
             "Recorded {} and updated {}; {} refuted. See `git claims status`.",
@@ -123,7 +160,9 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         ));
     }
     let fails = |finding: &&Finding| {
-        args.fail_on != Threshold::Never && finding.severity as u8 <= args.fail_on as u8 && finding.new != Some(false)
+        args.fail_on != Threshold::Never
+            && finding.severity as u8 <= args.fail_on as u8
+            && finding.new != Some(false)
     };
     Ok((!registry.findings().iter().any(fails)).into())
 }
@@ -139,23 +178,44 @@ fn style(severity: Severity) -> Style {
 
 fn describe(ui: &mut Ui, ws: &Workspace, registry: &Registry, verbose: bool) {
     let coverage = &registry.coverage;
-    coverage.banner.iter().take(if verbose { usize::MAX } else { 1 }).for_each(|line| ui.line(safe(line).dimmed()));
-    for document in
-        coverage.documents.iter().filter(|document| document.problem.is_some() || !document.unread_pages.is_empty())
+    coverage
+        .banner
+        .iter()
+        .take(if verbose { usize::MAX } else { 1 })
+        .for_each(|line| ui.line(safe(line).dimmed()));
+    for document in coverage
+        .documents
+        .iter()
+        .filter(|document| document.problem.is_some() || !document.unread_pages.is_empty())
     {
         ws.warn(document.to_string());
     }
-    registry.notices.iter().for_each(|notice| ws.warn(format!("{}: {}", notice.location, notice.message)));
+    registry
+        .notices
+        .iter()
+        .for_each(|notice| ws.warn(format!("{}: {}", notice.location, notice.message)));
     ui.line("");
 
-    let statements: std::collections::HashMap<_, _> =
-        registry.plan.statements.iter().map(|statement| (&statement.id, statement)).collect();
-    let (old, findings): (Vec<&Finding>, Vec<&Finding>) =
-        registry.findings().into_iter().partition(|finding| finding.new == Some(false) && !verbose);
+    let statements: std::collections::HashMap<_, _> = registry
+        .plan
+        .statements
+        .iter()
+        .map(|statement| (&statement.id, statement))
+        .collect();
+    let (old, findings): (Vec<&Finding>, Vec<&Finding>) = registry
+        .findings()
+        .into_iter()
+        .partition(|finding| finding.new == Some(false) && !verbose);
     let (mut counts, mut hidden) = (std::collections::BTreeMap::new(), 0);
     for finding in findings {
-        let count = *counts.entry(finding.severity).and_modify(|count| *count += 1).or_insert(1);
-        if !verbose && (finding.severity == Severity::Info || (finding.severity == Severity::Low && count > MAX_LOW)) {
+        let count = *counts
+            .entry(finding.severity)
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
+        if !verbose
+            && (finding.severity == Severity::Info
+                || (finding.severity == Severity::Low && count > MAX_LOW))
+        {
             hidden += 1;
             continue;
         }
@@ -170,13 +230,18 @@ fn describe(ui: &mut Ui, ws: &Workspace, registry: &Registry, verbose: bool) {
             .statements
             .iter()
             .map(|id| statements[id])
-            .filter(|statement| statement.place() != finding.location && finding.severity != Severity::Info);
+            .filter(|statement| {
+                statement.place() != finding.location && finding.severity != Severity::Info
+            });
         if let Some(statement) = others.next() {
             let more = Some(others.count())
                 .filter(|&more| more > 0)
                 .map(|more| format!(" and {more} more"))
                 .unwrap_or_default();
-            ui.wrap(4, &format!("said in {}{more}", ws.typed_here(&statement.place())));
+            ui.wrap(
+                4,
+                &format!("said in {}{more}", ws.typed_here(&statement.place())),
+            );
         }
         finding.remark.iter().for_each(|remark| ui.wrap(4, remark));
         ui.wrap(4, &format!("{}: {}", finding.action, finding.advice));
@@ -186,6 +251,16 @@ fn describe(ui: &mut Ui, ws: &Workspace, registry: &Registry, verbose: bool) {
     } else {
         format!("\nFindings: {}", words::breakdown(&counts, style))
     };
-    let old = Some(old.len()).filter(|&old| old > 0).map(|old| format!("; {old} more are not new")).unwrap_or_default();
-    ui.line(format_args!("{total}{old}{}", if hidden > 0 { " (-v lists them all)" } else { "" }));
+    let old = Some(old.len())
+        .filter(|&old| old > 0)
+        .map(|old| format!("; {old} more are not new"))
+        .unwrap_or_default();
+    ui.line(format_args!(
+        "{total}{old}{}",
+        if hidden > 0 {
+            " (-v lists them all)"
+        } else {
+            ""
+        }
+    ));
 }

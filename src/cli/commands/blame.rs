@@ -14,11 +14,19 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     ui.report(&serde_json::json!({ "items": findings }), |ui, _| {
         for of_claim in findings.chunk_by(|a, b| a.item.claim == b.item.claim) {
             let statement = ui.fit(&of_claim[0].statement, 10);
-            ui.line(format_args!("{}  {statement}", of_claim[0].item.claim.bold()));
+            ui.line(format_args!(
+                "{}  {statement}",
+                of_claim[0].item.claim.bold()
+            ));
             for item in of_claim.iter().map(|finding| &finding.item) {
-                let (status, place) =
-                    (item.status.style(words::status_style(item.status)), ui.fit(&words::whereabouts(ws, item), 28));
-                ui.line(format_args!("    {}  {status}  {place}", words::holder(item)));
+                let (status, place) = (
+                    item.status.style(words::status_style(item.status)),
+                    ui.fit(&words::whereabouts(ws, item), 28),
+                );
+                ui.line(format_args!(
+                    "    {}  {status}  {place}",
+                    words::holder(item)
+                ));
             }
         }
     });

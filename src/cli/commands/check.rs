@@ -29,8 +29,24 @@ pub struct Args {
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let Args { against, strict, no_history, changed, require_signed, format } = args;
-    let report = ops::guard::check(ws, &CheckOptions { against, strict, no_history, changed, require_signed })?;
+    let Args {
+        against,
+        strict,
+        no_history,
+        changed,
+        require_signed,
+        format,
+    } = args;
+    let report = ops::guard::check(
+        ws,
+        &CheckOptions {
+            against,
+            strict,
+            no_history,
+            changed,
+            require_signed,
+        },
+    )?;
     ui.report(&report, |ui, report| {
         if let (Some(against), false) = (&report.against, report.changes.is_empty()) {
             ui.line(format_args!("Changes to the catalog since {}:", safe(against)).bold());
@@ -42,36 +58,53 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
             ui.wrap(0, &format!("Refuted: {}", joined(&report.refuted, " ")));
         }
         for stale in &report.stale {
-            ui.line(format_args!("The verdict on {} is stale: {}", stale.claim, joined(&stale.reasons, "; ")));
+            ui.line(format_args!(
+                "The verdict on {} is stale: {}",
+                stale.claim,
+                joined(&stale.reasons, "; ")
+            ));
         }
         ui.line(words::anchor_totals(&report.anchors));
         let history = report
             .against
             .as_ref()
-            .map_or("history not checked".into(), |against| format!("history checked against {}", safe(against)));
+            .map_or("history not checked".into(), |against| {
+                format!("history checked against {}", safe(against))
+            });
         match (report.ok, report.warnings.len()) {
             (false, _) => ui.line(format_args!("{}; {history}", "Failed".red().bold())),
             (true, 0) => ui.line(format_args!("{}; {history}", "Passed".green())),
-            (true, warnings) => {
-                ui.line(format_args!("{} with {}; {history}", "Passed".green(), counted(warnings, "warning")))
-            }
+            (true, warnings) => ui.line(format_args!(
+                "{} with {}; {history}",
+                "Passed".green(),
+                counted(warnings, "warning")
+            )),
         }
     });
     if let Some(format) = format {
         // The account in words stays in the log, where users' text must not pass for a command to GitHub.
         ui.defuse_workflow_commands();
         ui.divert();
-        written(ui.raw(render_annotations(&ops::annotate::annotate(ws, &report), format).as_bytes()))?;
+        written(
+            ui.raw(render_annotations(&ops::annotate::annotate(ws, &report), format).as_bytes()),
+        )?;
     }
     Ok(report.ok.into())
 }
 
 /// What blocks comes last, where it is seen.
 pub fn describe(ui: &mut Ui, ws: &Workspace, report: &Report) {
-    report.warnings.iter().chain(&report.failures).for_each(|finding| words::finding(ui, ws, finding));
+    report
+        .warnings
+        .iter()
+        .chain(&report.failures)
+        .for_each(|finding| words::finding(ui, ws, finding));
     verify::describe(ui, &report.problems);
     if !report.failing_before.is_empty() {
         let claims = counted(report.failing_before.len(), "claim");
-        ui.line(format_args!("The evidence of {claims} was stale before this change: {}", "git claims recheck".cyan()));
+        ui.line(format_args!(
+            "The evidence of {claims} was stale before this change: {}",
+            "git claims recheck".cyan()
+        ));
     }
 }

@@ -96,6 +96,8 @@ pub fn run(ui: &mut Ui, args: Args) -> Result<Answer> {
         Shell::Fish => FISH,
         Shell::PowerShell => POWERSHELL,
     };
-    ui.report(&serde_json::json!({ "script": script }), |ui, _| ui.line(script.trim_end()));
+    ui.report(&serde_json::json!({ "script": script }), |ui, _| {
+        ui.line(script.trim_end())
+    });
     Ok(Answer::Yes)
 }

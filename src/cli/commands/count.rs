@@ -11,7 +11,12 @@ pub struct Args {
     #[arg(group = "what", allow_hyphen_values = true)]
     pattern: Option<String>,
     /// The pattern, when it looks like one of these flags
-    #[arg(short = 'e', value_name = "PATTERN", group = "what", allow_hyphen_values = true)]
+    #[arg(
+        short = 'e',
+        value_name = "PATTERN",
+        group = "what",
+        allow_hyphen_values = true
+    )]
     explicit: Option<String>,
     /// Ignore case
     #[arg(short, long)]
@@ -24,7 +29,10 @@ pub struct Args {
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let pattern = Pattern::new(&args.pattern.or(args.explicit).unwrap_or_default(), args.ignore_case)?;
+    let pattern = Pattern::new(
+        &args.pattern.or(args.explicit).unwrap_or_default(),
+        args.ignore_case,
+    )?;
     let target = args.target.into();
     let count = ops::count::count(ws, pattern, &ws.scope(&args.scope, &target)?, &target)?;
     ui.report(&count, |ui, count| ui.line(count.hits));

@@ -11,7 +11,9 @@ pub struct Args {
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     let changes = ops::history::diff(ws, args.range.as_deref())?;
-    ui.report(&serde_json::json!({ "changes": changes }), |ui, _| describe(ui, &changes));
+    ui.report(&serde_json::json!({ "changes": changes }), |ui, _| {
+        describe(ui, &changes)
+    });
     if changes.is_empty() {
         ws.hint("The catalog has not changed.");
     }

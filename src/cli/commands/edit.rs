@@ -29,11 +29,24 @@ pub struct Args {
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let removals = Removals { clear: args.clear, parents: args.unparent, artifacts: args.unartifact, tags: args.untag };
-    let (claim, changed) = ops::claims::edit(ws, args.id, removals, args.fields.into_fields(ws, args.statement)?)?;
+    let removals = Removals {
+        clear: args.clear,
+        parents: args.unparent,
+        artifacts: args.unartifact,
+        tags: args.untag,
+    };
+    let (claim, changed) = ops::claims::edit(
+        ws,
+        args.id,
+        removals,
+        args.fields.into_fields(ws, args.statement)?,
+    )?;
     ui.report(&claim, |ui, claim| match changed {
         true => ui.line(format_args!("Edited {}", claim.id.bold())),
-        false => ui.line(format_args!("{} is already like that, so nothing changed", claim.id.bold())),
+        false => ui.line(format_args!(
+            "{} is already like that, so nothing changed",
+            claim.id.bold()
+        )),
     });
     Ok(Answer::Yes)
 }

@@ -22,20 +22,35 @@ pub struct Args {
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     let rows = ops::export::export(ws, args.at.as_deref())?;
-    let format = args.format.unwrap_or(match args.output.as_ref().and_then(|path| path.extension()?.to_str()) {
-        Some("md") => MatrixFormat::Markdown,
-        Some("json") => MatrixFormat::Json,
-        _ => MatrixFormat::Csv,
-    });
+    let format = args.format.unwrap_or(
+        match args
+            .output
+            .as_ref()
+            .and_then(|path| path.extension()?.to_str())
+        {
+            Some("md") => MatrixFormat::Markdown,
+            Some("json") => MatrixFormat::Json,
+            _ => MatrixFormat::Csv,
+        },
+    );
     if let Some(path) = args.output {
         ws.write_output(&path, &render_matrix(&rows, format))?;
         ui.report(&serde_json::json!({ "claims": rows }), |ui, _| {
-            ui.line(format_args!("Wrote {} to {}", counted(rows.len(), "claim"), safe(&path.to_string_lossy())))
+            ui.line(format_args!(
+                "Wrote {} to {}",
+                counted(rows.len(), "claim"),
+                safe(&path.to_string_lossy())
+            ))
         });
     } else if std::io::stdout().is_terminal() && !ui.json {
-        String::from_utf8_lossy(&render_matrix(&rows, format)).lines().for_each(|line| ui.line(safe(line)));
+        String::from_utf8_lossy(&render_matrix(&rows, format))
+            .lines()
+            .for_each(|line| ui.line(safe(line)));
     } else {
-        written(ui.raw(&render_matrix(&rows, if ui.json { MatrixFormat::Json } else { format })))?;
+        written(ui.raw(&render_matrix(
+            &rows,
+            if ui.json { MatrixFormat::Json } else { format },
+        )))?;
     }
     Ok(Answer::Yes)
 }

@@ -20,8 +20,14 @@ pub fn run(ui: &mut Ui, ws: &Workspace) -> Result<Answer> {
     ui.report(&report, |ui, report| {
         check::describe(ui, ws, report);
         if !report.ok {
-            let next = format!("Fix the code, or run a command above and `git add {}`.", safe(&ws.file.name));
-            ui.line(format_args!("{} {next}", "git claims stopped this commit.".red().bold()));
+            let next = format!(
+                "Fix the code, or run a command above and `git add {}`.",
+                safe(&ws.file.name)
+            );
+            ui.line(format_args!(
+                "{} {next}",
+                "git claims stopped this commit.".red().bold()
+            ));
         } else if !report.warnings.is_empty() {
             ui.line("This is only a warning, and the commit goes ahead.");
         }

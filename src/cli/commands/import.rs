@@ -25,24 +25,33 @@ pub struct Args {
 }
 
 fn mapping(text: &str) -> Result<(Field, String), String> {
-    let (field, header) = text.split_once('=').ok_or("expected FIELD=HEADER, as in statement=Requirement")?;
+    let (field, header) = text
+        .split_once('=')
+        .ok_or("expected FIELD=HEADER, as in statement=Requirement")?;
     Ok((Field::read(field)?, header.into()))
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    ui.report(&ops::import::import(ws, &args.files, &args.map, args.dry_run)?, |ui, imported| {
-        let some = |ids: &[RecordId]| match ids {
-            [] => "0".into(),
-            [first, .., last] if ids.len() > 4 => format!("{} ({first} … {last})", ids.len()),
-            _ => format!("{} ({})", ids.len(), joined(ids, " ")),
-        };
-        let [add, update] = if imported.dry_run { ["Would add", "update"] } else { ["Added", "updated"] };
-        ui.line(format_args!(
-            "{add} {}, {update} {}; {} unchanged",
-            some(&imported.added),
-            some(&imported.updated),
-            imported.unchanged
-        ));
-    });
+    ui.report(
+        &ops::import::import(ws, &args.files, &args.map, args.dry_run)?,
+        |ui, imported| {
+            let some = |ids: &[RecordId]| match ids {
+                [] => "0".into(),
+                [first, .., last] if ids.len() > 4 => format!("{} ({first} … {last})", ids.len()),
+                _ => format!("{} ({})", ids.len(), joined(ids, " ")),
+            };
+            let [add, update] = if imported.dry_run {
+                ["Would add", "update"]
+            } else {
+                ["Added", "updated"]
+            };
+            ui.line(format_args!(
+                "{add} {}, {update} {}; {} unchanged",
+                some(&imported.added),
+                some(&imported.updated),
+                imported.unchanged
+            ));
+        },
+    );
     Ok(Answer::Yes)
 }

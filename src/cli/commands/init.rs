@@ -11,7 +11,11 @@ pub struct Args {
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let done = if args.remove { ops::init::remove(ws)? } else { ops::init::init(ws)? };
+    let done = if args.remove {
+        ops::init::remove(ws)?
+    } else {
+        ops::init::init(ws)?
+    };
     ui.report(&serde_json::json!({ "done": done }), |ui, _| {
         done.iter().for_each(|step| ui.line(safe(step)));
         if done.is_empty() {

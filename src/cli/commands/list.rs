@@ -35,15 +35,49 @@ pub struct Args {
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let Args { verdict, stale, kind, level, tag: tags, artifact, text, retired, all } = args;
-    let state = (!all).then_some(if retired { State::Retired } else { State::Active });
-    let rows = ops::list::list(ws, &Filter { verdict, stale, kind, level, tags, artifact, text, state })?;
+    let Args {
+        verdict,
+        stale,
+        kind,
+        level,
+        tag: tags,
+        artifact,
+        text,
+        retired,
+        all,
+    } = args;
+    let state = (!all).then_some(if retired {
+        State::Retired
+    } else {
+        State::Active
+    });
+    let rows = ops::list::list(
+        ws,
+        &Filter {
+            verdict,
+            stale,
+            kind,
+            level,
+            tags,
+            artifact,
+            text,
+            state,
+        },
+    )?;
     ui.report(&serde_json::json!({ "claims": rows }), |ui, _| {
-        let width = rows.iter().map(|row| words::badge(row).0.len()).max().unwrap_or(0);
+        let width = rows
+            .iter()
+            .map(|row| words::badge(row).0.len())
+            .max()
+            .unwrap_or(0);
         for row in &rows {
             let (badge, style) = words::badge(row);
             let statement = ui.fit(&row.statement, width + 13);
-            ui.line(format_args!("{}  {:width$}  {statement}", row.id.bold(), badge.style(style)));
+            ui.line(format_args!(
+                "{}  {:width$}  {statement}",
+                row.id.bold(),
+                badge.style(style)
+            ));
         }
     });
     Ok(Answer::Yes)

@@ -21,7 +21,12 @@ pub struct Args {
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     let outcome = match ops::join::drive(ws, [&args.base, &args.ours, &args.theirs], args.inner) {
         // To git, a side that cannot be trusted is a conflict like any other.
-        Err(error) if matches!(error.code, Code::BrokenSeal | Code::BadCatalog | Code::Conflict) && !ui.json => {
+        Err(error)
+            if matches!(
+                error.code,
+                Code::BrokenSeal | Code::BadCatalog | Code::Conflict
+            ) && !ui.json =>
+        {
             ui.error(&error);
             return Ok(Answer::No);
         }

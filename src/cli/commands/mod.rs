@@ -85,19 +85,32 @@ pub enum Command {
 impl Command {
     /// The catalog that git names, which need not be the usual one.
     pub(super) fn catalog(&self) -> Option<std::path::PathBuf> {
-        if let Self::MergeDriver(args) = self { args.path.clone() } else { None }
+        if let Self::MergeDriver(args) = self {
+            args.path.clone()
+        } else {
+            None
+        }
     }
 
     /// Whether a person ran it, and would want to hear that the clone is not set up.
     pub(super) fn welcomes_hints(&self) -> bool {
         !matches!(
             self,
-            Self::Init(_) | Self::MergeDriver(_) | Self::Hook(_) | Self::Complete(_) | Self::Check(_) | Self::Mcp(_)
+            Self::Init(_)
+                | Self::MergeDriver(_)
+                | Self::Hook(_)
+                | Self::Complete(_)
+                | Self::Check(_)
+                | Self::Mcp(_)
         )
     }
 
     /// `open` finds the repository, which not every command needs.
-    pub(super) fn run<'w>(self, ui: &mut Ui, open: impl FnOnce() -> Result<&'w Workspace>) -> Result<Answer> {
+    pub(super) fn run<'w>(
+        self,
+        ui: &mut Ui,
+        open: impl FnOnce() -> Result<&'w Workspace>,
+    ) -> Result<Answer> {
         match self {
             Self::Add(args) => add::run(ui, open()?, args),
             Self::Edit(args) => edit::run(ui, open()?, args),
@@ -124,7 +137,10 @@ impl Command {
             Self::Run(args) => run::run(ui, open()?, args),
             Self::Import(args) => import::run(ui, open()?, args),
             Self::Export(args) => export::run(ui, open()?, args),
-            Self::Audit(audit::Args { validate: Some(path), .. }) => audit::validate(ui, &path),
+            Self::Audit(audit::Args {
+                validate: Some(path),
+                ..
+            }) => audit::validate(ui, &path),
             Self::Audit(args) => audit::run(ui, open()?, args),
             Self::Assert(args) => assert::run(ui, open()?, args),
             Self::Mcp(args) => mcp::run(open()?, args),

@@ -36,7 +36,10 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         }
         ui.line(words::anchor_totals(&counts));
         if !report.stale.is_empty() {
-            ui.line(format_args!("{}: git claims list --stale", counted(report.stale.len(), "stale verdict").yellow()));
+            ui.line(format_args!(
+                "{}: git claims list --stale",
+                counted(report.stale.len(), "stale verdict").yellow()
+            ));
         }
     });
     Ok(report.holds.into())

@@ -13,9 +13,17 @@ pub struct Args {
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     ui.report(&ops::join::renumber(ws, &args.onto)?, |ui, outcome| {
         for record in &outcome.renumbered {
-            ui.line(format_args!("Renumbered {} to {}", record.old, record.new.bold()));
+            ui.line(format_args!(
+                "Renumbered {} to {}",
+                record.old,
+                record.new.bold()
+            ));
         }
-        let state = if outcome.joined { "now has" } else { "already had" };
+        let state = if outcome.joined {
+            "now has"
+        } else {
+            "already had"
+        };
         ui.line(format_args!(
             "{} {state} every record of {} under its published id",
             safe(&ws.file.name),

@@ -23,11 +23,16 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     if let (Some(ours), Some(theirs)) = (&args.ours, &args.theirs)
         && (ours == theirs || ours.iter().any(|id| theirs.contains(id)))
     {
-        return Err(Code::Usage
-            .error("--ours and --theirs cover the same claim", "Give each claim one side, as in --ours 3 --theirs 5"));
+        return Err(Code::Usage.error(
+            "--ours and --theirs cover the same claim",
+            "Give each claim one side, as in --ours 3 --theirs 5",
+        ));
     }
     let flagged = |test: &dyn Fn(&[ClaimId]) -> bool| {
-        flags.iter().find(|(_, ids)| ids.as_deref().is_some_and(test)).map(|&(side, _)| side)
+        flags
+            .iter()
+            .find(|(_, ids)| ids.as_deref().is_some_and(test))
+            .map(|&(side, _)| side)
     };
     let mut interactive = !ui.json && std::io::stdin().is_terminal();
     let outcome = ops::join::resolve(ws, &mut |conflicts| {
@@ -66,10 +71,18 @@ fn ask(ui: &mut Ui, conflicts: &[Conflict]) -> Option<Side> {
 
 /// The conflicts of one claim.
 fn explain(ui: &mut Ui, conflicts: &[Conflict]) {
-    let name = conflicts[0].claim.map_or_else(|| "The catalog".into(), |id| id.to_string());
+    let name = conflicts[0]
+        .claim
+        .map_or_else(|| "The catalog".into(), |id| id.to_string());
     let statement = ui.fit(&conflicts[0].statement, 22);
     ui.line(format!("{}  {}  {statement}", "conflict".red().bold(), name.bold()).trim_end());
-    for Conflict { dispute, ours, theirs, .. } in conflicts {
+    for Conflict {
+        dispute,
+        ours,
+        theirs,
+        ..
+    } in conflicts
+    {
         ui.wrap(4, &dispute.to_string());
         ui.wrap(6, &format!("ours:   {ours}"));
         ui.wrap(6, &format!("theirs: {theirs}"));
@@ -80,7 +93,10 @@ pub fn describe(ui: &mut Ui, outcome: &Outcome) {
     for Renumbered { side, old, new } in &outcome.renumbered {
         ui.line(format_args!("Renumbered {old} to {} ({side})", new.bold()));
     }
-    outcome.conflicts.chunk_by(|a, b| a.identity == b.identity).for_each(|conflicts| explain(ui, conflicts));
+    outcome
+        .conflicts
+        .chunk_by(|a, b| a.identity == b.identity)
+        .for_each(|conflicts| explain(ui, conflicts));
     if !outcome.conflicts.is_empty() {
         ui.line(format_args!(
             "Choose a side for each: {}, or add --ours [ID] or --theirs [ID]",

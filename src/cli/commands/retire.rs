@@ -14,6 +14,8 @@ pub struct Args {
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     let claim = ops::claims::retire(ws, args.id, &args.message)?;
-    ui.report(&claim, |ui, claim| ui.line(format_args!("Retired {}", claim.id.bold())));
+    ui.report(&claim, |ui, claim| {
+        ui.line(format_args!("Retired {}", claim.id.bold()))
+    });
     Ok(Answer::Yes)
 }

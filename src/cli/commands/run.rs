@@ -36,9 +36,25 @@ pub struct Args {
 const MAX_NAMED: usize = 10;
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let Args { at, junit, verdict, timeout, dry_run, command } = args;
-    let run =
-        ops::run::run(ws, &RunOptions { at, command, junit, limit: Duration::from_secs(timeout), verdict, dry_run })?;
+    let Args {
+        at,
+        junit,
+        verdict,
+        timeout,
+        dry_run,
+        command,
+    } = args;
+    let run = ops::run::run(
+        ws,
+        &RunOptions {
+            at,
+            command,
+            junit,
+            limit: Duration::from_secs(timeout),
+            verdict,
+            dry_run,
+        },
+    )?;
     let hint = match run.outcome {
         Outcome::BuildFailed
         | Outcome::FailingTest
@@ -48,13 +64,23 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
             ui.report(&run, describe);
             return Ok((run.outcome > Outcome::FailingTest).into());
         }
-        Outcome::UnrecognizedStack => "Give the test command after --, or its results with --junit.",
+        Outcome::UnrecognizedStack => {
+            "Give the test command after --, or its results with --junit."
+        }
         Outcome::EnvironmentLimitation => "Install what it lacks, or raise --timeout.",
         Outcome::UnrunnableSuite | Outcome::Unknown => "Run the test command yourself to see why.",
     };
-    let reason = run.suites.iter().find(|suite| suite.outcome == run.outcome).and_then(|suite| suite.reason.as_deref());
+    let reason = run
+        .suites
+        .iter()
+        .find(|suite| suite.outcome == run.outcome)
+        .and_then(|suite| suite.reason.as_deref());
     let error = Code::NothingRan.error(
-        format!("nothing ran ({}): {}", run.outcome, reason.unwrap_or("no build or tests that are known were found")),
+        format!(
+            "nothing ran ({}): {}",
+            run.outcome,
+            reason.unwrap_or("no build or tests that are known were found")
+        ),
         hint,
     );
     let mut report = serde_json::json!(run);
@@ -73,12 +99,29 @@ fn style(result: TestResult) -> Style {
 
 fn describe(ui: &mut Ui, run: &Run) {
     for suite in &run.suites {
-        let folder = if suite.folder == "." { String::new() } else { format!(" in {}", safe(&suite.folder)) };
-        let reason = suite.reason.as_ref().map(|reason| format!(" ({})", safe(reason))).unwrap_or_default();
-        ui.line(format_args!("{}{folder}: {}{reason}", suite.name.bold(), suite.outcome));
-        suite.steps.iter().for_each(|step| ui.wrap(4, &format!("$ {}", step.command)));
+        let folder = if suite.folder == "." {
+            String::new()
+        } else {
+            format!(" in {}", safe(&suite.folder))
+        };
+        let reason = suite
+            .reason
+            .as_ref()
+            .map(|reason| format!(" ({})", safe(reason)))
+            .unwrap_or_default();
+        ui.line(format_args!(
+            "{}{folder}: {}{reason}",
+            suite.name.bold(),
+            suite.outcome
+        ));
+        suite
+            .steps
+            .iter()
+            .for_each(|step| ui.wrap(4, &format!("$ {}", step.command)));
         if let Some(step) = suite.steps.last().filter(|step| step.exit != Some(0)) {
-            step.output.lines().for_each(|line| ui.line(format_args!("    {}", safe(line).dimmed())));
+            step.output
+                .lines()
+                .for_each(|line| ui.line(format_args!("    {}", safe(line).dimmed())));
         }
     }
     if !run.totals.is_empty() {
@@ -87,15 +130,30 @@ fn describe(ui: &mut Ui, run: &Run) {
             counted(run.totals.values().sum::<usize>(), "test"),
             words::breakdown(&run.totals, style)
         ));
-        run.failed.iter().take(MAX_NAMED).for_each(|name| ui.wrap(4, &format!("failed: {name}")));
+        run.failed
+            .iter()
+            .take(MAX_NAMED)
+            .for_each(|name| ui.wrap(4, &format!("failed: {name}")));
     }
     for link in &run.links {
         let outcome = match (link.reason, link.result, link.recorded) {
-            (None, Some(result), Some(id)) => format!("{}, recorded as {id}", result.style(style(result))),
+            (None, Some(result), Some(id)) => {
+                format!("{}, recorded as {id}", result.style(style(result)))
+            }
             (None, Some(result), None) => format!("{}, as before", result.style(style(result))),
-            (reason, ..) => format!("{}: {}", "proves nothing".yellow(), reason.unwrap_or_default()),
+            (reason, ..) => format!(
+                "{}: {}",
+                "proves nothing".yellow(),
+                reason.unwrap_or_default()
+            ),
         };
-        ui.line(format_args!("{}  {}  {outcome}", link.claim.bold(), safe(&link.test)));
+        ui.line(format_args!(
+            "{}  {}  {outcome}",
+            link.claim.bold(),
+            safe(&link.test)
+        ));
     }
-    run.verdicts.iter().for_each(|(id, ruling)| ui.line(format_args!("{} is {ruling}", id.bold())));
+    run.verdicts
+        .iter()
+        .for_each(|(id, ruling)| ui.line(format_args!("{} is {ruling}", id.bold())));
 }

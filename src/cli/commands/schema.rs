@@ -21,7 +21,8 @@ pub fn run(ui: &mut Ui, args: Args) -> Result<Answer> {
             let mut schema = schemars::schema_for!(crate::assertion::Assertion);
             if let Some(serde_json::Value::Object(properties)) = schema.get_mut("properties") {
                 properties.remove("not_medical_advice");
-                properties["contract"] = serde_json::json!({ "const": crate::assertion::Contract::Claim });
+                properties["contract"] =
+                    serde_json::json!({ "const": crate::assertion::Contract::Claim });
             }
             schema
         }

@@ -12,9 +12,15 @@ pub struct Args {
 
 pub fn run(ui: &mut Ui, ws: &Workspace) -> Result<Answer> {
     let adopted = ops::verify::adopt(ws)?;
-    ui.report(&serde_json::json!({ "adopted": adopted }), |ui, _| match adopted {
-        0 => ui.line("No record lacks a seal, so nothing changed"),
-        _ => ui.line(format_args!("Sealed {} as adopted", counted(adopted, "record"))),
-    });
+    ui.report(
+        &serde_json::json!({ "adopted": adopted }),
+        |ui, _| match adopted {
+            0 => ui.line("No record lacks a seal, so nothing changed"),
+            _ => ui.line(format_args!(
+                "Sealed {} as adopted",
+                counted(adopted, "record")
+            )),
+        },
+    );
     Ok(Answer::Yes)
 }

@@ -18,7 +18,12 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         return Ok(Answer::Yes);
     }
     let shown = ops::show::show(ws, args.id)?;
-    let anchor_of = |evidence| shown.anchors.iter().find(|anchor| anchor.finding.item.evidence == evidence);
+    let anchor_of = |evidence| {
+        shown
+            .anchors
+            .iter()
+            .find(|anchor| anchor.finding.item.evidence == evidence)
+    };
     heading(ui, &shown);
     match (anchor_of(None), &shown.claim.source_anchor) {
         (Some(source), _) => {
@@ -41,25 +46,49 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     Ok(Answer::Yes)
 }
 
-fn heading(ui: &mut Ui, Shown { claim, staleness, children, .. }: &Shown) {
+fn heading(
+    ui: &mut Ui,
+    Shown {
+        claim,
+        staleness,
+        children,
+        ..
+    }: &Shown,
+) {
     let standing = Standing::of(claim.ruling());
     let state = match () {
         () if !claim.is_active() => format!(", {}", "retired".dimmed()),
         () if !staleness.is_empty() => format!(", {}", "stale".yellow()),
         () => String::new(),
     };
-    ui.line(format_args!("{}  {}{state}", claim.id.bold(), standing.style(words::standing_style(standing))));
+    ui.line(format_args!(
+        "{}  {}{state}",
+        claim.id.bold(),
+        standing.style(words::standing_style(standing))
+    ));
     ui.wrap(4, &claim.statement);
     ui.line("");
-    let integrity = claim.integrity_level.map(|level| format!(", integrity level {level}")).unwrap_or_default();
-    ui.wrap(4, &format!("{}, {}, by {}{integrity}", claim.kind, claim.level, claim.verification_method));
+    let integrity = claim
+        .integrity_level
+        .map(|level| format!(", integrity level {level}"))
+        .unwrap_or_default();
+    ui.wrap(
+        4,
+        &format!(
+            "{}, {}, by {}{integrity}",
+            claim.kind, claim.level, claim.verification_method
+        ),
+    );
     let fields = [
         ("source", claim.source.clone().unwrap_or_default()),
         ("parents", joined(&claim.derived_from, " ")),
         ("children", joined(children, " ")),
         ("artifacts", claim.artifacts.join(", ")),
         ("tags", claim.tags.join(", ")),
-        ("formerly", claim.ext.get(FORMERLY).unwrap_or_default().join(" ")),
+        (
+            "formerly",
+            claim.ext.get(FORMERLY).unwrap_or_default().join(" "),
+        ),
         ("retired", claim.status.reason.clone().unwrap_or_default()),
         ("stale", joined(staleness, "; ")),
     ];
@@ -69,16 +98,26 @@ fn heading(ui: &mut Ui, Shown { claim, staleness, children, .. }: &Shown) {
 }
 
 fn evidence(ui: &mut Ui, item: &Evidence, successor: Option<&Evidence>) {
-    let formerly =
-        item.ext.get(FORMERLY).map(|names| format!(", formerly {}", safe(&names.join(" ")))).unwrap_or_default();
+    let formerly = item
+        .ext
+        .get(FORMERLY)
+        .map(|names| format!(", formerly {}", safe(&names.join(" "))))
+        .unwrap_or_default();
     let Study { tier, sample_size } = Study::of(&item.ext);
     let kind = tier.map_or(item.kind.to_string(), |tier| tier.to_string());
-    let size = sample_size.map(|size| format!(", n = {size}")).unwrap_or_default();
-    let about = format!("{}, {kind}{size}, {}{formerly}", item.stance, item.recorded_at.date());
+    let size = sample_size
+        .map(|size| format!(", n = {size}"))
+        .unwrap_or_default();
+    let about = format!(
+        "{}, {kind}{size}, {}{formerly}",
+        item.stance,
+        item.recorded_at.date()
+    );
     match successor {
-        Some(newer) => {
-            ui.line(format_args!("\n{}", format_args!("{}  {about}, superseded by {}", item.id, newer.id).dimmed()))
-        }
+        Some(newer) => ui.line(format_args!(
+            "\n{}",
+            format_args!("{}  {about}, superseded by {}", item.id, newer.id).dimmed()
+        )),
         None => ui.line(format_args!("\n{}  {about}", item.id.bold())),
     }
     if item.summary != item.locator || successor.is_some() {
@@ -86,22 +125,39 @@ fn evidence(ui: &mut Ui, item: &Evidence, successor: Option<&Evidence>) {
     }
 }
 
-fn anchor(ui: &mut Ui, ws: &Workspace, ShownAnchor { finding, code, more_lines }: &ShownAnchor) {
+fn anchor(
+    ui: &mut Ui,
+    ws: &Workspace,
+    ShownAnchor {
+        finding,
+        code,
+        more_lines,
+    }: &ShownAnchor,
+) {
     let item = &finding.item;
     let place = ui.fit(&words::whereabouts(ws, item), 18);
-    ui.line(format_args!("    {}  {place}", item.status.style(words::status_style(item.status))));
+    ui.line(format_args!(
+        "    {}  {place}",
+        item.status.style(words::status_style(item.status))
+    ));
     if item.explanation.diff.is_empty() && item.explanation.matches.is_empty() {
         match item.found {
             Found::Search { .. } => words::matches(ui, ws, 4, code),
             Found::File { .. } => {
                 for line in code {
                     let text = ui.fit(&line.text, 12);
-                    ui.line(format!("    {} {text}", format_args!("{:>5} │", line.line).dimmed()).trim_end());
+                    ui.line(
+                        format!("    {} {text}", format_args!("{:>5} │", line.line).dimmed())
+                            .trim_end(),
+                    );
                 }
             }
         }
         if *more_lines > 0 {
-            ui.line(format_args!("    {}", format_args!("and {}", counted(*more_lines, "more line")).dimmed()));
+            ui.line(format_args!(
+                "    {}",
+                format_args!("and {}", counted(*more_lines, "more line")).dimmed()
+            ));
         }
     }
     words::failure(ui, ws, 4, finding);
@@ -112,13 +168,19 @@ fn verdicts(ui: &mut Ui, claim: &Claim) {
         ui.line(format_args!("\n{}", "Verdicts, newest first".bold()));
     }
     for verdict in claim.verdicts.iter().rev() {
-        let ruling = verdict.verdict.style(words::standing_style(Standing::of(Some(verdict.verdict))));
+        let ruling = verdict
+            .verdict
+            .style(words::standing_style(Standing::of(Some(verdict.verdict))));
         let cites = if verdict.evidence_ids.is_empty() {
             String::new()
         } else {
             format!(", citing {}", joined(&verdict.evidence_ids, " "))
         };
-        ui.line(format_args!("    {}  {ruling} by {}{cites}", verdict.recorded_at.date(), safe(&verdict.auditor)));
+        ui.line(format_args!(
+            "    {}  {ruling} by {}{cites}",
+            verdict.recorded_at.date(),
+            safe(&verdict.auditor)
+        ));
         ui.wrap(8, &verdict.rationale);
     }
 }

@@ -19,15 +19,21 @@ pub struct Args {
 const MAX_INDENT: usize = 12;
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    ui.report(&ops::trace::trace(ws, args.id, args.direction, args.depth)?, |ui, trace| {
-        node(ui, "", &trace.claim, "");
-        for (title, links) in [("Derived from", &trace.ancestors), ("Refined by", &trace.descendants)] {
-            if !links.is_empty() {
-                ui.line(format_args!("\n{}", title.bold()));
-                tree(ui, links);
+    ui.report(
+        &ops::trace::trace(ws, args.id, args.direction, args.depth)?,
+        |ui, trace| {
+            node(ui, "", &trace.claim, "");
+            for (title, links) in [
+                ("Derived from", &trace.ancestors),
+                ("Refined by", &trace.descendants),
+            ] {
+                if !links.is_empty() {
+                    ui.line(format_args!("\n{}", title.bold()));
+                    tree(ui, links);
+                }
             }
-        }
-    });
+        },
+    );
     Ok(Answer::Yes)
 }
 
@@ -41,8 +47,12 @@ fn tree(ui: &mut Ui, links: &[Link]) {
     let mut rails: Vec<&str> = Vec::new();
     for (link, has_sibling) in links.iter().zip(has_sibling) {
         rails.truncate(link.depth - 1);
-        let indent =
-            rails[..rails.len().min(MAX_INDENT)].concat() + if has_sibling { "├── " } else { "└── " };
+        let indent = rails[..rails.len().min(MAX_INDENT)].concat()
+            + if has_sibling {
+                "├── "
+            } else {
+                "└── "
+            };
         let note = match () {
             () if link.repeated => "(see above) ".into(),
             () if link.depth > MAX_INDENT + 1 => format!("(via {}) ", link.via),
@@ -55,6 +65,14 @@ fn tree(ui: &mut Ui, links: &[Link]) {
 
 fn node(ui: &mut Ui, indent: &str, row: &Row, note: &str) {
     let (badge, style) = words::badge(row);
-    let statement = ui.fit(&row.statement, indent.chars().count() + badge.len() + note.len() + 13);
-    ui.line(format_args!("{}{}  {}  {note}{statement}", indent.dimmed(), row.id.bold(), badge.style(style)));
+    let statement = ui.fit(
+        &row.statement,
+        indent.chars().count() + badge.len() + note.len() + 13,
+    );
+    ui.line(format_args!(
+        "{}{}  {}  {note}{statement}",
+        indent.dimmed(),
+        row.id.bold(),
+        badge.style(style)
+    ));
 }

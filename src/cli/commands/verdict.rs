@@ -34,9 +34,16 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     };
     let verdict = ops::evidence::judge(ws, args.id, judgement)?;
     ui.report(&verdict, |ui, verdict| {
-        let cited =
-            if verdict.evidence_ids.is_empty() { "no evidence".into() } else { joined(&verdict.evidence_ids, " ") };
-        ui.line(format_args!("{} is {}, citing {cited}", args.id.bold(), verdict.verdict));
+        let cited = if verdict.evidence_ids.is_empty() {
+            "no evidence".into()
+        } else {
+            joined(&verdict.evidence_ids, " ")
+        };
+        ui.line(format_args!(
+            "{} is {}, citing {cited}",
+            args.id.bold(),
+            verdict.verdict
+        ));
     });
     Ok(Answer::Yes)
 }

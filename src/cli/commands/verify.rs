@@ -33,7 +33,11 @@ pub fn describe(ui: &mut Ui, problems: &[Damage]) {
             for difference in &damage.differences {
                 let sides = [('-', &difference.committed), ('+', &difference.now)];
                 for (sign, value) in sides.into_iter().filter(|(_, value)| !value.is_null()) {
-                    let text = format!("{sign} {}: {}", safe(&difference.field), safe(&value.to_string()));
+                    let text = format!(
+                        "{sign} {}: {}",
+                        safe(&difference.field),
+                        safe(&value.to_string())
+                    );
                     if sign == '-' {
                         ui.line(format_args!("    {}", text.red()))
                     } else {

@@ -15,6 +15,12 @@ pub struct Args {
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     let note = ops::evidence::withdraw(ws, args.evidence, &args.message)?;
-    ui.report(&note, |ui, note| ui.line(format_args!("Withdrew {}  (noted as {})", args.evidence.bold(), note.id)));
+    ui.report(&note, |ui, note| {
+        ui.line(format_args!(
+            "Withdrew {}  (noted as {})",
+            args.evidence.bold(),
+            note.id
+        ))
+    });
     Ok(Answer::Yes)
 }

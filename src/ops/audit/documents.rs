@@ -15,8 +15,11 @@ pub fn named(ws: &Workspace, typed: &[String], snapshot: Snapshot) -> Result<Vec
     let mut paths = Vec::new();
     for name in typed {
         let path = ws.repo.path_from_root(name).ok();
-        let files =
-            path.as_ref().map(|path| ws.repo.files(snapshot, &Scope::of([path]))).transpose()?.unwrap_or_default();
+        let files = path
+            .as_ref()
+            .map(|path| ws.repo.files(snapshot, &Scope::of([path])))
+            .transpose()?
+            .unwrap_or_default();
         let known = paths.len();
         paths.extend(
             files
@@ -25,8 +28,10 @@ pub fn named(ws: &Workspace, typed: &[String], snapshot: Snapshot) -> Result<Vec
                 .filter(|file| Some(file) == path.as_ref() || is_document(file)),
         );
         if paths.len() == known && !Path::new(name).is_file() {
-            return Err(Code::NotFound
-                .error(format!("there is no document at {name}"), "Paths are relative to the current directory."));
+            return Err(Code::NotFound.error(
+                format!("there is no document at {name}"),
+                "Paths are relative to the current directory.",
+            ));
         }
         paths.extend((paths.len() == known).then(|| name.clone()));
     }
@@ -46,34 +51,69 @@ pub fn read(ws: &Workspace, named: &[String], state: &State) -> Result<Vec<Sourc
             .collect(),
         named => named.iter().filter_map(|path| select(path, true)).collect(),
     };
-    let dates = dates(ws, state, documents.iter().map(|document| &document.path[..]).collect());
+    let dates = dates(
+        ws,
+        state,
+        documents
+            .iter()
+            .map(|document| &document.path[..])
+            .collect(),
+    );
     let load = |document: &plan::Document| {
         let bytes = match ws.repo.file(state.snapshot, &document.path)? {
             Some(blob) => ws.repo.blob(blob),
             // A document that the earlier revision lacked promised nothing then.
-            None if state.is_baseline && ws.repo.path_from_root(&document.path).is_ok() => Ok(Vec::new()),
+            None if state.is_baseline && ws.repo.path_from_root(&document.path).is_ok() => {
+                Ok(Vec::new())
+            }
             None => crate::text::read_bytes(Path::new(&document.path)),
         };
-        let date = dates.get(&document.path[..]).copied().unwrap_or_else(Stamp::now).date();
-        let document =
-            plan::Document { sha256: sha256(bytes.as_deref().unwrap_or_default()), date, ..document.clone() };
+        let date = dates
+            .get(&document.path[..])
+            .copied()
+            .unwrap_or_else(Stamp::now)
+            .date();
+        let document = plan::Document {
+            sha256: sha256(bytes.as_deref().unwrap_or_default()),
+            date,
+            ..document.clone()
+        };
         Ok(convert(document, bytes))
     };
     documents.par_iter().map(load).collect()
 }
 
 /// When each was last changed by a commit.
-fn dates<'p>(ws: &Workspace, state: &State, mut pending: HashSet<&'p str>) -> HashMap<&'p str, Stamp> {
+fn dates<'p>(
+    ws: &Workspace,
+    state: &State,
+    mut pending: HashSet<&'p str>,
+) -> HashMap<&'p str, Stamp> {
     let (mut dates, mut newer) = (HashMap::new(), (state.snapshot, Stamp::now()));
-    let commits = state.tip.clone().into_iter().flat_map(|tip| ws.repo.first_parents(tip)).take(MAX_COMMITS);
-    let scope = if pending.len() < 20 { Scope::of(&pending) } else { Scope::everything() };
+    let commits = state
+        .tip
+        .clone()
+        .into_iter()
+        .flat_map(|tip| ws.repo.first_parents(tip))
+        .take(MAX_COMMITS);
+    let scope = if pending.len() < 20 {
+        Scope::of(&pending)
+    } else {
+        Scope::everything()
+    };
     for commit in commits {
         if pending.is_empty() {
             break;
         }
-        let _ = ws.repo.diff(commit.snapshot, newer.0, &scope, &mut |path, _, _| {
-            dates.extend(pending.take(&path.to_string()[..]).map(|path| (path, newer.1)))
-        });
+        let _ = ws
+            .repo
+            .diff(commit.snapshot, newer.0, &scope, &mut |path, _, _| {
+                dates.extend(
+                    pending
+                        .take(&path.to_string()[..])
+                        .map(|path| (path, newer.1)),
+                )
+            });
         newer = (commit.snapshot, Stamp::from_seconds(commit.time));
     }
     dates.extend(pending.into_iter().map(|path| (path, newer.1)));

@@ -46,16 +46,32 @@ pub fn audit(ws: &Workspace, options: &AuditOptions) -> Result<Registry> {
     if options.scope != Scope::everything()
         && let Some(why) = why_unsearchable(&ws.repo, snapshot, &options.scope)?
     {
-        return Err(Code::NotFound
-            .error(format!("part of the scope is empty: {why}"), "Paths are relative to the current directory."));
+        return Err(Code::NotFound.error(
+            format!("part of the scope is empty: {why}"),
+            "Paths are relative to the current directory.",
+        ));
     }
     let (tip, target) = match &options.target {
         Target::Revision(name) => (Some(ws.repo.resolve(name)?), format!("revision {name}")),
         Target::Staged => (ws.repo.head()?, "index".into()),
         Target::WorkingTree => (ws.repo.head()?, "working tree".into()),
     };
-    let catalog = if ws.file.path.exists() { ws.read()? } else { ws.load()? };
-    let mut registry = examine(ws, options, &State { snapshot, tip, target, catalog: &catalog, is_baseline: false })?;
+    let catalog = if ws.file.path.exists() {
+        ws.read()?
+    } else {
+        ws.load()?
+    };
+    let mut registry = examine(
+        ws,
+        options,
+        &State {
+            snapshot,
+            tip,
+            target,
+            catalog: &catalog,
+            is_baseline: false,
+        },
+    )?;
 
     if let Some(name) = &options.since {
         let commit = ws.repo.resolve(name)?;
@@ -72,9 +88,17 @@ pub fn audit(ws: &Workspace, options: &AuditOptions) -> Result<Registry> {
             .into_iter()
             .map(|finding| (finding.id.clone(), finding.severity))
             .collect();
-        let all = registry.gap.findings.iter_mut().chain(&mut registry.plan.findings);
+        let all = registry
+            .gap
+            .findings
+            .iter_mut()
+            .chain(&mut registry.plan.findings);
         all.for_each(|finding| {
-            finding.new = Some(known.get(&finding.id).is_none_or(|before| finding.severity < *before))
+            finding.new = Some(
+                known
+                    .get(&finding.id)
+                    .is_none_or(|before| finding.severity < *before),
+            )
         });
     }
     let reasons = record::dismissals(&catalog);
@@ -83,7 +107,10 @@ pub fn audit(ws: &Workspace, options: &AuditOptions) -> Result<Registry> {
         registry
             .gap
             .dismissed
-            .extend(dismissed.map(|finding| Finding { remark: reasons.get(&finding.id).cloned(), ..finding }));
+            .extend(dismissed.map(|finding| Finding {
+                remark: reasons.get(&finding.id).cloned(),
+                ..finding
+            }));
     }
     registry.coverage.dismissed = registry.gap.dismissed.len();
     registry.coverage.write_banner();
@@ -104,9 +131,13 @@ struct State<'c> {
 
 fn examine(ws: &Workspace, options: &AuditOptions, state: &State) -> Result<Registry> {
     let started_at = Stamp::now();
-    let id = stable_id("R", &[&started_at.to_string(), &state.snapshot.0.to_string()]);
+    let id = stable_id(
+        "R",
+        &[&started_at.to_string(), &state.snapshot.0.to_string()],
+    );
     let named = documents::named(ws, &options.documents, state.snapshot)?;
-    let read_plan = || documents::read(ws, &named, state).map(|sources| (plan::read(&sources), sources));
+    let read_plan =
+        || documents::read(ws, &named, state).map(|sources| (plan::read(&sources), sources));
     let (planned, reading) = rayon::join(read_plan, || read_build(ws, options, state, &named, &id));
     let (((mut plan, mut notices), sources), mut reading) = (planned?, reading?);
 
@@ -116,11 +147,19 @@ fn examine(ws: &Workspace, options: &AuditOptions, state: &State) -> Result<Regi
     } else {
         Vec::new()
     };
-    let mut session = options.model.as_ref().filter(|_| !state.is_baseline).map(|model| model.session(&ws.repo));
+    let mut session = options
+        .model
+        .as_ref()
+        .filter(|_| !state.is_baseline)
+        .map(|model| model.session(&ws.repo));
     let observations = session
         .as_mut()
         .map(|session| {
-            session.read(&sources, &mut plan, &build::sources(&ws.repo, state.snapshot, &options.scope, &named)?)
+            session.read(
+                &sources,
+                &mut plan,
+                &build::sources(&ws.repo, state.snapshot, &options.scope, &named)?,
+            )
         })
         .transpose()?;
     let (mut gap, mut evidence) = gap::compare(&plan, &reading, &doubts(ws, state)?);
@@ -133,8 +172,12 @@ fn examine(ws: &Workspace, options: &AuditOptions, state: &State) -> Result<Regi
     pin(ws, state.snapshot, &mut evidence);
     evidence.extend(run_evidence);
 
-    let count =
-        |test: &dyn Fn(&plan::Statement) -> bool| plan.statements.iter().filter(|statement| test(statement)).count();
+    let count = |test: &dyn Fn(&plan::Statement) -> bool| {
+        plan.statements
+            .iter()
+            .filter(|statement| test(statement))
+            .count()
+    };
     let principles = count(&|statement| statement.principle);
     let coverage = Coverage {
         documents: sources.into_iter().map(|source| source.document).collect(),
@@ -144,7 +187,12 @@ fn examine(ws: &Workspace, options: &AuditOptions, state: &State) -> Result<Regi
         scope: Some(options.scope.pathspecs())
             .filter(|specs| !specs.is_empty())
             .unwrap_or_else(|| options.scope.paths().to_vec()),
-        tier: reading.components.iter().map(|component| component.achieved_tier).max().unwrap_or(1),
+        tier: reading
+            .components
+            .iter()
+            .map(|component| component.achieved_tier)
+            .max()
+            .unwrap_or(1),
         executed,
         examined: examined.unwrap_or_default(),
         limits: LIMITS
@@ -169,20 +217,47 @@ fn examine(ws: &Workspace, options: &AuditOptions, state: &State) -> Result<Regi
         prompt_version: None,
     });
     let run = Run {
-        kind: if coverage.executed.is_empty() { RunType::Static } else { RunType::Executed },
+        kind: if coverage.executed.is_empty() {
+            RunType::Static
+        } else {
+            RunType::Executed
+        },
         started_at,
         tool_version: env!("CARGO_PKG_VERSION").into(),
         build_reused_from: Some(reading.run).filter(|run| *run != id),
-        stages: built_in.into_iter().chain(session.into_iter().flat_map(|session| session.stages)).collect(),
+        stages: built_in
+            .into_iter()
+            .chain(session.into_iter().flat_map(|session| session.stages))
+            .collect(),
         id,
     };
     notices.extend(reading.notices);
-    reading.definitions.retain(|definition| options.scope.contains(definition.path.as_bytes()));
-    let build = Build { components: reading.components, definitions: reading.definitions };
-    Ok(Registry { schema: RegistryVersion::V1, run, coverage, evidence, plan, build, gap, notices })
+    reading
+        .definitions
+        .retain(|definition| options.scope.contains(definition.path.as_bytes()));
+    let build = Build {
+        components: reading.components,
+        definitions: reading.definitions,
+    };
+    Ok(Registry {
+        schema: RegistryVersion::V1,
+        run,
+        coverage,
+        evidence,
+        plan,
+        build,
+        gap,
+        notices,
+    })
 }
 
-fn read_build(ws: &Workspace, options: &AuditOptions, state: &State, named: &[String], run: &str) -> Result<Reading> {
+fn read_build(
+    ws: &Workspace,
+    options: &AuditOptions,
+    state: &State,
+    named: &[String],
+    run: &str,
+) -> Result<Reading> {
     let cache = ws.repo.cache("audit");
     let key = CacheKey::of(&(
         "build",
@@ -194,8 +269,15 @@ fn read_build(ws: &Workspace, options: &AuditOptions, state: &State, named: &[St
     ));
     cache.get(key).map_or_else(
         || {
-            build::read(&ws.repo, state.snapshot, state.tip.clone(), &options.scope, named, run)
-                .inspect(|reading| cache.put(key, reading))
+            build::read(
+                &ws.repo,
+                state.snapshot,
+                state.tip.clone(),
+                &options.scope,
+                named,
+                run,
+            )
+            .inspect(|reading| cache.put(key, reading))
         },
         Ok,
     )
@@ -208,12 +290,28 @@ fn run_suites(
     reading: &mut Reading,
     evidence: &mut Vec<Evidence>,
 ) -> Result<Vec<Execution>> {
-    let at = if let Target::Revision(name) = &options.target { Some(name.clone()) } else { None };
-    let runs = execute(ws, state.snapshot, &RunOptions { at, limit: SUITE_LIMIT, ..RunOptions::default() })?;
+    let at = if let Target::Revision(name) = &options.target {
+        Some(name.clone())
+    } else {
+        None
+    };
+    let runs = execute(
+        ws,
+        state.snapshot,
+        &RunOptions {
+            at,
+            limit: SUITE_LIMIT,
+            ..RunOptions::default()
+        },
+    )?;
     let tests = TestIndex::all(&ws.repo, state.snapshot)?;
     let execution = |run: crate::suite::SuiteRun| {
         let mut tested: BTreeMap<String, TestResult> = BTreeMap::new();
-        for (case, test) in run.cases.iter().filter_map(|case| Some((case, tests.source_of(case, &run.folder)?))) {
+        for (case, test) in run
+            .cases
+            .iter()
+            .filter_map(|case| Some((case, tests.source_of(case, &run.folder)?)))
+        {
             tested
                 .entry(tests.0[test].file.clone())
                 .and_modify(|worst| *worst = case.result.min(*worst))
@@ -223,12 +321,20 @@ fn run_suites(
         let output = |step: &crate::suite::Step| Evidence {
             sha256: sha256(&step.output),
             excerpt: step.output.clone(),
-            ..Evidence::new(Proof::Run, &run.folder, None, format!("The output of {}", step.command))
+            ..Evidence::new(
+                Proof::Run,
+                &run.folder,
+                None,
+                format!("The output of {}", step.command),
+            )
         };
         let known = evidence.len();
         evidence.extend(run.steps.iter().map(output));
         Execution {
-            evidence: evidence[known..].iter().map(|item| item.id.clone()).collect(),
+            evidence: evidence[known..]
+                .iter()
+                .map(|item| item.id.clone())
+                .collect(),
             suite: run.name,
             folder: run.folder,
             outcome: run.outcome,
@@ -239,13 +345,25 @@ fn run_suites(
 
 fn doubts(ws: &Workspace, state: &State) -> Result<Vec<Doubt>> {
     let catalog = state.catalog;
-    let claims: Vec<_> = catalog.active_claims().filter(|claim| !record::is_the_audits_own(claim)).collect();
-    let anchors = claims.iter().flat_map(|claim| crate::anchor::Anchored::all(claim)).collect();
+    let claims: Vec<_> = catalog
+        .active_claims()
+        .filter(|claim| !record::is_the_audits_own(claim))
+        .collect();
+    let anchors = claims
+        .iter()
+        .flat_map(|claim| crate::anchor::Anchored::all(claim))
+        .collect();
     let survey = Survey::at(ws, &ws.anchor_cache(), catalog, anchors, state.snapshot);
     let doubt = |claim: &&crate::catalog::Claim| {
-        let (refuted, stale) = (claim.ruling() == Some(Ruling::Refuted), super::list::Row::new(claim, &survey).stale);
+        let (refuted, stale) = (
+            claim.ruling() == Some(Ruling::Refuted),
+            super::list::Row::new(claim, &survey).stale,
+        );
         let place = claim.source_anchor.as_ref().map_or_else(
-            || Place { path: ws.tracked_as.clone().unwrap_or_default(), lines: None },
+            || Place {
+                path: ws.tracked_as.clone().unwrap_or_default(),
+                lines: None,
+            },
             |source| source.place(),
         );
         (refuted || stale).then(|| Doubt {
@@ -264,13 +382,29 @@ fn doubts(ws: &Workspace, state: &State) -> Result<Vec<Doubt>> {
 fn keep_in_scope(gap: &mut Gap, plan: &mut plan::Plan, evidence: &[Evidence], scope: &Scope) {
     let inside = |path: &str| scope.contains(path.as_bytes());
     let names_inside = |statement: &&plan::Statement| {
-        statement.names.iter().any(|named| matches!(&named.name, Name::Path { path } if inside(path)))
+        statement
+            .names
+            .iter()
+            .any(|named| matches!(&named.name, Name::Path { path } if inside(path)))
     };
-    let evidence = evidence.iter().filter(|item| inside(&item.location.path)).map(|item| &item.id);
-    let ids: HashSet<&String> =
-        plan.statements.iter().filter(names_inside).map(|statement| &statement.id).chain(evidence).collect();
+    let evidence = evidence
+        .iter()
+        .filter(|item| inside(&item.location.path))
+        .map(|item| &item.id);
+    let ids: HashSet<&String> = plan
+        .statements
+        .iter()
+        .filter(names_inside)
+        .map(|statement| &statement.id)
+        .chain(evidence)
+        .collect();
     let keep = |finding: &Finding| {
-        inside(&finding.location.path) || finding.statements.iter().chain(&finding.evidence).any(|id| ids.contains(id))
+        inside(&finding.location.path)
+            || finding
+                .statements
+                .iter()
+                .chain(&finding.evidence)
+                .any(|id| ids.contains(id))
     };
     gap.findings.retain(keep);
     plan.findings.retain(keep);
@@ -280,24 +414,39 @@ fn keep_in_scope(gap: &mut Gap, plan: &mut plan::Plan, evidence: &[Evidence], sc
 fn pin(ws: &Workspace, snapshot: Snapshot, evidence: &mut [Evidence]) {
     use rayon::prelude::*;
     evidence.sort_by(|a, b| a.location.cmp(&b.location));
-    evidence.par_chunk_by_mut(|a, b| a.location.path == b.location.path).for_each(|of_file| {
-        let Some(data) =
-            ws.repo.file(snapshot, &of_file[0].location.path).ok().flatten().and_then(|blob| ws.repo.blob(blob).ok())
-        else {
-            return;
-        };
-        let lines: Vec<&[u8]> = data.split_inclusive(|&byte| byte == b'\n').collect();
-        for item in of_file.iter_mut().filter(|item| matches!(item.kind, Proof::Code | Proof::File)) {
-            match item.location.lines.and_then(|span| span.within(lines.len())) {
-                Some(range) => {
-                    let content = lines[range].concat();
-                    (item.sha256, item.excerpt) =
-                        (sha256(&content), crate::text::joined(excerpt(&content, None).take(EXCERPT_LINES), "\n"));
+    evidence
+        .par_chunk_by_mut(|a, b| a.location.path == b.location.path)
+        .for_each(|of_file| {
+            let Some(data) = ws
+                .repo
+                .file(snapshot, &of_file[0].location.path)
+                .ok()
+                .flatten()
+                .and_then(|blob| ws.repo.blob(blob).ok())
+            else {
+                return;
+            };
+            let lines: Vec<&[u8]> = data.split_inclusive(|&byte| byte == b'\n').collect();
+            for item in of_file
+                .iter_mut()
+                .filter(|item| matches!(item.kind, Proof::Code | Proof::File))
+            {
+                match item
+                    .location
+                    .lines
+                    .and_then(|span| span.within(lines.len()))
+                {
+                    Some(range) => {
+                        let content = lines[range].concat();
+                        (item.sha256, item.excerpt) = (
+                            sha256(&content),
+                            crate::text::joined(excerpt(&content, None).take(EXCERPT_LINES), "\n"),
+                        );
+                    }
+                    None => item.sha256 = sha256(&data),
                 }
-                None => item.sha256 = sha256(&data),
             }
-        }
-    });
+        });
 }
 
 /// The catalog and its matrix, for the guide.
@@ -306,7 +455,13 @@ pub fn catalog_view(ws: &Workspace, target: &Target) -> Result<(Catalog, Vec<Mat
     let snapshot = ws.repo.snapshot(target, &Scope::everything())?;
     let rows = super::export::matrix(
         &catalog,
-        &Survey::at(ws, &ws.anchor_cache(), &catalog, select(ws, &catalog, &[])?, snapshot),
+        &Survey::at(
+            ws,
+            &ws.anchor_cache(),
+            &catalog,
+            select(ws, &catalog, &[])?,
+            snapshot,
+        ),
     );
     Ok((catalog, rows))
 }
@@ -314,9 +469,13 @@ pub fn catalog_view(ws: &Workspace, target: &Target) -> Result<(Catalog, Vec<Mat
 /// What is wrong with a registry, if anything. A file that is not JSON is an error.
 pub fn validate(path: &std::path::Path) -> Result<Vec<String>> {
     let text = crate::text::read(path)?;
-    match serde_path_to_error::deserialize::<_, Registry>(&mut serde_json::Deserializer::from_str(&text)) {
+    match serde_path_to_error::deserialize::<_, Registry>(&mut serde_json::Deserializer::from_str(
+        &text,
+    )) {
         Ok(registry) => Ok(registry.flaws()),
-        Err(error) if error.inner().is_data() => Ok(vec![format!("at {}: {}", error.path(), error.inner())]),
+        Err(error) if error.inner().is_data() => {
+            Ok(vec![format!("at {}: {}", error.path(), error.inner())])
+        }
         Err(error) => Err(Code::BadInput.error(
             format!("{} is not JSON: {}", path.display(), error.inner()),
             "Make a registry with `git claims audit --json`.",

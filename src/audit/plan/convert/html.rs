@@ -21,14 +21,22 @@ struct Writer {
 }
 
 pub(super) fn convert(text: &str) -> Conversion {
-    let containers = crate::audit::words::re!(r"(?i)<(/?)(div|span|ul|ol|table|section|blockquote|b|i|em|strong)\b")
-        .captures_iter(text);
+    let containers = crate::audit::words::re!(
+        r"(?i)<(/?)(div|span|ul|ol|table|section|blockquote|b|i|em|strong)\b"
+    )
+    .captures_iter(text);
     let mut depths = containers.scan(0usize, |depth, tag| {
-        *depth = if tag[1].is_empty() { *depth + 1 } else { depth.saturating_sub(1) };
+        *depth = if tag[1].is_empty() {
+            *depth + 1
+        } else {
+            depth.saturating_sub(1)
+        };
         Some(*depth)
     });
     if depths.any(|depth| depth > MAX_OPEN_ELEMENTS) {
-        return Err(format!("it nests deeper than the limit of {MAX_OPEN_ELEMENTS}"));
+        return Err(format!(
+            "it nests deeper than the limit of {MAX_OPEN_ELEMENTS}"
+        ));
     }
     let html = Html::parse_document(text);
     let mut writer = Writer::default();
@@ -39,9 +47,11 @@ pub(super) fn convert(text: &str) -> Conversion {
             Node::Text(text) => writer.line.push_str(text),
             Node::Element(element) if !entering => writer.close(element.name()),
             Node::Element(element) if !writer.open(element) => {}
-            _ if entering => {
-                pending.extend([(node, false)].into_iter().chain(node.children().rev().map(|child| (child, true))))
-            }
+            _ if entering => pending.extend(
+                [(node, false)]
+                    .into_iter()
+                    .chain(node.children().rev().map(|child| (child, true))),
+            ),
             _ => {}
         }
     }
@@ -49,8 +59,20 @@ pub(super) fn convert(text: &str) -> Conversion {
     Ok(writer.out)
 }
 
-const BLOCKS: [&str; 12] =
-    ["p", "div", "section", "article", "blockquote", "dt", "dd", "li", "header", "table", "summary", "figcaption"];
+const BLOCKS: [&str; 12] = [
+    "p",
+    "div",
+    "section",
+    "article",
+    "blockquote",
+    "dt",
+    "dd",
+    "li",
+    "header",
+    "table",
+    "summary",
+    "figcaption",
+];
 
 impl Writer {
     fn end_block(&mut self) {
@@ -76,7 +98,9 @@ impl Writer {
             "img" | "svg" | "video" | "canvas" => "images",
             "nav" | "footer" => "navigation",
             _ if element.attr("hidden").is_some()
-                || element.attr("style").is_some_and(|style| style.replace(' ', "").contains("display:none")) =>
+                || element
+                    .attr("style")
+                    .is_some_and(|style| style.replace(' ', "").contains("display:none")) =>
             {
                 "hidden text"
             }
@@ -99,7 +123,11 @@ impl Writer {
             "br" => self.line.push('\n'),
             "td" | "th" => self.line.push_str(" | "),
             "input" if element.attr("type") == Some("checkbox") => {
-                self.line.push_str(if element.attr("checked").is_some() { "[x] " } else { "[ ] " })
+                self.line.push_str(if element.attr("checked").is_some() {
+                    "[x] "
+                } else {
+                    "[ ] "
+                })
             }
             _ => self.mark(name),
         }
@@ -118,7 +146,10 @@ impl Writer {
     fn close(&mut self, name: &str) {
         match name {
             "pre" => {
-                self.out.text += &format!("\n~~~~~\n{}\n~~~~~\n\n", std::mem::take(&mut self.line).trim_matches('\n'));
+                self.out.text += &format!(
+                    "\n~~~~~\n{}\n~~~~~\n\n",
+                    std::mem::take(&mut self.line).trim_matches('\n')
+                );
                 self.preformatted = false;
             }
             "tr" => {
@@ -129,9 +160,15 @@ impl Writer {
             "ul" | "ol" => {
                 self.end_block();
                 self.lists.pop();
-                self.out.text += if self.lists.is_empty() { "\n<!-- -->\n\n" } else { "" };
+                self.out.text += if self.lists.is_empty() {
+                    "\n<!-- -->\n\n"
+                } else {
+                    ""
+                };
             }
-            _ if BLOCKS.contains(&name) || self.heading > 0 && name.len() == 2 && name.starts_with('h') => {
+            _ if BLOCKS.contains(&name)
+                || self.heading > 0 && name.len() == 2 && name.starts_with('h') =>
+            {
                 self.end_block()
             }
             _ => self.mark(name),

@@ -24,7 +24,10 @@ struct Converted {
 type Conversion = std::result::Result<Converted, String>;
 
 fn too_large() -> String {
-    format!("its text is larger than the limit of {} MiB", MAX_TEXT_BYTES >> 20)
+    format!(
+        "its text is larger than the limit of {} MiB",
+        MAX_TEXT_BYTES >> 20
+    )
 }
 
 impl Document {
@@ -36,32 +39,49 @@ impl Document {
 
 /// A document that cannot be read stays in the corpus, with the reason.
 pub fn convert(mut document: Document, bytes: Result<Vec<u8>>) -> Source {
-    let conversion = bytes.map_err(|error| error.message).and_then(|bytes| match &document.format[..] {
-        _ if bytes.len() > MAX_DOCUMENT_BYTES => {
-            Err(format!("it is larger than the limit of {} MiB", MAX_DOCUMENT_BYTES >> 20))
-        }
-        "docx" => docx::convert(&bytes),
-        "pdf" => pdf::convert(&bytes),
-        _ if bytes.len() > MAX_TEXT_BYTES => Err(too_large()),
-        format => match decode(&bytes).replace("\r\n", "\n").replace('\r', "\n") {
-            text if text.contains('\0') => Err("it is not text, nor in a format that can be converted".into()),
-            text if format == "html" => html::convert(&text),
-            text if format == "csv" || format == "tsv" => tickets::convert(&text),
-            text => Ok(Converted { text: text.replace('\u{A0}', " "), ..Converted::default() }),
-        },
-    });
+    let conversion =
+        bytes
+            .map_err(|error| error.message)
+            .and_then(|bytes| match &document.format[..] {
+                _ if bytes.len() > MAX_DOCUMENT_BYTES => Err(format!(
+                    "it is larger than the limit of {} MiB",
+                    MAX_DOCUMENT_BYTES >> 20
+                )),
+                "docx" => docx::convert(&bytes),
+                "pdf" => pdf::convert(&bytes),
+                _ if bytes.len() > MAX_TEXT_BYTES => Err(too_large()),
+                format => match decode(&bytes).replace("\r\n", "\n").replace('\r', "\n") {
+                    text if text.contains('\0') => {
+                        Err("it is not text, nor in a format that can be converted".into())
+                    }
+                    text if format == "html" => html::convert(&text),
+                    text if format == "csv" || format == "tsv" => tickets::convert(&text),
+                    text => Ok(Converted {
+                        text: text.replace('\u{A0}', " "),
+                        ..Converted::default()
+                    }),
+                },
+            });
     document.problem = conversion.as_ref().err().cloned();
-    let Converted { text, mut discarded, unread_pages } = conversion.unwrap_or_default();
+    let Converted {
+        text,
+        mut discarded,
+        unread_pages,
+    } = conversion.unwrap_or_default();
     crate::catalog::keep_first(&mut discarded);
-    (document.discarded, document.unread_pages) = (discarded.into_iter().map(String::from).collect(), unread_pages);
+    (document.discarded, document.unread_pages) = (
+        discarded.into_iter().map(String::from).collect(),
+        unread_pages,
+    );
     Source { document, text }
 }
 
 /// The start of a list item. Word processors draw checkboxes as characters.
 fn list_item(depth: usize, numbered: bool, text: &str) -> String {
     let boxes = [("☐", "[ ] "), ("☒", "[x] "), ("☑", "[x] ")];
-    let task =
-        boxes.iter().find_map(|(drawn, typed)| Some(format!("{typed}{}", text.strip_prefix(drawn)?.trim_start())));
+    let task = boxes.iter().find_map(|(drawn, typed)| {
+        Some(format!("{typed}{}", text.strip_prefix(drawn)?.trim_start()))
+    });
     format!(
         "{}{} {}\n",
         "    ".repeat(depth.min(8)),
