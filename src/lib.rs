@@ -20,6 +20,8 @@ mod merge;
 
 mod anchor;
 
+mod code;
+
 mod search;
 mod syntax;
 

@@ -1,10 +1,10 @@
 //! Where a repository and its own plan differ.
 //!
-//! [`plan`] reads the documents and no code, [`build`] the code and no documents, and [`gap`] only what those two return.
+//! [`plan`] reads the documents and no code, [`inventory`] the code and no documents, and [`gap`] only what those two return.
 
-pub mod build;
 pub mod gap;
 pub mod guide;
+pub mod inventory;
 pub mod model;
 pub mod plan;
 mod registry;

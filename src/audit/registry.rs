@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::build::{Component, Definition};
+use super::inventory::{Component, Definition};
 use super::plan::{Document, Plan};
 pub use super::words::{sha256, stable_id};
 use crate::catalog::{ClaimId, Lines, Place, Stamp, vocabulary};

@@ -42,6 +42,18 @@ impl Language {
         })
     }
 
+    /// The name of its folder, such as `rust`. TSX is TypeScript.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rust => "rust",
+            Self::Python => "python",
+            Self::TypeScript | Self::Tsx => "typescript",
+            Self::JavaScript => "javascript",
+            Self::Go => "go",
+            Self::Markdown => "markdown",
+        }
+    }
+
     pub fn is_script(self) -> bool {
         matches!(self, Self::TypeScript | Self::Tsx | Self::JavaScript)
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::*;
-use crate::audit::build::{Definition, Former, is_test_file};
+use crate::audit::inventory::{Definition, Removal, is_test_file};
 use crate::audit::plan::{Genre, Name, Named};
 use crate::audit::words::re;
 use crate::syntax::Language;
@@ -28,12 +28,12 @@ impl<'r> Sight<'r> {
             crate::catalog::Vocabulary::word(definition.kind),
             definition.name.clone(),
         );
-        let state = if definition.is(Trait::Stub) {
+        let state = if definition.is(Property::Stub) {
             Implementation::Partial
         } else {
             Implementation::Present
         };
-        let summary = if definition.is(Trait::Stub) {
+        let summary = if definition.is(Property::Stub) {
             format!("{name} is a stub")
         } else {
             format!("The {noun} {name} is defined")
@@ -57,13 +57,13 @@ impl<'r> Sight<'r> {
 }
 
 pub struct Index<'r> {
-    reading: &'r Reading,
-    defined: HashMap<(Thing, String), Vec<&'r Definition>>,
-    by_kind: HashMap<Thing, Vec<&'r Definition>>,
-    formers: HashMap<&'r str, Vec<&'r Former>>,
+    reading: &'r Inventory,
+    defined: HashMap<(DefinitionKind, String), Vec<&'r Definition>>,
+    by_kind: HashMap<DefinitionKind, Vec<&'r Definition>>,
+    removals: HashMap<&'r str, Vec<&'r Removal>>,
     /// Each file and folder by its last name, and so the files that history had.
     paths: HashMap<&'r str, Vec<&'r str>>,
-    old_paths: HashMap<&'r str, Vec<&'r Former>>,
+    old_paths: HashMap<&'r str, Vec<&'r Removal>>,
     words: HashMap<String, &'r String>,
 }
 
@@ -89,8 +89,8 @@ fn ends_in(path: &str, tail: &str) -> bool {
 }
 
 impl<'r> Index<'r> {
-    pub fn new(reading: &'r Reading) -> Self {
-        let (defined, by_kind, formers, paths, old_paths) = Default::default();
+    pub fn new(reading: &'r Inventory) -> Self {
+        let (defined, by_kind, removals, paths, old_paths) = Default::default();
         let words = reading
             .words
             .iter()
@@ -100,7 +100,7 @@ impl<'r> Index<'r> {
             reading,
             defined,
             by_kind,
-            formers,
+            removals,
             paths,
             old_paths,
             words,
@@ -121,11 +121,11 @@ impl<'r> Index<'r> {
                         .push(definition)
                 });
         }
-        for former in &reading.formers {
+        for former in &reading.removals {
             if former.is_file() {
                 index.old_paths.entry(last_name(&former.name))
             } else {
-                index.formers.entry(&former.name)
+                index.removals.entry(&former.name)
             }
             .or_default()
             .push(former);
@@ -142,18 +142,18 @@ impl<'r> Index<'r> {
         index
     }
 
-    fn named(&self, kind: Thing, name: &str) -> &[&'r Definition] {
+    fn named(&self, kind: DefinitionKind, name: &str) -> &[&'r Definition] {
         self.defined
             .get(&(kind, folded(name)))
             .map_or(&[], Vec::as_slice)
     }
 
-    fn all(&self, kind: Thing) -> &[&'r Definition] {
+    fn all(&self, kind: DefinitionKind) -> &[&'r Definition] {
         self.by_kind.get(&kind).map_or(&[], Vec::as_slice)
     }
 
-    fn former(&self, name: &str) -> Option<&'r Former> {
-        self.formers.get(name)?.first().copied()
+    fn former(&self, name: &str) -> Option<&'r Removal> {
+        self.removals.get(name)?.first().copied()
     }
 
     fn path(&self, tail: &str) -> Option<&'r str> {
@@ -194,7 +194,7 @@ impl<'r> Index<'r> {
 }
 
 impl<'r> Query<'_, 'r> {
-    fn defined(&self, kind: Thing, name: &str) -> Option<Sight<'r>> {
+    fn defined(&self, kind: DefinitionKind, name: &str) -> Option<Sight<'r>> {
         self.index
             .named(kind, name)
             .first()
@@ -233,11 +233,11 @@ impl<'r> Query<'_, 'r> {
         &self,
         noun: &'static str,
         name: &str,
-        former: Option<&Former>,
+        former: Option<&Removal>,
         ours: bool,
     ) -> Option<Sight<'r>> {
         let evidence = match former {
-            Some(Former { path, commit, .. }) => {
+            Some(Removal { path, commit, .. }) => {
                 let when = commit
                     .as_deref()
                     .map_or("by uncommitted changes".into(), |commit| {
@@ -282,7 +282,7 @@ impl<'r> Query<'_, 'r> {
         let former = index
             .old_paths
             .get(last_name(path))
-            .and_then(|formers| formers.iter().find(|former| ends_in(&former.name, path)));
+            .and_then(|removals| removals.iter().find(|former| ends_in(&former.name, path)));
         let moved = || former?.moved_to.as_deref();
         if let Some(found) = index
             .path(path)
@@ -297,7 +297,7 @@ impl<'r> Query<'_, 'r> {
             );
         }
         // Source in a folder of ours is ours. Other paths are often made at run time, or in the reader's project.
-        let is_source = Language::of(path).is_some_and(|language| language != Language::Markdown)
+        let is_source = Language::of(path).is_some_and(|language| language.name() != "markdown")
             || path.ends_with(".sh");
         let in_our_folder = path
             .split_once('/')
@@ -333,24 +333,25 @@ impl<'r> Query<'_, 'r> {
                 |named| matches!(&named.name, Name::Path { path } if ends_in(&found.path, path)),
             )
         };
-        let is_ours = owner.is_none_or(|owner| !index.named(Thing::Symbol, owner).is_empty());
+        let is_ours =
+            owner.is_none_or(|owner| !index.named(DefinitionKind::Symbol, owner).is_empty());
         let candidates = index
-            .named(Thing::Symbol, name)
+            .named(DefinitionKind::Symbol, name)
             .iter()
-            .chain(index.named(Thing::Test, name));
+            .chain(index.named(DefinitionKind::Test, name));
         let fit = |found: &&&Definition| {
             (
                 owner.is_some_and(|owner| found.within.iter().any(|outer| outer == owner)),
                 in_named_file(found),
                 found.name == name,
                 !is_test_file(&found.path),
-                !found.is(Trait::Stub),
+                !found.is(Property::Stub),
             )
         };
         let former = index
-            .formers
+            .removals
             .get(name)
-            .and_then(|formers| formers.iter().find(|former| former.was_defined()))
+            .and_then(|removals| removals.iter().find(|former| former.was_defined()))
             .copied();
         // Another spelling, or a test's helper, does not make up for a definition that was removed.
         let stands_in = |found: &&&Definition| {
@@ -386,7 +387,7 @@ impl<'r> Query<'_, 'r> {
     fn word(&self, word: &str) -> Option<Sight<'r>> {
         let dependency = self
             .index
-            .named(Thing::Dependency, word)
+            .named(DefinitionKind::Dependency, word)
             .first()
             .map(|found| Sight::of(found, self.role));
         let called = |nouns: &[&str]| {
@@ -397,9 +398,9 @@ impl<'r> Query<'_, 'r> {
         dependency.or_else(|| match () {
             () if called(&["function", "method"]) => self.symbol(word),
             () if called(&["subcommand", "command"]) => {
-                self.defined(Thing::Subcommand, word).or_else(|| {
+                self.defined(DefinitionKind::Subcommand, word).or_else(|| {
                     self.subcommand(
-                        &self.index.all(Thing::Program).first()?.name,
+                        &self.index.all(DefinitionKind::Program).first()?.name,
                         word,
                         self.role == Role::Subject,
                     )
@@ -417,14 +418,14 @@ impl<'r> Query<'_, 'r> {
 
     fn is_open(&self) -> bool {
         self.index
-            .all(Thing::Subcommand)
+            .all(DefinitionKind::Subcommand)
             .iter()
-            .any(|found| found.is(Trait::Open))
+            .any(|found| found.is(Property::Open))
     }
 
     fn subcommand(&self, program: &str, word: &str, expected: bool) -> Option<Sight<'r>> {
-        let declared = self.index.all(Thing::Subcommand).len();
-        let sight = self.defined(Thing::Subcommand, word).or_else(|| {
+        let declared = self.index.all(DefinitionKind::Subcommand).len();
+        let sight = self.defined(DefinitionKind::Subcommand, word).or_else(|| {
             match self.index.reading.literals.get(word) {
                 // A program that reads its own arguments has the word as a string.
                 Some(file) if declared < 2 => self.trace("command", word, file),
@@ -447,7 +448,7 @@ impl<'r> Query<'_, 'r> {
     fn command(&self, program: &str, words: &[String], flags: &[String]) -> Vec<Sight<'r>> {
         if !self
             .index
-            .named(Thing::Program, program)
+            .named(DefinitionKind::Program, program)
             .iter()
             .any(|found| found.name == program)
         {
@@ -464,7 +465,7 @@ impl<'r> Query<'_, 'r> {
                     ..
                 }),
                 Some(word),
-            ) => self.subcommand(name, word, group.is(Trait::Group)),
+            ) => self.subcommand(name, word, group.is(Property::Group)),
             _ => None,
         };
         let mut sights: Vec<Sight> = first.into_iter().chain(second).collect();
@@ -481,7 +482,7 @@ impl<'r> Query<'_, 'r> {
 
     fn flag(&self, name: &str, ours: bool) -> Option<Sight<'r>> {
         let (index, shown) = (self.index, format!("--{name}"));
-        let is_declared = !index.all(Thing::Flag).is_empty();
+        let is_declared = !index.all(DefinitionKind::Flag).is_empty();
         let literal = |name: &str| {
             index
                 .reading
@@ -492,7 +493,7 @@ impl<'r> Query<'_, 'r> {
                         .reading
                         .literals
                         .get(name)
-                        .filter(|_| index.all(Thing::Flag).len() < 3)
+                        .filter(|_| index.all(DefinitionKind::Flag).len() < 3)
                 })
         };
         let spellings = || {
@@ -502,7 +503,7 @@ impl<'r> Query<'_, 'r> {
             )
         };
         let sight = spellings()
-            .find_map(|name| self.defined(Thing::Flag, name))
+            .find_map(|name| self.defined(DefinitionKind::Flag, name))
             .or_else(|| match spellings().find_map(literal) {
                 _ if is_placeholder(name) || name == "help" || name == "version" => None,
                 Some(file) => self.trace("flag", &shown, file),
@@ -511,7 +512,7 @@ impl<'r> Query<'_, 'r> {
                     &shown,
                     index
                         .former(name)
-                        .filter(|_| ours || !index.all(Thing::Program).is_empty()),
+                        .filter(|_| ours || !index.all(DefinitionKind::Program).is_empty()),
                     ours && is_declared,
                 ),
             })?;
@@ -525,17 +526,17 @@ impl<'r> Query<'_, 'r> {
         let index = self.index;
         let constant = || {
             index
-                .named(Thing::Symbol, name)
+                .named(DefinitionKind::Symbol, name)
                 .iter()
                 .find(|found| found.name == name)
                 .map(|found| Sight::of(found, self.role))
         };
-        self.defined(Thing::Variable, name)
+        self.defined(DefinitionKind::Variable, name)
             .or_else(constant)
             .or_else(|| {
                 let (prefix, rest) = name.split_once('_').unwrap_or_default();
                 let has_our_prefix = index
-                    .all(Thing::Program)
+                    .all(DefinitionKind::Program)
                     .iter()
                     .any(|program| folded(&program.name) == folded(prefix));
                 // Settings libraries put a prefix before each field's name.
@@ -543,7 +544,7 @@ impl<'r> Query<'_, 'r> {
                     && index.words.contains_key(&folded(rest));
                 let is_documented = self.role == Role::Subject
                     && self.statement.genre == Genre::Guide
-                    && !index.all(Thing::Variable).is_empty();
+                    && !index.all(DefinitionKind::Variable).is_empty();
                 match index.reading.words.get(name) {
                     Some(file)
                         if index.former(name).is_none()
@@ -571,7 +572,7 @@ impl<'r> Query<'_, 'r> {
     ) -> Option<Sight<'r>> {
         let index = self.index;
         let all: Vec<&Definition> = index
-            .all(Thing::Script)
+            .all(DefinitionKind::Script)
             .iter()
             .copied()
             .filter(|script| script.within == [runner])
@@ -602,9 +603,9 @@ impl<'r> Query<'_, 'r> {
             .map(|script| Sight::of(script, self.role))
             .or_else(|| {
                 let may_be_generated = all.iter().any(|script| script.name.contains('%'))
-                    || !index.named(Thing::Dependency, name).is_empty();
-                let former = index.formers.get(name).and_then(|formers| {
-                    formers
+                    || !index.named(DefinitionKind::Dependency, name).is_empty();
+                let former = index.removals.get(name).and_then(|removals| {
+                    removals
                         .iter()
                         .find(|former| former.path.ends_with("package.json"))
                 });
@@ -632,7 +633,7 @@ impl<'r> Query<'_, 'r> {
         let (wanted, shown, routes) = (
             shape(path),
             format!("{method} {path}"),
-            self.index.all(Thing::Route),
+            self.index.all(DefinitionKind::Route),
         );
         // Routers are mounted under prefixes, so a definition has only the end of the path.
         let fits = |route: &&&Definition| {

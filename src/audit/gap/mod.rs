@@ -7,7 +7,7 @@ mod stubs;
 use std::collections::{BTreeMap, HashMap};
 
 use self::lookup::{Index, Sight};
-use super::build::{Reading, Thing, Trait, component_of};
+use super::inventory::{DefinitionKind, Inventory, Property, component_of};
 use super::plan::{Class, Plan, Role, Statement};
 use super::words::{folded, stems};
 use super::*;
@@ -66,7 +66,7 @@ impl Ledger {
     }
 }
 
-pub fn compare(plan: &Plan, reading: &Reading, doubts: &[Doubt]) -> (Gap, Vec<Evidence>) {
+pub fn compare(plan: &Plan, reading: &Inventory, doubts: &[Doubt]) -> (Gap, Vec<Evidence>) {
     let (index, mut ledger) = (Index::new(reading), Ledger::default());
     let tied = stubs::tie(plan, reading);
     let mut assessments = Vec::new();
@@ -150,7 +150,7 @@ fn combined(states: impl Iterator<Item = Implementation>) -> Implementation {
 /// A statement that names nothing takes its state from its tasks and the tests that cite it.
 fn infer_prose(
     plan: &Plan,
-    reading: &Reading,
+    reading: &Inventory,
     assessments: &mut [Assessment],
     ledger: &mut Ledger,
 ) {
@@ -161,7 +161,9 @@ fn infer_prose(
         .map(|(statement, found)| (&statement.id, found.implementation))
         .collect();
     let live_tests = reading.definitions.iter().filter(|test| {
-        test.kind == Thing::Test && !test.is(Trait::Skipped) && !test.is(Trait::NeverCompiled)
+        test.kind == DefinitionKind::Test
+            && !test.is(Property::Skipped)
+            && !test.is(Property::NeverCompiled)
     });
     let citing: HashMap<String, _> = live_tests
         .flat_map(|test| {
@@ -181,9 +183,9 @@ fn infer_prose(
     }
     let mut homes: HashMap<String, std::collections::BTreeSet<&str>> = HashMap::new();
     for definition in reading.definitions.iter().filter(|found| {
-        found.kind == Thing::Symbol
-            && found.is(Trait::Function)
-            && !build::is_test_file(&found.path)
+        found.kind == DefinitionKind::Symbol
+            && found.is(Property::Function)
+            && !inventory::is_test_file(&found.path)
     }) {
         stems(&definition.name).into_iter().for_each(|stem| {
             _ = homes

@@ -1,7 +1,7 @@
 //! What counts as a finding, and how severe it is.
 
 use super::*;
-use crate::audit::build::Definition;
+use crate::audit::inventory::Definition;
 use crate::audit::plan::{Claimed, Genre, Name, Requirement};
 use crate::text::{clipped, counted};
 
@@ -63,7 +63,7 @@ pub fn statement(ledger: &mut Ledger, statement: &Statement, sights: &[Sight]) {
             }
             _ if !is_done || sight.role == Role::Unwanted => continue,
             (Implementation::Partial, Some(stub)) => {
-                let severity = if stub.is(Trait::Called) {
+                let severity = if stub.is(Property::Called) {
                     Severity::High
                 } else {
                     Severity::Medium
@@ -71,7 +71,7 @@ pub fn statement(ledger: &mut Ledger, statement: &Statement, sights: &[Sight]) {
                 let title = format!(
                     "{}, but `{name}` is a stub{}",
                     called(statement),
-                    if stub.is(Trait::Called) {
+                    if stub.is(Property::Called) {
                         ", and other code calls it"
                     } else {
                         ""
@@ -198,10 +198,10 @@ pub fn journeys(ledger: &mut Ledger, plan: &Plan) {
 }
 
 /// What is wrong in the code, whatever the plan says of it.
-pub fn code(ledger: &mut Ledger, plan: &Plan, reading: &Reading) {
-    let mut idle: BTreeMap<(Trait, &str), Vec<&Definition>> = BTreeMap::new();
+pub fn code(ledger: &mut Ledger, plan: &Plan, reading: &Inventory) {
+    let mut idle: BTreeMap<(Property, &str), Vec<&Definition>> = BTreeMap::new();
     for found in &reading.definitions {
-        if found.is(Trait::Stub) && found.is(Trait::Called) {
+        if found.is(Property::Stub) && found.is(Property::Called) {
             let finding = stub_finding(
                 found,
                 Severity::Low,
@@ -209,9 +209,9 @@ pub fn code(ledger: &mut Ledger, plan: &Plan, reading: &Reading) {
                 "Finish it, or write down that it is missing.",
             );
             ledger.report(finding, None, [Sight::of(found, Role::Subject).evidence]);
-        } else if found.is(Trait::NeverCompiled) {
+        } else if found.is(Property::NeverCompiled) {
             idle.entry((
-                Trait::NeverCompiled,
+                Property::NeverCompiled,
                 found
                     .path
                     .split_inclusive("tests/")
@@ -220,8 +220,8 @@ pub fn code(ledger: &mut Ledger, plan: &Plan, reading: &Reading) {
             ))
             .or_default()
             .push(found);
-        } else if found.is(Trait::Skipped) {
-            idle.entry((Trait::Skipped, &found.path))
+        } else if found.is(Property::Skipped) {
+            idle.entry((Property::Skipped, &found.path))
                 .or_default()
                 .push(found);
         }
@@ -229,7 +229,7 @@ pub fn code(ledger: &mut Ledger, plan: &Plan, reading: &Reading) {
     for ((why, place), tests) in idle {
         let count = counted(tests.len(), "test");
         let finding = match why {
-            Trait::Skipped => Finding::new(
+            Property::Skipped => Finding::new(
                 "tests-skipped",
                 place,
                 Severity::Low,
@@ -310,7 +310,12 @@ pub fn claims(ledger: &mut Ledger, doubts: &[Doubt]) {
 }
 
 /// One finding for each component, with the statements that it bears out and the tier that it has reached.
-pub fn agreement(ledger: &mut Ledger, plan: &Plan, reading: &Reading, assessments: &[Assessment]) {
+pub fn agreement(
+    ledger: &mut Ledger,
+    plan: &Plan,
+    reading: &Inventory,
+    assessments: &[Assessment],
+) {
     let tiers: HashMap<&String, u8> = reading
         .components
         .iter()

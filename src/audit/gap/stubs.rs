@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 
 use super::*;
-use crate::audit::build::Definition;
+use crate::audit::inventory::Definition;
 use crate::audit::plan::Name;
 
 /// By the id of the task.
-pub fn tie<'r>(plan: &Plan, reading: &'r Reading) -> HashMap<String, Vec<&'r Definition>> {
+pub fn tie<'r>(plan: &Plan, reading: &'r Inventory) -> HashMap<String, Vec<&'r Definition>> {
     let mut files: BTreeMap<&str, Vec<&Definition>> = BTreeMap::new();
     reading
         .definitions
         .iter()
-        .filter(|found| found.is(Trait::Function))
+        .filter(|found| found.is(Property::Function))
         .for_each(|function| files.entry(&function.path).or_default().push(function));
     let mut tasks: HashMap<&str, Vec<(&Statement, &String)>> = HashMap::new();
     for task in plan.statements.iter().filter(|task| {
@@ -40,8 +40,11 @@ pub fn tie<'r>(plan: &Plan, reading: &'r Reading) -> HashMap<String, Vec<&'r Def
             .into_iter()
             .flatten()
             .filter(|(_, path)| file.ends_with(*path));
-        let all_stubs = functions.iter().all(|function| function.is(Trait::Stub));
-        for stub in functions.iter().filter(|function| function.is(Trait::Stub)) {
+        let all_stubs = functions.iter().all(|function| function.is(Property::Stub));
+        for stub in functions
+            .iter()
+            .filter(|function| function.is(Property::Stub))
+        {
             let (name, both) = (
                 stems(&stub.name),
                 stems(&format!("{} {}", stub.name, stub.note)),

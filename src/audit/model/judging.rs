@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Deserialize;
 
 use super::*;
-use crate::audit::build::component_of;
+use crate::audit::inventory::component_of;
 use crate::audit::plan::{Claimed, Plan, Requirement};
 use crate::audit::words::stems;
 use crate::audit::{Evidence, Finding, Gap, Implementation, Severity};

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::audit::words::re;
 use crate::catalog::vocabulary;
+use crate::code::FileClass;
 use crate::text::short_id;
 
 vocabulary! {
@@ -105,8 +106,7 @@ impl Display for Document {
 
 /// Whether the plan may read this file, so that the build must not.
 pub fn is_document(path: &str) -> bool {
-    re!(r"(?i)\.(md|mdx|markdown|txt|rst|adoc|docx|pdf)$|(^|/)(readme|todo|roadmap|sprint-status\.yaml)$|(^|/)(docs?|specs|plans?|requirements)/.*\.html?$").is_match(path)
-        && !re!(r"(^|/)(requirements[^/]*|CMakeLists)\.txt$").is_match(path)
+    FileClass::of(path) == FileClass::Document
 }
 
 /// A document's description from its path, with its hash and date to come. `None` if it is no part of the plan.

@@ -12,8 +12,8 @@ use super::Workspace;
 use super::recheck::{Survey, select};
 use super::run::{RunOptions, execute};
 use crate::anchor::{excerpt, why_unsearchable};
-use crate::audit::build::{self, Reading};
 use crate::audit::gap::{self, Doubt};
+use crate::audit::inventory::{self, Inventory};
 use crate::audit::model::Model;
 use crate::audit::plan::{self, Class, Name};
 use crate::audit::*;
@@ -158,7 +158,7 @@ fn examine(ws: &Workspace, options: &AuditOptions, state: &State) -> Result<Regi
             session.read(
                 &sources,
                 &mut plan,
-                &build::sources(&ws.repo, state.snapshot, &options.scope, &named)?,
+                &inventory::sources(&ws.repo, state.snapshot, &options.scope, &named)?,
             )
         })
         .transpose()?;
@@ -257,7 +257,7 @@ fn read_build(
     state: &State,
     named: &[String],
     run: &str,
-) -> Result<Reading> {
+) -> Result<Inventory> {
     let cache = ws.repo.cache("audit");
     let key = CacheKey::of(&(
         "build",
@@ -269,7 +269,7 @@ fn read_build(
     ));
     cache.get(key).map_or_else(
         || {
-            build::read(
+            inventory::read(
                 &ws.repo,
                 state.snapshot,
                 state.tip.clone(),
@@ -287,7 +287,7 @@ fn run_suites(
     ws: &Workspace,
     options: &AuditOptions,
     state: &State,
-    reading: &mut Reading,
+    reading: &mut Inventory,
     evidence: &mut Vec<Evidence>,
 ) -> Result<Vec<Execution>> {
     let at = if let Target::Revision(name) = &options.target {

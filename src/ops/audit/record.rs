@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::*;
 use crate::anchor::{Expect, Pinner, SearchSpec};
-use crate::audit::build::{Definition, Thing, Trait};
+use crate::audit::inventory::{Definition, DefinitionKind, Property};
 use crate::audit::plan::{Claimed, Genre, Requirement, Role, Statement};
 use crate::catalog::{Claim, ClaimId, Key, NewEvidence, NewVerdict, Stance};
 use crate::ops::claims::set_source;
@@ -146,8 +146,9 @@ fn presence(item: &Evidence, definition: &Definition) -> Option<Pointer> {
         };
         Some(literal(line[..end].trim_start()) + edge)
     };
-    let is_attribute =
-        |line: &&str| definition.kind == Thing::Symbol && line.trim_start().starts_with(['#', '@']);
+    let is_attribute = |line: &&str| {
+        definition.kind == DefinitionKind::Symbol && line.trim_start().starts_with(['#', '@'])
+    };
     search(
         &item
             .excerpt
@@ -226,7 +227,7 @@ pub fn record(ws: &Workspace, registry: &Registry) -> Result<Recorded> {
             })
         };
         let pointer = match (item.kind, defined) {
-            (Proof::Code, Some(stub)) if stub.is(Trait::Stub) => {
+            (Proof::Code, Some(stub)) if stub.is(Property::Stub) => {
                 Pointer::File(item.location.clone())
             }
             (Proof::Code, Some(definition)) => presence(item, definition)?,

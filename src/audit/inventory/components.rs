@@ -37,7 +37,7 @@ pub(super) fn is_source(path: &str) -> bool {
         && re!(r"\.(rs|py|[mc]?[jt]sx?|go|c|cc|cpp|java|kt|rb|php|cs|swift|sh)$").is_match(path)
 }
 
-pub(super) fn find(reading: &Reading, scope: &Scope) -> Vec<Component> {
+pub(super) fn find(reading: &Inventory, scope: &Scope) -> Vec<Component> {
     let manifests = reading.files.iter().filter(|path| {
         re!(r"(^|/)(Cargo\.toml|go\.mod|package\.json|pyproject\.toml|setup\.py|pytest\.ini|test_\w+\.py)$")
             .is_match(path)
@@ -82,18 +82,18 @@ pub(super) fn find(reading: &Reading, scope: &Scope) -> Vec<Component> {
     }
     for definition in &reading.definitions {
         if let Some(component) = components.get_mut(component_of(&definition.path)) {
-            *if definition.kind == Thing::Test {
+            *if definition.kind == DefinitionKind::Test {
                 &mut component.tests
             } else {
                 &mut component.definitions
             } += 1;
-            component.stubs += usize::from(definition.is(Trait::Stub));
+            component.stubs += usize::from(definition.is(Property::Stub));
         }
     }
     components.into_values().collect()
 }
 
-impl Reading {
+impl Inventory {
     /// Raises the components that a run can be traced to. `tested` has the worst result in each file whose tests ran.
     pub fn attach_run(&mut self, run: &SuiteRun, tested: &BTreeMap<String, TestResult>) {
         let folder = Scope::of([&run.folder]);
@@ -109,7 +109,7 @@ impl Reading {
         let dead: BTreeSet<&String> = self
             .definitions
             .iter()
-            .filter(|found| found.is(Trait::NeverCompiled))
+            .filter(|found| found.is(Property::NeverCompiled))
             .map(|found| &found.path)
             .collect();
         for component in &mut self.components {

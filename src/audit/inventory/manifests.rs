@@ -37,7 +37,7 @@ pub(super) fn read(path: &str, text: &str, lines: &LineIndex, facts: &mut Facts)
                     serde_json::from_str(text.trim_start_matches('\u{FEFF}')).unwrap_or_default();
                 keys(&manifest["scripts"])
                     .iter()
-                    .for_each(|name| add(Thing::Script, name, "npm", None));
+                    .for_each(|name| add(DefinitionKind::Script, name, "npm", None));
                 let own_name = manifest["name"]
                     .as_str()
                     .filter(|_| manifest["bin"].is_string())
@@ -151,7 +151,7 @@ pub(super) fn read(path: &str, text: &str, lines: &LineIndex, facts: &mut Facts)
                         .take(if runner == "just" { 1 } else { usize::MAX });
                     targets.for_each(|target| {
                         add(
-                            Thing::Script,
+                            DefinitionKind::Script,
                             target,
                             runner,
                             found.get(0).map(|whole| whole.start()),
@@ -164,8 +164,8 @@ pub(super) fn read(path: &str, text: &str, lines: &LineIndex, facts: &mut Facts)
         };
     programs
         .iter()
-        .for_each(|name| add(Thing::Program, name, "", None));
+        .for_each(|name| add(DefinitionKind::Program, name, "", None));
     dependencies
         .iter()
-        .for_each(|name| add(Thing::Dependency, name, "", None));
+        .for_each(|name| add(DefinitionKind::Dependency, name, "", None));
 }

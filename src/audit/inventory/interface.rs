@@ -34,7 +34,7 @@ pub(super) fn read(
     );
     out.extend(each(variables).filter_map(|(offset, found)| {
         Some(at(
-            Thing::Variable,
+            DefinitionKind::Variable,
             found.get(1).or(found.get(2))?.as_str(),
             offset,
         ))
@@ -57,13 +57,13 @@ pub(super) fn read(
             .to_uppercase();
         out.extend(is_server.then(|| Definition {
             within: vec![method],
-            ..at(Thing::Route, &found[5], offset)
+            ..at(DefinitionKind::Route, &found[5], offset)
         }));
     }
     out.extend(
         each(re!(r#"\s\.route\(\s*"(/[^"]*)""#)).map(|(offset, found)| Definition {
             within: vec!["ROUTE".into()],
-            ..at(Thing::Route, &found[1], offset)
+            ..at(DefinitionKind::Route, &found[1], offset)
         }),
     );
 
@@ -82,19 +82,21 @@ pub(super) fn read(
         out.extend(
             long.chain(found.get(2))
                 .chain(found.get(3))
-                .map(|name| at(Thing::Flag, name.as_str(), offset)),
+                .map(|name| at(DefinitionKind::Flag, name.as_str(), offset)),
         );
     }
     let commands = re!(
         r#"(?:add_parser\(|\.command\(|\.alias\(|\bUse: *|\.subcommand\(\s*(?:clap::)?(?:Command::new|SubCommand::with_name)\()\s*["']([a-z][\w:-]*)"#
     );
-    out.extend(each(commands).map(|(offset, found)| at(Thing::Subcommand, &found[1], offset)));
+    out.extend(
+        each(commands).map(|(offset, found)| at(DefinitionKind::Subcommand, &found[1], offset)),
+    );
     let open = re!(
         r"external_subcommand|DefaultGroup|register_commands|allowUnknownOption|parse_known_args|isDefault: true|command:\*"
     );
     out.extend(open.find(text).map(|found| Definition {
-        traits: [Trait::Open].into(),
-        ..at(Thing::Subcommand, "*", found.start())
+        traits: [Property::Open].into(),
+        ..at(DefinitionKind::Subcommand, "*", found.start())
     }));
 
     if source.language == Language::Python || text.contains("clap") {
@@ -134,7 +136,7 @@ fn declared_by(
     symbol: &syntax::Definition,
     attributes: &str,
     owner: &str,
-) -> Vec<(Thing, Vec<String>, BTreeSet<Trait>)> {
+) -> Vec<(DefinitionKind, Vec<String>, BTreeSet<Property>)> {
     let own = |key: &regex::Regex| {
         key.captures(attributes)
             .map_or_else(|| kebab(symbol.name()), |found| found[1].to_owned())
@@ -142,13 +144,13 @@ fn declared_by(
     let aliases = re!(r#"alias(?:es)? *[=(] *&?(\[[^\]]*\]|"[^"]*")"#)
         .captures_iter(attributes)
         .flat_map(|found| quoted(&found[1]).map(String::from).collect::<Vec<_>>());
-    let group = |is_group: bool| is_group.then_some(Trait::Group).into_iter().collect();
+    let group = |is_group: bool| is_group.then_some(Property::Group).into_iter().collect();
     let decorator = re!(r#"@[\w.]+\.(command|group)\b(?:\(\s*(?:name ?= ?)?["']([\w-]+))?"#)
         .captures(attributes);
     match (symbol.node.kind(), decorator) {
         ("enum_variant", _) if owner.contains("Subcommand") || owner.contains("Parser") => {
             vec![(
-                Thing::Subcommand,
+                DefinitionKind::Subcommand,
                 std::iter::once(own(re!(r#"\bname = "([^"]+)""#)))
                     .chain(aliases)
                     .collect(),
@@ -159,7 +161,7 @@ fn declared_by(
             if re!(r"#\[(arg|clap|structopt)\([^\]]*\blong\b").is_match(attributes) =>
         {
             vec![(
-                Thing::Flag,
+                DefinitionKind::Flag,
                 std::iter::once(own(re!(r#"\blong *[=(] *"([^"]+)""#)))
                     .chain(aliases)
                     .collect(),
@@ -181,10 +183,10 @@ fn declared_by(
             let parameters = source.field(symbol.node, "parameters").unwrap_or_default();
             let flags = re!(r"(\w+) *:[^,=]*(?:\[[^=]*)?=")
                 .captures_iter(parameters)
-                .map(|found| (Thing::Flag, vec![kebab(&found[1])], group(false)));
+                .map(|found| (DefinitionKind::Flag, vec![kebab(&found[1])], group(false)));
             flags
                 .chain([(
-                    Thing::Subcommand,
+                    DefinitionKind::Subcommand,
                     vec![name],
                     group(&decorator[1] == "group"),
                 )])

@@ -10,15 +10,15 @@ mod stubs;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use components::{Component, component_of};
-pub use history::Former;
+pub use history::Removal;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Notice;
-use super::plan::is_document;
 use super::words::{parts, re};
 use crate::catalog::{Lines, Place, vocabulary};
+use crate::code::FileClass;
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::repo::{Commit, ObjectId, Repo, Scope, Snapshot};
@@ -26,7 +26,7 @@ use crate::syntax::{Language, MAX_SOURCE_BYTES};
 
 vocabulary! {
     /// What a definition defines.
-    Thing {
+    DefinitionKind {
         Symbol = "symbol",
         Test = "test",
         Program = "program",
@@ -41,12 +41,12 @@ vocabulary! {
 
 vocabulary! {
     /// Something to know about a definition. A group has subcommands of its own; an open one also takes any other word.
-    Trait { Function = "function", Stub = "stub", Called = "called", Skipped = "skipped", NeverCompiled = "never-compiled", Group = "group", Open = "open" }
+    Property { Function = "function", Stub = "stub", Called = "called", Skipped = "skipped", NeverCompiled = "never-compiled", Group = "group", Open = "open" }
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Definition {
-    pub kind: Thing,
+    pub kind: DefinitionKind,
     pub name: String,
     /// The types, modules or suites around it; a route's method; a script's runner.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -57,7 +57,7 @@ pub struct Definition {
     pub path: String,
     pub lines: Lines,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub traits: BTreeSet<Trait>,
+    pub traits: BTreeSet<Property>,
     /// A stub's own comment, or the requirements and stories that a test cites.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub note: String,
@@ -67,7 +67,7 @@ pub struct Definition {
 }
 
 impl Definition {
-    fn new(kind: Thing, name: &str, path: &str, lines: Lines) -> Self {
+    fn new(kind: DefinitionKind, name: &str, path: &str, lines: Lines) -> Self {
         let (within, spellings, traits, note, moved_from) = Default::default();
         Self {
             kind,
@@ -82,7 +82,7 @@ impl Definition {
         }
     }
 
-    pub fn is(&self, wanted: Trait) -> bool {
+    pub fn is(&self, wanted: Property) -> bool {
         self.traits.contains(&wanted)
     }
 
@@ -109,13 +109,13 @@ struct Facts {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Reading {
+pub struct Inventory {
     /// The run that made it.
     pub run: String,
     pub files: BTreeSet<String>,
     pub components: Vec<Component>,
     pub definitions: Vec<Definition>,
-    pub formers: Vec<Former>,
+    pub removals: Vec<Removal>,
     /// Each identifier, with one file that has it. Source outside tests comes first.
     pub words: BTreeMap<String, String>,
     pub literals: BTreeMap<String, String>,
@@ -126,18 +126,12 @@ pub struct Reading {
 }
 
 pub fn is_test_file(path: &str) -> bool {
-    re!(r"(^|/)(tests?|__tests__|e2e|spec|benches)/|(^|/)test_[^/]*$|[._](test|spec)\.\w+$")
-        .is_match(path)
-}
-
-/// Other people's code, and what tools have generated.
-fn is_foreign(path: &str) -> bool {
-    re!(r"(^|/)(node_modules|vendor|third_party|dist|coverage|_bmad|\.specify)/|\.min\.js$|(\.lock|-lock\.(json|yaml)|go\.sum|\.svg|\.snap|\.map)$").is_match(path)
+    FileClass::of(path) == FileClass::Test
 }
 
 /// The files that this stage reads.
 pub fn is_readable(path: &str) -> bool {
-    !is_document(path) && !is_foreign(path)
+    FileClass::of(path).is_own_code()
 }
 
 /// `tip` is the commit that the snapshot is, or builds on. `documents` are further files that belong to the plan.
@@ -148,7 +142,7 @@ pub fn read(
     scope: &Scope,
     documents: &[String],
     run: &str,
-) -> Result<Reading> {
+) -> Result<Inventory> {
     // Names are looked up in the whole repository: what lies outside a scope is not absent.
     let files: Vec<(String, ObjectId)> = repo
         .files(snapshot, &Scope::everything())?
@@ -182,10 +176,10 @@ pub fn read(
     let facts: Vec<Option<(usize, Facts)>> = wanted.par_iter().map(read).collect::<Result<_>>()?;
     drop(progress);
 
-    let mut reading = Reading {
+    let mut reading = Inventory {
         run: run.into(),
         files: files.iter().map(|(path, _)| path.clone()).collect(),
-        ..Reading::default()
+        ..Inventory::default()
     };
     let unread: Vec<&str> = wanted
         .iter()
@@ -233,7 +227,7 @@ pub fn read(
             facts
                 .definitions
                 .iter()
-                .any(|found| found.kind == Thing::Test)
+                .any(|found| found.kind == DefinitionKind::Test)
                 .then(|| (path.clone(), facts.imports)),
         );
         reading.definitions.extend(facts.definitions);
@@ -243,11 +237,12 @@ pub fn read(
         .into_iter()
         .map(|(word, path)| (word, path.clone()))
         .collect();
-    for definition in reading
-        .definitions
-        .iter_mut()
-        .filter(|definition| matches!(definition.kind, Thing::Subcommand | Thing::Dependency))
-    {
+    for definition in reading.definitions.iter_mut().filter(|definition| {
+        matches!(
+            definition.kind,
+            DefinitionKind::Subcommand | DefinitionKind::Dependency
+        )
+    }) {
         definition.spellings.extend(
             Some(parts(&definition.name).join("_")).filter(|other| *other != definition.name),
         );

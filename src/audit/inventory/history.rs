@@ -10,12 +10,12 @@ const BUDGET: (usize, usize) = (3, 8 << 20);
 
 vocabulary! {
     /// A file, something that was defined, or a word or string that was merely there.
-    Was { File = "file", Definition = "definition", Word = "word" }
+    RemovedKind { File = "file", Definition = "definition", Word = "word" }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Former {
-    pub was: Was,
+pub struct Removal {
+    pub was: RemovedKind,
     pub name: String,
     pub path: String,
     /// The commit that removed it. `None` for a change that is not committed.
@@ -24,18 +24,18 @@ pub struct Former {
     pub moved_to: Option<String>,
 }
 
-impl Former {
+impl Removal {
     pub fn is_file(&self) -> bool {
-        self.was == Was::File
+        self.was == RemovedKind::File
     }
 
     pub fn was_defined(&self) -> bool {
-        self.was == Was::Definition
+        self.was == RemovedKind::Definition
     }
 }
 
 /// Parsing every old version would be slow, so this goes by the look of the lines that were removed.
-fn removed(path: &str, old: &str, new: &str) -> Vec<(Was, String)> {
+fn removed(path: &str, old: &str, new: &str) -> Vec<(RemovedKind, String)> {
     let kept: HashSet<&str> = new.lines().collect();
     let gone = crate::text::joined(old.lines().filter(|line| !kept.contains(line)), "\n");
     let definition = re!(
@@ -62,8 +62,8 @@ fn removed(path: &str, old: &str, new: &str) -> Vec<(Was, String)> {
         .chain(members)
         .filter(|_| !is_test_file(path));
     defined
-        .map(|name| (Was::Definition, name.to_owned()))
-        .chain(words.map(|word| (Was::Word, word)))
+        .map(|name| (RemovedKind::Definition, name.to_owned()))
+        .chain(words.map(|word| (RemovedKind::Word, word)))
         .collect()
 }
 
@@ -72,7 +72,7 @@ pub(super) fn read(
     snapshot: Snapshot,
     tip: Option<Commit>,
     source_bytes: usize,
-    reading: &mut Reading,
+    reading: &mut Inventory,
 ) {
     let commits: Vec<Commit> = tip
         .into_iter()
@@ -122,8 +122,8 @@ pub(super) fn read(
         .iter()
         .filter(|(_, path, _, new)| new.is_none() && !reading.files.contains(path))
     {
-        let former = Former {
-            was: Was::File,
+        let former = Removal {
+            was: RemovedKind::File,
             name: path.clone(),
             path: path.clone(),
             commit: (*commit).clone(),
@@ -133,9 +133,10 @@ pub(super) fn read(
                 .or(added.get(&(*commit, name(path))).copied())
                 .cloned(),
         };
-        reading
-            .formers
-            .extend(seen.insert((Was::File, path.clone())).then_some(former));
+        reading.removals.extend(
+            seen.insert((RemovedKind::File, path.clone()))
+                .then_some(former),
+        );
     }
 
     let is_code = |path: &str| {
@@ -164,8 +165,9 @@ pub(super) fn read(
         {
             budget = budget.saturating_sub(size);
             for (was, name) in removed.into_iter().filter(|key| seen.insert(key.clone())) {
-                homes.extend((was == Was::Definition).then(|| (name.clone(), path.clone())));
-                reading.formers.push(Former {
+                homes
+                    .extend((was == RemovedKind::Definition).then(|| (name.clone(), path.clone())));
+                reading.removals.push(Removal {
                     was,
                     name,
                     path: path.clone(),
@@ -187,7 +189,7 @@ pub(super) fn read(
     for definition in reading
         .definitions
         .iter_mut()
-        .filter(|found| found.kind == Thing::Symbol)
+        .filter(|found| found.kind == DefinitionKind::Symbol)
     {
         definition.moved_from = homes
             .get(&definition.name)

@@ -65,7 +65,7 @@ pub(super) fn mark_called(files: &mut Files) {
     let stubs = files
         .iter()
         .flat_map(|(.., facts)| &facts.definitions)
-        .filter(|found| found.is(Trait::Stub));
+        .filter(|found| found.is(Property::Stub));
     let mut uses: HashMap<String, isize> = stubs.map(|stub| (stub.name.clone(), 0)).collect();
     for (_, _, facts) in files
         .iter()
@@ -79,7 +79,7 @@ pub(super) fn mark_called(files: &mut Files) {
         facts
             .definitions
             .iter()
-            .filter(|found| found.kind == Thing::Symbol)
+            .filter(|found| found.kind == DefinitionKind::Symbol)
             .for_each(|found| {
                 uses.get_mut(&found.name)
                     .into_iter()
@@ -89,10 +89,10 @@ pub(super) fn mark_called(files: &mut Files) {
     for stub in files
         .iter_mut()
         .flat_map(|(.., facts)| &mut facts.definitions)
-        .filter(|found| found.is(Trait::Stub))
+        .filter(|found| found.is(Property::Stub))
     {
         stub.traits
-            .extend((uses[&stub.name] > 0).then_some(Trait::Called));
+            .extend((uses[&stub.name] > 0).then_some(Property::Called));
     }
 }
 
@@ -144,15 +144,15 @@ pub(super) fn mark_never_compiled(files: &mut Files) {
         };
         if !is_compiled && !declared.contains(path.rsplit('/').next().unwrap_or(path)) {
             // What such a file declares, no user can call.
-            facts
-                .definitions
-                .retain(|found| matches!(found.kind, Thing::Symbol | Thing::Test));
+            facts.definitions.retain(|found| {
+                matches!(found.kind, DefinitionKind::Symbol | DefinitionKind::Test)
+            });
             facts.literals.clear();
             facts
                 .definitions
                 .iter_mut()
-                .filter(|found| found.kind == Thing::Test)
-                .for_each(|test| _ = test.traits.insert(Trait::NeverCompiled));
+                .filter(|found| found.kind == DefinitionKind::Test)
+                .for_each(|test| _ = test.traits.insert(Property::NeverCompiled));
         }
     }
 }

@@ -58,9 +58,9 @@ pub(super) fn read(path: &str, text: &str) -> Facts {
     for symbol in &found {
         let mut definition = Definition::new(
             if symbol.kind == SymbolKind::Test {
-                Thing::Test
+                DefinitionKind::Test
             } else {
-                Thing::Symbol
+                DefinitionKind::Symbol
             },
             symbol.name(),
             path,
@@ -82,7 +82,7 @@ pub(super) fn read(path: &str, text: &str) -> Facts {
             SymbolKind::Test => {
                 definition.traits.extend(
                     (is_skipped() || skipped_suite.contains(&symbol.node.start_byte()))
-                        .then_some(Trait::Skipped),
+                        .then_some(Property::Skipped),
                 );
                 definition.note = cited(&format!(
                     "{} {}",
@@ -91,11 +91,11 @@ pub(super) fn read(path: &str, text: &str) -> Facts {
                 ));
             }
             SymbolKind::Function => {
-                definition.traits.insert(Trait::Function);
+                definition.traits.insert(Property::Function);
                 if let Some(note) = stubs::stub_note(&source, symbol, text).filter(|_| {
                     !is_test_file(path) && !symbol.path.iter().any(|name| name == "tests")
                 }) {
-                    definition.traits.insert(Trait::Stub);
+                    definition.traits.insert(Property::Stub);
                     definition.note = note;
                 }
             }
@@ -118,7 +118,7 @@ pub(super) fn read(path: &str, text: &str) -> Facts {
     if facts
         .definitions
         .iter()
-        .any(|found| found.kind == Thing::Test)
+        .any(|found| found.kind == DefinitionKind::Test)
     {
         let imports =
             re!(r"(?m)^\s*(?:use|import|from|\} from) [^\n]*|require\([^\n]*").find_iter(text);

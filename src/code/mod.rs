@@ -1,0 +1,5 @@
+//! The code model: what kind of file a path is, and what the files declare.
+
+mod class;
+
+pub use class::FileClass;
