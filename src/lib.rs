@@ -29,6 +29,7 @@ mod repo;
 
 mod catalog;
 
+mod atomic;
 mod error;
 mod process;
 mod progress;

@@ -1,12 +1,16 @@
 //! The catalog on disk: reading it, and replacing it whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::{BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::Catalog;
 use super::parse::{MAX_CATALOG_BYTES, too_large};
+use crate::atomic::Replacement;
 use crate::error::{Code, Error, Result};
+
+/// Catalogs run to many megabytes, and the default of 8 KiB would take thousands of writes.
+const WRITE_BUFFER_BYTES: usize = 256 << 10;
 
 pub struct CatalogFile {
     pub path: PathBuf,
@@ -21,14 +25,13 @@ pub struct Lock<'f> {
 }
 
 impl CatalogFile {
-    /// The names of the lock file and the temporary file beside a catalog. claims-mcp uses the same.
+    /// The names of the lock file and the temporary file beside a catalog, as in claims-mcp.
     pub fn companions(file_name: &str) -> [String; 2] {
         [format!(".{file_name}.lock"), format!(".{file_name}.tmp")]
     }
 
-    fn companion_paths(&self) -> [PathBuf; 2] {
-        let file_name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        Self::companions(&file_name).map(|name| self.path.with_file_name(name))
+    fn companion_names(&self) -> [String; 2] {
+        Self::companions(&self.path.file_name().unwrap_or_default().to_string_lossy())
     }
 
     /// `None` when there is no such file.
@@ -61,7 +64,8 @@ impl CatalogFile {
 
     /// Waits for other writers to finish.
     pub fn lock(&self) -> Result<Lock<'_>> {
-        let [path, _] = self.companion_paths();
+        let [name, _] = self.companion_names();
+        let path = self.path.with_file_name(name);
         let opened = File::options()
             .create(true)
             .write(true)
@@ -77,39 +81,23 @@ impl CatalogFile {
 
 impl Lock<'_> {
     pub fn save(&self, catalog: &Catalog) -> Result<()> {
-        let [_, temporary] = self.file.companion_paths();
-        replace(&self.file.path, &temporary, catalog).map_err(|cause| {
-            let _ = fs::remove_file(&temporary);
-            match cause.kind() {
-                ErrorKind::InvalidData => {
-                    too_large(&format!("with this change, {}", self.file.name))
-                }
-                _ => Error::io("write", Path::new(&self.file.name), &cause),
-            }
-        })
+        let CatalogFile { path, name } = self.file;
+        let failed = |cause| Error::io("write", Path::new(name), &cause);
+        let [_, temporary] = self.file.companion_names();
+        let replacement = Replacement::named(path, &temporary).map_err(failed)?;
+        let size = write_catalog(catalog, replacement.file()).map_err(failed)?;
+        // A catalog past the limit could never be read again.
+        if size > MAX_CATALOG_BYTES {
+            return Err(too_large(&format!("with this change, {name}")));
+        }
+        replacement.commit_durably().map_err(failed)
     }
 }
 
-fn replace(path: &Path, temporary: &Path, catalog: &Catalog) -> io::Result<()> {
-    // A leftover could be a link to somewhere else, so it is never opened.
-    let _ = fs::remove_file(temporary);
-    let mut writer = io::BufWriter::with_capacity(1 << 18, File::create_new(temporary)?);
+/// Returns the number of bytes written.
+fn write_catalog(catalog: &Catalog, file: &File) -> std::io::Result<u64> {
+    let mut writer = BufWriter::with_capacity(WRITE_BUFFER_BYTES, file);
     catalog.write_to(&mut writer)?;
-    let file = writer
-        .into_inner()
-        .map_err(io::IntoInnerError::into_error)?;
-    if file.metadata()?.len() > MAX_CATALOG_BYTES {
-        return Err(ErrorKind::InvalidData.into());
-    }
-    if let Ok(old) = fs::metadata(path) {
-        file.set_permissions(old.permissions())?;
-    }
-    file.sync_all()?;
-    drop(file);
-    fs::rename(temporary, path)?;
-    // The write has happened by now, and not every system can sync a folder.
-    if let Some(Ok(folder)) = path.parent().map(File::open) {
-        let _ = folder.sync_all();
-    }
-    Ok(())
+    writer.flush()?;
+    Ok(file.metadata()?.len())
 }

@@ -1,6 +1,11 @@
 //! Our marked block in a hook script. The rest of the script is never touched.
 
-use super::*;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::Repo;
+use crate::atomic::Replacement;
+use crate::error::{Error, Result};
 
 #[derive(Debug, PartialEq)]
 pub enum Installed {
@@ -40,30 +45,7 @@ impl Hook {
     }
 
     fn write(&self, script: &str) -> Result<()> {
-        use std::io::Write;
-        let folder = self.path.parent().unwrap_or(Path::new("."));
-        let replace = || -> std::io::Result<()> {
-            std::fs::create_dir_all(folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            file.write_all(script.as_bytes())?;
-            #[cfg(unix)]
-            let fresh = Some(std::os::unix::fs::PermissionsExt::from_mode(0o755));
-            #[cfg(not(unix))]
-            let fresh = None;
-            if let Some(permissions) = self
-                .path
-                .metadata()
-                .ok()
-                .map(|old| old.permissions())
-                .or(fresh)
-            {
-                file.as_file().set_permissions(permissions)?;
-            }
-            file.persist(&self.path)
-                .map(drop)
-                .map_err(|error| error.error)
-        };
-        replace().map_err(|cause| Error::io("write", &self.path, &cause))
+        write_script(&self.path, script).map_err(|cause| Error::io("write", &self.path, &cause))
     }
 
     pub fn install(&self) -> Result<Installed> {
@@ -110,4 +92,17 @@ impl Hook {
         }
         Ok(true)
     }
+}
+
+/// A new script is executable, and an old one keeps its mode.
+fn write_script(path: &Path, script: &str) -> std::io::Result<()> {
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder)?;
+    }
+    let replacement = Replacement::new(path)?;
+    let mut file = replacement.file();
+    file.write_all(script.as_bytes())?;
+    #[cfg(unix)]
+    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    replacement.commit()
 }

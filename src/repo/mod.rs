@@ -35,7 +35,9 @@ pub struct Repo {
     memory: objects::Memory,
     /// Absent in a bare repository.
     root: Option<PathBuf>,
-    /// The current directory, from the root.
+    /// The folder that it was opened from, which typed paths are relative to.
+    here: PathBuf,
+    /// The same folder, from the root.
     prefix: PathBuf,
     /// Paths that no search or comparison sees.
     hidden: Vec<BString>,
@@ -51,61 +53,72 @@ fn failed(action: impl std::fmt::Display, error: &dyn std::error::Error) -> Erro
     )
 }
 
-impl Repo {
-    /// Opens the repository around the current directory, following git's environment variables.
-    pub fn discover() -> Result<Self> {
-        let here = std::env::current_dir().and_then(std::fs::canonicalize);
-        let here =
-            here.map_err(|cause| Error::io("read", Path::new("the current directory"), &cause))?;
-        let limit = format!("gitoxide.objects.allocLimit={}", objects::MAX_BLOB_BYTES);
-        // `git -c` passes its settings on in this variable, which gix does not read.
-        let from_git = std::env::var("GIT_CONFIG_PARAMETERS")
-            .ok()
-            .and_then(|quoted| shlex::split(&quoted))
-            .unwrap_or_default();
-        let from_git = from_git.into_iter().map(|setting| {
-            setting
-                .strip_suffix('=')
-                .map_or(setting.clone(), str::to_owned)
-        });
-        let options = |options: gix::open::Options, _| {
+fn open_with_gix(folder: &Path) -> Result<gix::ThreadSafeRepository> {
+    let limit = format!("gitoxide.objects.allocLimit={}", objects::MAX_BLOB_BYTES);
+    // Nothing is staged, so line endings that would not survive a checkout are no reason to fail.
+    let ours = [limit.as_str(), "core.safecrlf=false"];
+    let opened = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
+        folder,
+        gix::discover::upwards::Options::default(),
+        |options: gix::open::Options, _| {
             options
-                .cli_overrides(from_git)
-                .config_overrides([limit.as_str(), "core.safecrlf=false"])
-        };
-        let shared = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
-            &here,
-            Default::default(),
-            options,
+                .cli_overrides(settings_from_git())
+                .config_overrides(ours)
+        },
+    );
+    opened.map_err(|error| {
+        failed("open a git repository here", &error).with_hint(
+            "Run this inside a repository, name one with -C, or make one with `git init`.",
         )
-        .map_err(|error| {
-            failed("open a git repository here", &error).with_hint(
-                "Run this inside a repository, name one with -C, or make one with `git init`.",
-            )
-        })?;
+    })
+}
+
+/// What `git -c` was given. git passes it on in a variable that gix does not read.
+fn settings_from_git() -> Vec<String> {
+    let quoted = std::env::var("GIT_CONFIG_PARAMETERS").unwrap_or_default();
+    let mut settings = shlex::split(&quoted).unwrap_or_default();
+    for setting in &mut settings {
+        // git writes a key with no value, which means true, as `key=`.
+        if setting.ends_with('=') {
+            setting.pop();
+        }
+    }
+    settings
+}
+
+impl Repo {
+    /// Opens the repository around the current directory.
+    pub fn discover() -> Result<Self> {
+        let here = std::env::current_dir()
+            .map_err(|cause| Error::io("read", Path::new("the current directory"), &cause))?;
+        Self::open(&here)
+    }
+
+    /// Opens the repository around a folder, following git's environment variables.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let here = folder
+            .canonicalize()
+            .map_err(|cause| Error::io("enter", folder, &cause))?;
+        let shared = open_with_gix(&here)?;
         let root = shared
             .work_dir()
             .map(|root| root.canonicalize().unwrap_or_else(|_| root.to_owned()));
-        let prefix = root
-            .as_ref()
-            .and_then(|root| here.strip_prefix(root).ok())
-            .unwrap_or(Path::new(""))
-            .to_owned();
+        let prefix = root.as_ref().and_then(|root| here.strip_prefix(root).ok());
         let repo = Self {
             shared,
             handles: ThreadLocal::new(),
-            memory: Default::default(),
+            memory: objects::Memory::default(),
+            prefix: prefix.map(Path::to_owned).unwrap_or_default(),
             root,
-            prefix,
+            here,
             hidden: Vec::new(),
         };
-        if repo
-            .config("extensions.refStorage")
-            .is_some_and(|storage| storage == "reftable")
-        {
+        if repo.config("extensions.refStorage").as_deref() == Some("reftable") {
             return Err(Code::Repository.error(
-                "this repository keeps its refs in the reftable format, which git-claims cannot read",
-                "Convert it with `git refs migrate --ref-format=files`, or work in a clone made with --ref-format=files.",
+                "this repository keeps its refs in the reftable format, \
+                 which git-claims cannot read",
+                "Convert it with `git refs migrate --ref-format=files`, \
+                 or work in a clone made with --ref-format=files.",
             ));
         }
         Ok(repo)
@@ -115,7 +128,7 @@ impl Repo {
     fn git(&self) -> &gix::Repository {
         self.handles.get_or(|| {
             let mut handle = self.shared.to_thread_local();
-            // Replace refs differ between clones, and a pinned commit must mean the same in all of them.
+            // Replace refs differ between clones, and a pinned commit must mean the same in all.
             handle.objects.ignore_replacements = true;
             handle
         })

@@ -61,6 +61,11 @@ impl Repo {
             .map_err(|error| failed("hash an object", &error))
     }
 
+    /// The id that git would give this content. Nothing is stored.
+    pub fn blob_id(&self, data: &[u8]) -> Result<ObjectId> {
+        self.hash(gix::objs::Kind::Blob, data)
+    }
+
     /// Whether the object database has it.
     pub fn stores(&self, id: ObjectId) -> bool {
         self.git().has_object(id)
@@ -105,7 +110,7 @@ impl Repo {
             Some(Unstored::OnDisk(path)) => {
                 let bytes =
                     std::fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
-                if self.hash(gix::objs::Kind::Blob, &bytes)? != id {
+                if self.blob_id(&bytes)? != id {
                     return Err(Code::Io.error("it changed while it was being read", "Try again."));
                 }
                 Ok(bytes)

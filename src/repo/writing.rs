@@ -94,6 +94,7 @@ impl Repo {
     /// Changes go through git itself, so that its locks and formats are kept.
     pub fn run_git<S: AsRef<std::ffi::OsStr>>(&self, arguments: &[S]) -> Result<()> {
         let output = std::process::Command::new("git")
+            .current_dir(&self.here)
             .arg("--literal-pathspecs")
             .args(arguments)
             .output();
