@@ -22,6 +22,9 @@ use crate::text::{counted, joined};
 const MAX_SIBLINGS: usize = 5_000;
 const MAX_SIBLING_BYTES: usize = 128 << 20;
 
+const MISSING_PATH_HINT: &str =
+    "Paths are relative to the current directory. Name lines as PATH:12 or PATH:12-20.";
+
 type Siblings = Arc<Vec<(BString, Vec<u8>)>>;
 
 pub struct SearchSpec {
@@ -43,6 +46,7 @@ pub struct Pinner<'r> {
     /// Absent while the index has conflicts.
     staged: Option<Snapshot>,
     pub working: Snapshot,
+    missing_path_hint: &'static str,
     siblings: Mutex<HashMap<Option<OsString>, Option<Siblings>>>,
 }
 
@@ -55,8 +59,15 @@ impl<'r> Pinner<'r> {
             head: repo.head_snapshot()?,
             staged: repo.snapshot(&Target::Staged, &everything).ok(),
             working: repo.snapshot(&Target::WorkingTree, &everything)?,
+            missing_path_hint: MISSING_PATH_HINT,
             siblings: Mutex::default(),
         })
+    }
+
+    /// For a front end whose paths are not typed relative to the current directory.
+    pub fn with_missing_path_hint(mut self, hint: &'static str) -> Self {
+        self.missing_path_hint = hint;
+        self
     }
 
     fn is_dirty(&self, scope: &Scope) -> Result<bool> {
@@ -93,10 +104,7 @@ impl<'r> Pinner<'r> {
                 "Git ignores it, or it lies behind a link or in a submodule. Use `git add -f`, or --locator.",
             )
         } else {
-            (
-                "does not exist",
-                "Paths are relative to the current directory. Name lines as PATH:12 or PATH:12-20.",
-            )
+            ("does not exist", self.missing_path_hint)
         };
         Code::NotFound.error(format!("{path} {what}"), hint)
     }
