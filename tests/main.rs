@@ -16,6 +16,7 @@ mod mcp;
 mod merging;
 mod model;
 mod reading;
+mod released;
 mod running;
 mod sandbox;
 mod signatures;
