@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 
 use super::*;
-use crate::audit::plan::{Plan, Requirement, Source, Statement};
+use crate::audit::plan::{DocumentText, Plan, Requirement, Statement};
 use crate::audit::{Evidence, Proof};
 use crate::catalog::{Lines, Vocabulary};
 
@@ -82,11 +82,11 @@ impl Session<'_> {
     /// Adds the statements that the built-in reader missed, and returns what was observed in the code.
     pub fn read(
         &mut self,
-        sources: &[Source],
+        sources: &[DocumentText],
         plan: &mut Plan,
         code: &[(String, String)],
     ) -> Result<Vec<Evidence>> {
-        let sources: Vec<&Source> = sources
+        let sources: Vec<&DocumentText> = sources
             .iter()
             .filter(|source| !source.document.is_archived())
             .collect();

@@ -46,7 +46,7 @@ pub struct Document {
 }
 
 /// A document with its text as Markdown.
-pub struct Source {
+pub struct DocumentText {
     pub document: Document,
     pub text: String,
 }

@@ -31,7 +31,7 @@ fn progress(tasks: impl Iterator<Item = Claimed>) -> Option<Claimed> {
     tasks.reduce(|a, b| if a == b { a } else { Claimed::Underway })
 }
 
-pub fn link(statements: &mut [Statement], sources: &[Source]) {
+pub fn link(statements: &mut [Statement], sources: &[DocumentText]) {
     // A task is found by its feature together with a label that it cites, its story, or nothing more.
     let mut tasks: HashMap<(String, String), Vec<(String, Claimed)>> = HashMap::new();
     for task in statements

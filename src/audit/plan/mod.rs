@@ -4,13 +4,17 @@ mod blocks;
 mod convert;
 mod corpus;
 mod findings;
+mod limits;
 mod links;
 mod names;
+mod phrasing;
 mod statements;
 
 pub use convert::convert;
-pub use corpus::{Document, Genre, Source, is_document, select};
+pub use corpus::{Document, DocumentText, Genre, is_document, select};
+pub use limits::{Limit, Measure};
 pub use names::{Name, Named, Role};
+pub use phrasing::WordKind;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -128,21 +132,29 @@ pub struct Plan {
     pub findings: Vec<Finding>,
 }
 
-pub fn read(sources: &[Source]) -> (Plan, Vec<Notice>) {
-    let mut plan = Plan::default();
-    for part in sources.par_iter().map(statements::read).collect::<Vec<_>>() {
-        plan.statements.extend(part.statements);
-        plan.aspirations.extend(part.aspirations);
-        plan.journeys.extend(part.journeys);
+impl Plan {
+    /// Reads each document, then ties requirements to their tasks. It looks for no findings.
+    pub fn read(documents: &[DocumentText]) -> Self {
+        let parts: Vec<Self> = documents.par_iter().map(statements::read).collect();
+        let mut plan = Self::default();
+        for part in parts {
+            plan.statements.extend(part.statements);
+            plan.aspirations.extend(part.aspirations);
+            plan.journeys.extend(part.journeys);
+        }
+        links::drop_archived_copies(&mut plan);
+        links::link(&mut plan.statements, documents);
+        plan
     }
-    links::drop_archived_copies(&mut plan);
-    links::link(&mut plan.statements, sources);
+}
+
+pub type Source = DocumentText;
+
+pub fn read(sources: &[Source]) -> (Plan, Vec<Notice>) {
+    let mut plan = Plan::read(sources);
     plan.findings = findings::find(&plan.statements, sources);
-    (
-        plan,
-        sources
-            .iter()
-            .filter_map(|source| Notice::scan(&source.document.path, &source.text))
-            .collect(),
-    )
+    let notices = sources
+        .iter()
+        .filter_map(|source| Notice::scan(&source.document.path, &source.text));
+    (plan, notices.collect())
 }

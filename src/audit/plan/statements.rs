@@ -36,7 +36,7 @@ struct Reader<'s> {
     lead_in: Option<(String, usize)>,
 }
 
-pub fn read(source: &Source) -> Plan {
+pub fn read(source: &DocumentText) -> Plan {
     let (headings, ids, journey, story, status, tasks, lead_in, plan) = Default::default();
     let mut reader = Reader {
         document: &source.document,
@@ -495,7 +495,7 @@ impl Reader<'_> {
                 || is_named()
                 || (genre != Genre::Design
                     && genre != Genre::Tasks
-                    && findings::limit_in(sentence).is_some())
+                    && Limit::in_sentence(sentence).is_some())
             {
                 let statement = self.push(
                     sentence,

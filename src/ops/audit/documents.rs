@@ -6,7 +6,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::*;
-use crate::audit::plan::{Source, convert, is_document, select};
+use crate::audit::plan::{DocumentText, convert, is_document, select};
 
 const MAX_COMMITS: usize = 1000;
 
@@ -39,7 +39,7 @@ pub fn named(ws: &Workspace, typed: &[String], snapshot: Snapshot) -> Result<Vec
     Ok(paths)
 }
 
-pub fn read(ws: &Workspace, named: &[String], state: &State) -> Result<Vec<Source>> {
+pub fn read(ws: &Workspace, named: &[String], state: &State) -> Result<Vec<DocumentText>> {
     let documents: Vec<_> = match named {
         [] => ws
             .repo

@@ -5,7 +5,7 @@ mod html;
 mod pdf;
 mod tickets;
 
-use super::{Document, Source};
+use super::{Document, DocumentText};
 use crate::error::Result;
 use crate::text::decode;
 
@@ -38,7 +38,7 @@ impl Document {
 }
 
 /// A document that cannot be read stays in the corpus, with the reason.
-pub fn convert(mut document: Document, bytes: Result<Vec<u8>>) -> Source {
+pub fn convert(mut document: Document, bytes: Result<Vec<u8>>) -> DocumentText {
     let conversion =
         bytes
             .map_err(|error| error.message)
@@ -73,7 +73,7 @@ pub fn convert(mut document: Document, bytes: Result<Vec<u8>>) -> Source {
         discarded.into_iter().map(String::from).collect(),
         unread_pages,
     );
-    Source { document, text }
+    DocumentText { document, text }
 }
 
 /// The start of a list item. Word processors draw checkboxes as characters.

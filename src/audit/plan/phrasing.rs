@@ -1,0 +1,91 @@
+//! What a statement's wording tells, so that no later stage has to read its text.
+
+use std::collections::BTreeSet;
+
+use super::Statement;
+use super::limits::{Limit, without_label};
+use crate::audit::words::{re, stems};
+
+/// What a statement says that a plain word in backticks is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WordKind {
+    Function,
+    Subcommand,
+    Dependency,
+}
+
+const NOUNS: [(&str, WordKind); 6] = [
+    ("function", WordKind::Function),
+    ("method", WordKind::Function),
+    ("subcommand", WordKind::Subcommand),
+    ("command", WordKind::Subcommand),
+    ("dependency", WordKind::Dependency),
+    ("crate", WordKind::Dependency),
+];
+
+impl Statement {
+    /// True of each command in a guide, and of each entry in a list of options.
+    pub fn opens_with_code(&self) -> bool {
+        self.text.starts_with('`')
+    }
+
+    /// Whether its verb, after any number and tags, asks for something new.
+    pub fn asks_to_build(&self) -> bool {
+        re!(r"(?i)^(T?[\d.]+ |\[\w+\] )*(create|implement|add|write|define)\b").is_match(&self.text)
+    }
+
+    /// Whether it asks to create something, where "add" may only ask to change it.
+    pub fn says_create(&self) -> bool {
+        self.text.contains("Create ") || self.text.contains("create ")
+    }
+
+    /// Whether unfinished code is just what it asks for.
+    pub fn asks_for_stub(&self) -> bool {
+        re!(r"(?i)\b(stub|placeholder|skeleton|scaffold)").is_match(&self.text)
+    }
+
+    /// Whether it has a "must", "shall" or "should" of its own.
+    pub fn has_keyword(&self) -> bool {
+        re!("(?i)must|shall|should").is_match(&self.text)
+    }
+
+    /// Whether it is one line of a Given/When/Then scenario, which promises nothing alone.
+    pub fn is_scenario_step(&self) -> bool {
+        // In capitals, the word opens a whole requirement: "WHEN it fails, it SHALL retry".
+        !self.text.starts_with("WHEN") && re!(r"(?i)^(given|when|then|and)\b").is_match(&self.text)
+    }
+
+    /// Whether its writer marked a question in it as open.
+    pub fn is_undecided(&self) -> bool {
+        re!(r"\[NEEDS CLARIFICATION:|\bTBD\b").is_match(&self.text)
+    }
+
+    /// Goes by the noun that follows the word, as in "the `sync` subcommand".
+    pub fn kind_of(&self, word: &str) -> Option<WordKind> {
+        let (_, kind) = NOUNS
+            .iter()
+            .find(|(noun, _)| self.text.contains(&format!("`{word}` {noun}")))?;
+        Some(*kind)
+    }
+
+    /// The stems of what it is about, which are the same whether it wants that or rules it out.
+    pub fn topic(&self) -> BTreeSet<String> {
+        let stance = re!(r"(?i)\b(never|provide|offer|include|allow)\b");
+        stems(&stance.replace_all(without_label(&self.text), ""))
+    }
+
+    /// The one numeric bound that it sets.
+    pub fn limit(&self) -> Option<Limit> {
+        Limit::in_sentence(&self.text)
+    }
+
+    /// Whether it proposes a change to the specification, and so is meant to differ from it.
+    pub fn is_proposal(&self) -> bool {
+        self.path.contains("openspec/changes/")
+    }
+
+    /// Whether its planning tool keeps proposals beside the specification that they amend.
+    pub fn is_amended_by_proposals(&self) -> bool {
+        self.path.contains("openspec/")
+    }
+}
