@@ -2,44 +2,63 @@
 
 use std::collections::BTreeSet;
 
+use regex::Regex;
 use sha2::{Digest, Sha256};
 
-/// A regex that is compiled once. Its `\b` and `\w` are ASCII, which is faster, and right beside Japanese.
+/// A regex that is compiled once, by [`ascii_regex`].
 macro_rules! re {
     ($pattern:expr) => {{
-        static REGEX: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-            let ascii = $pattern
-                .replace(r"\b", r"(?-u:\b)")
-                .replace(r"\w", "[0-9A-Za-z_]")
-                .replace(r"\d", "[0-9]");
-            regex::Regex::new(&ascii).expect("the pattern is fixed")
-        });
+        static REGEX: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| $crate::audit::words::ascii_regex($pattern));
         &*REGEX
     }};
 }
 pub(super) use re;
 
-const FILLER: &str = "the and for with that this from into when then are was has have its their all any each can may will \
-    must shall should not system user users implement create add update support use using todo fixme stub now actual \
-    function method src new proper logic given return value";
+/// Words that any requirement or any function might have, and so tell none from another.
+const FILLER: &str = "the and for with that this from into when then are was has have its their \
+    all any each can may will must shall should not system user users implement create add update \
+    support use using todo fixme stub now actual function method src new proper logic given \
+    return value";
+/// Shorter words are mostly "of" and "to".
+const MIN_WORD_BYTES: usize = 3;
+const ENDINGS: [&str; 5] = ["ing", "ed", "es", "s", "e"];
+/// Enough to tell words apart, and too few to reach the ending of a long one.
+const STEM_LETTERS: usize = 6;
+/// 48 bits, so that two of a million ids are unlikely to be the same.
+const ID_DIGITS: usize = 12;
+
+/// Its `\b`, `\w` and `\d` are ASCII, which is faster, and finds a name right beside Japanese.
+pub(super) fn ascii_regex(pattern: &str) -> Regex {
+    let ascii = pattern
+        .replace(r"\b", r"(?-u:\b)")
+        .replace(r"\w", "[0-9A-Za-z_]")
+        .replace(r"\d", "[0-9]");
+    Regex::new(&ascii).expect("the pattern is fixed")
+}
 
 /// The lower-case words of `parseHTTPHeader`, `parse_http_header` or a sentence.
 pub fn parts(text: &str) -> Vec<String> {
     let mut parts: Vec<String> = Vec::new();
-    let (mut previous, mut chars) = (' ', text.chars().peekable());
+    let mut previous = ' ';
+    let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
-        let starts_hump = c.is_uppercase()
-            && (!previous.is_uppercase() || chars.peek().is_some_and(|next| next.is_lowercase()));
-        match parts.last_mut() {
-            _ if !c.is_alphanumeric() => {}
-            Some(part) if previous.is_alphanumeric() && !starts_hump => {
-                part.extend(c.to_lowercase())
+        if c.is_alphanumeric() {
+            let next = chars.peek().copied().unwrap_or(' ');
+            match parts.last_mut() {
+                Some(part) if !starts_word(previous, c, next) => part.extend(c.to_lowercase()),
+                _ => parts.push(c.to_lowercase().collect()),
             }
-            _ => parts.push(c.to_lowercase().collect()),
         }
         previous = c;
     }
     parts
+}
+
+fn starts_word(previous: char, c: char, next: char) -> bool {
+    // In a run of capitals, only the last may start a word.
+    let starts_hump = c.is_uppercase() && (!previous.is_uppercase() || next.is_lowercase());
+    starts_hump || !previous.is_alphanumeric()
 }
 
 /// The same for every spelling of a name.
@@ -50,23 +69,38 @@ pub fn folded(name: &str) -> String {
         .collect()
 }
 
+/// The same words with one space between them.
+pub fn on_one_line(text: &str) -> String {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    words.join(" ")
+}
+
 /// The words that carry meaning, cut short so that `extract` meets `extraction`.
 pub fn stems(text: &str) -> BTreeSet<String> {
-    let telling = parts(text).into_iter().filter(|word| {
-        word.len() > 2
-            && !word.starts_with(char::is_numeric)
-            && !FILLER.split(' ').any(|filler| filler == word)
-    });
-    let stem = |word: String| {
-        let bare = ["ing", "ed", "es", "s", "e"]
-            .iter()
-            .find_map(|ending| word.strip_suffix(ending).filter(|bare| bare.len() > 2));
-        bare.unwrap_or(&word)
-            .chars()
-            .take(if word.is_ascii() { 6 } else { usize::MAX })
-            .collect()
-    };
-    telling.map(stem).collect()
+    parts(text)
+        .iter()
+        .filter(|word| carries_meaning(word))
+        .map(|word| stem(word))
+        .collect()
+}
+
+fn carries_meaning(word: &str) -> bool {
+    word.len() >= MIN_WORD_BYTES
+        && !word.starts_with(char::is_numeric)
+        && !FILLER.split(' ').any(|filler| filler == word)
+}
+
+fn stem(word: &str) -> String {
+    let bare = ENDINGS
+        .iter()
+        .filter_map(|ending| word.strip_suffix(ending))
+        .find(|bare| bare.len() >= MIN_WORD_BYTES)
+        .unwrap_or(word);
+    if word.is_ascii() {
+        bare[..bare.len().min(STEM_LETTERS)].into()
+    } else {
+        bare.into()
+    }
 }
 
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
@@ -75,5 +109,17 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
 
 /// An id that depends on these parts alone, and so survives moved lines.
 pub fn stable_id(prefix: &str, parts: &[&str]) -> String {
-    format!("{prefix}-{}", &sha256(parts.join("\0"))[..12])
+    format!("{prefix}-{}", &sha256(parts.join("\0"))[..ID_DIGITS])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parts;
+
+    #[test]
+    fn every_spelling_of_a_name_has_the_same_parts() {
+        for name in ["parseHTTPHeader", "parse_http_header", "Parse HTTP header."] {
+            assert_eq!(parts(name), ["parse", "http", "header"], "{name}");
+        }
+    }
 }

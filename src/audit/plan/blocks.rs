@@ -1,5 +1,6 @@
 //! Markdown as a flat list of blocks, each with its lines and with its own text on one line.
 
+use std::mem::replace;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
@@ -8,10 +9,10 @@ use crate::audit::words::re;
 use crate::catalog::Lines;
 
 #[derive(Clone, PartialEq)]
-pub enum Kind {
+pub enum BlockKind {
     Heading(usize),
     Paragraph,
-    /// `number` is its place in a numbered list.
+    /// `depth` is 1 in the outermost list, and `number` is its place in a numbered one.
     Item {
         depth: usize,
         number: Option<u64>,
@@ -24,155 +25,163 @@ pub enum Kind {
 }
 
 pub struct Block {
-    pub kind: Kind,
+    pub kind: BlockKind,
     pub text: String,
     pub lines: Lines,
 }
 
-/// Takes out emphasis and link targets. Backticks stay, since they mark names.
-fn plain(raw: &str) -> String {
-    let unwrapped = crate::text::joined(
-        raw.lines()
-            .map(|line| line.trim_start_matches(['>', ' ', '\t']))
-            .flat_map(str::split_whitespace),
-        " ",
-    );
-    let outside_code = unwrapped
-        .split('`')
-        .enumerate()
-        .map(|(index, part)| match index % 2 {
-            0 => re!(r"\*\*|\]\([^)]*\)|\\([\[\]_*#.<>|-])")
-                .replace_all(part, |found: &regex::Captures| {
-                    found
-                        .get(1)
-                        .map_or(if &found[0] == "**" { "" } else { "]" }, |kept| {
-                            kept.as_str()
-                        })
-                        .to_owned()
-                })
-                .into_owned(),
-            _ => part.to_owned(),
-        });
-    crate::text::joined(outside_code, "`")
+impl Block {
+    /// 0 for anything but a list item.
+    pub fn depth(&self) -> usize {
+        match self.kind {
+            BlockKind::Item { depth, .. } => depth,
+            _ => 0,
+        }
+    }
 }
 
-pub fn blocks(text: &str, is_mdx: bool) -> Vec<Block> {
-    // A line of JSX would start an HTML block that swallows the Markdown below it.
-    let text = if is_mdx {
-        re!(r"(?m)^[ \t]*</?[A-Z][^\n]*>[ \t]*$|^(import|export) [^\n]*from [^\n]*$")
-            .replace_all(text, "")
-    } else {
-        text.into()
+pub fn blocks(markdown: &str) -> Vec<Block> {
+    let mut splitter = Splitter {
+        markdown,
+        newlines: memchr::memchr_iter(b'\n', markdown.as_bytes()).collect(),
+        blocks: Vec::new(),
+        kind: BlockKind::Paragraph,
+        span: None,
+        lists: Vec::new(),
     };
-    let newlines: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-    let line = |offset: usize| newlines.partition_point(|&newline| newline < offset);
-    let (mut blocks, mut lists) = (Vec::new(), Vec::<Option<u64>>::new());
-    let (mut kind, mut span): (Kind, Option<Range<usize>>) = (Kind::Paragraph, None);
-    let mut skipping = false;
-    for (event, range) in Parser::new_ext(
-        &text,
-        Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS,
-    )
-    .into_offset_iter()
-    {
-        let next = match event {
-            Event::Start(Tag::MetadataBlock(_) | Tag::TableHead)
-            | Event::End(TagEnd::MetadataBlock(_) | TagEnd::TableHead) => {
-                skipping = matches!(event, Event::Start(_));
-                continue;
-            }
-            _ if skipping => continue,
-            Event::Start(Tag::Heading { level, .. }) => Kind::Heading(level as usize),
-            Event::Start(Tag::Item) => {
-                let number = lists
-                    .last_mut()
-                    .and_then(|number| number.replace(number.as_ref()? + 1));
-                Kind::Item {
-                    depth: lists.len(),
-                    number,
-                }
-            }
-            Event::Start(Tag::TableRow) => Kind::Row,
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => Kind::Code {
-                language: info
-                    .split([' ', ',', '{'])
-                    .next()
-                    .unwrap_or_default()
-                    .to_lowercase(),
-            },
-            Event::Start(Tag::CodeBlock(_)) => Kind::Code {
-                language: String::new(),
-            },
-            Event::Start(Tag::List(first)) => {
-                lists.push(first);
-                Kind::Paragraph
-            }
-            Event::End(TagEnd::List(_)) => {
-                lists.pop();
-                Kind::Paragraph
-            }
-            Event::End(
-                TagEnd::Paragraph
-                | TagEnd::Heading(_)
-                | TagEnd::Item
-                | TagEnd::TableRow
-                | TagEnd::CodeBlock,
-            )
-            | Event::Start(Tag::HtmlBlock) => Kind::Paragraph,
-            Event::Text(_)
-            | Event::Code(_)
-            | Event::InlineHtml(_)
-            | Event::Start(Tag::Emphasis | Tag::Strong | Tag::Link { .. }) => {
-                span = Some(span.map_or(range.clone(), |span| span.start..span.end.max(range.end)));
-                continue;
-            }
-            _ => continue,
-        };
-        let finished = std::mem::replace(&mut kind, next);
-        if let Some(span) = span.take() {
-            let raw = &text[span.clone()];
-            let lines =
-                Lines::of(line(span.start)..line(span.end.saturating_sub(1).max(span.start)) + 1);
-            blocks.push(Block {
-                text: if matches!(finished, Kind::Code { .. }) {
-                    raw.into()
-                } else {
-                    plain(raw)
-                },
-                kind: finished,
-                lines,
-            });
+    let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    // Front matter and the names of a table's columns state nothing.
+    let mut is_skipping = false;
+    for (event, range) in Parser::new_ext(markdown, options).into_offset_iter() {
+        match event {
+            Event::Start(Tag::MetadataBlock(_) | Tag::TableHead) => is_skipping = true,
+            Event::End(TagEnd::MetadataBlock(_) | TagEnd::TableHead) => is_skipping = false,
+            _ if is_skipping => {}
+            Event::Start(tag) => splitter.open(tag, range),
+            Event::End(tag) => splitter.close(tag),
+            Event::Text(_) | Event::Code(_) | Event::InlineHtml(_) => splitter.include(range),
+            _ => {}
         }
     }
-    blocks
+    splitter.blocks
 }
 
-/// A full stop inside backticks, or after an abbreviation, ends nothing.
-pub fn sentences(text: &str) -> Vec<&str> {
-    let (mut sentences, mut start, mut in_code) = (Vec::new(), 0, false);
-    for (index, c) in text.char_indices() {
-        in_code ^= c == '`';
-        let end = index + c.len_utf8();
-        let opens = |rest: &str| {
-            rest.strip_prefix(' ')
-                .is_some_and(|rest| rest.starts_with(|c: char| c.is_uppercase() || c == '`'))
-        };
-        let abbreviated = || {
-            ["e.g", "i.e", "vs", "etc", "cf", "approx", "Dr", "Mr", "No"]
-                .iter()
-                .any(|short| {
-                    text[..index]
-                        .strip_suffix(short)
-                        .is_some_and(|before| !before.ends_with(char::is_alphabetic))
-                })
-        };
-        if !in_code
-            && (c == '。'
-                || (matches!(c, '.' | '!' | '?') && opens(&text[end..]) && !abbreviated()))
-        {
-            sentences.push(text[std::mem::replace(&mut start, end)..end].trim());
+struct Splitter<'m> {
+    markdown: &'m str,
+    newlines: Vec<usize>,
+    blocks: Vec<Block>,
+    /// Of the block that is being read.
+    kind: BlockKind,
+    /// Where that block's text is, once it has any.
+    span: Option<Range<usize>>,
+    /// For each enclosing list, the number of its next item.
+    lists: Vec<Option<u64>>,
+}
+
+impl Splitter<'_> {
+    fn open(&mut self, tag: Tag, range: Range<usize>) {
+        match tag {
+            Tag::Heading { level, .. } => self.begin(BlockKind::Heading(level as usize)),
+            Tag::List(first_number) => {
+                self.lists.push(first_number);
+                self.begin(BlockKind::Paragraph);
+            }
+            Tag::Item => {
+                let number = self.next_number();
+                let depth = self.lists.len();
+                self.begin(BlockKind::Item { depth, number });
+            }
+            Tag::TableRow => self.begin(BlockKind::Row),
+            Tag::CodeBlock(fence) => self.begin(BlockKind::Code {
+                language: language_of(&fence),
+            }),
+            Tag::HtmlBlock => self.begin(BlockKind::Paragraph),
+            // Their markers have to be inside the span, or only half of a pair would be.
+            Tag::Emphasis | Tag::Strong | Tag::Link { .. } => self.include(range),
+            _ => {}
         }
     }
-    sentences.extend(Some(text[start..].trim()).filter(|rest| !rest.is_empty()));
-    sentences
+
+    fn close(&mut self, tag: TagEnd) {
+        match tag {
+            TagEnd::List(_) => {
+                self.lists.pop();
+                self.begin(BlockKind::Paragraph);
+            }
+            TagEnd::Paragraph
+            | TagEnd::Heading(_)
+            | TagEnd::Item
+            | TagEnd::TableRow
+            | TagEnd::CodeBlock => self.begin(BlockKind::Paragraph),
+            _ => {}
+        }
+    }
+
+    fn next_number(&mut self) -> Option<u64> {
+        let next = self.lists.last_mut()?.as_mut()?;
+        *next += 1;
+        Some(*next - 1)
+    }
+
+    fn include(&mut self, range: Range<usize>) {
+        match &mut self.span {
+            Some(span) => span.end = span.end.max(range.end),
+            None => self.span = Some(range),
+        }
+    }
+
+    /// Ends the block that was being read.
+    fn begin(&mut self, next: BlockKind) {
+        let kind = replace(&mut self.kind, next);
+        let Some(span) = self.span.take() else {
+            return;
+        };
+        let last_byte = span.end.saturating_sub(1).max(span.start);
+        let lines = Lines::of(self.line_at(span.start)..self.line_at(last_byte) + 1);
+        let text = match kind {
+            BlockKind::Code { .. } => self.markdown[span].to_owned(),
+            _ => without_markup(&unwrapped(&self.markdown[span])),
+        };
+        self.blocks.push(Block { kind, text, lines });
+    }
+
+    /// From 0.
+    fn line_at(&self, offset: usize) -> usize {
+        self.newlines.partition_point(|&newline| newline < offset)
+    }
+}
+
+fn language_of(fence: &CodeBlockKind) -> String {
+    let CodeBlockKind::Fenced(info) = fence else {
+        return String::new();
+    };
+    let language = info.split([' ', ',', '{']).next();
+    language.unwrap_or_default().to_lowercase()
+}
+
+/// Joins a block's lines, without the markers that a quotation repeats on each.
+fn unwrapped(raw: &str) -> String {
+    let words: Vec<&str> = raw
+        .lines()
+        .flat_map(|line| line.trim_start_matches(['>', ' ', '\t']).split_whitespace())
+        .collect();
+    words.join(" ")
+}
+
+/// Backticks stay, since they mark names, and so does all that stands between them.
+fn without_markup(text: &str) -> String {
+    let markup = re!(concat!(
+        r"\*\*",                // bold
+        r"|(\])\([^)]*\)",      // a link's target
+        r"|\\([\[\]_*#.<>|-])", // an escape
+    ));
+    let mut plain = String::with_capacity(text.len());
+    for (index, part) in text.split_inclusive('`').enumerate() {
+        if index % 2 == 0 {
+            plain += &markup.replace_all(part, "$1$2");
+        } else {
+            plain += part;
+        }
+    }
+    plain
 }

@@ -2,112 +2,129 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::*;
-use crate::audit::words::{folded, re};
+use super::Plan;
+use super::document::{DocumentText, Genre};
+use super::layouts::{LAYOUTS, Shelf};
+use super::statement::{Claimed, Class, Requirement, Statement};
+use crate::audit::words::folded;
 
 /// Archiving a change copies its requirements into the live specification.
 pub fn drop_archived_copies(plan: &mut Plan) {
-    let live: HashSet<String> = plan
+    let live: HashSet<&str> = plan
         .statements
         .iter()
         .filter(|statement| !statement.archived)
-        .map(|statement| statement.text.clone())
+        .map(|statement| statement.text.as_str())
         .collect();
-    let is_copy = |statement: &mut Statement| {
-        statement.archived && statement.class == Class::Checkable && live.contains(&statement.text)
-    };
-    let dropped: HashSet<String> = plan
-        .statements
-        .extract_if(.., is_copy)
-        .map(|statement| statement.id)
-        .collect();
-    plan.journeys
-        .iter_mut()
-        .for_each(|journey| journey.steps.retain(|step| !dropped.contains(step)));
+    let mut copies = HashSet::new();
+    for statement in &plan.statements {
+        if statement.archived
+            && statement.class == Class::Checkable
+            && live.contains(statement.text.as_str())
+        {
+            copies.insert(statement.id.clone());
+        }
+    }
+    plan.statements
+        .retain(|statement| !copies.contains(&statement.id));
+    for journey in &mut plan.journeys {
+        journey.steps.retain(|step| !copies.contains(step));
+    }
     plan.journeys.retain(|journey| !journey.steps.is_empty());
 }
 
-fn progress(tasks: impl Iterator<Item = Claimed>) -> Option<Claimed> {
-    tasks.reduce(|a, b| if a == b { a } else { Claimed::Underway })
-}
-
-pub fn link(statements: &mut [Statement], sources: &[DocumentText]) {
-    // A task is found by its feature together with a label that it cites, its story, or nothing more.
-    let mut tasks: HashMap<(String, String), Vec<(String, Claimed)>> = HashMap::new();
-    for task in statements
-        .iter()
-        .filter(|task| task.class == Class::Task && task.genre != Genre::Design)
-    {
-        for key in task
-            .cites
-            .iter()
-            .chain(&task.story)
-            .map(|label| folded(label))
-            .chain([String::new()])
-        {
-            tasks
-                .entry((task.feature.clone(), key))
-                .or_default()
-                .push((task.id.clone(), task.claimed));
+pub fn link(statements: &mut [Statement], documents: &[DocumentText]) {
+    let work = Work::gather(statements, documents);
+    for statement in statements {
+        if statement.class != Class::Checkable {
+            continue;
+        }
+        if let Some(tasks) = work.tasks_for(statement) {
+            statement.tasks.clone_from(&tasks.ids);
+        }
+        // Neither a ban nor a principle is something that gets finished.
+        let can_progress = statement.requirement != Requirement::Rejected && !statement.principle;
+        if can_progress && statement.claimed == Claimed::NoClaim {
+            statement.claimed = work.progress_of(statement).unwrap_or(Claimed::NoClaim);
         }
     }
-    let sprints = sources
-        .iter()
-        .filter(|source| source.document.format == "yaml")
-        .flat_map(|source| {
-            re!(r"(?m)^ +(\d+)-(\d+)-[^:\n]*: *([a-z-]+)").captures_iter(&source.text)
-        });
-    let sprint_status = |found: regex::Captures| {
-        let claimed = match &found[3] {
-            "done" => Claimed::DocumentedComplete,
-            "in-progress" | "review" => Claimed::Underway,
-            "backlog" | "ready-for-dev" | "drafted" => Claimed::NotStarted,
-            _ => Claimed::Unknown,
-        };
-        (format!("Story {}.{}", &found[1], &found[2]), claimed)
-    };
-    let stories: HashMap<String, Claimed> = sprints.map(sprint_status).collect();
-    let features: HashMap<&String, Claimed> = tasks
-        .iter()
-        .filter(|((_, key), _)| key.is_empty())
-        .filter_map(|((feature, _), all)| Some((feature, progress(all.iter().map(|task| task.1))?)))
-        .collect();
+}
 
-    for statement in statements
-        .iter_mut()
-        .filter(|statement| statement.class == Class::Checkable)
-    {
-        let own = statement
-            .label
-            .iter()
-            .chain(&statement.story)
-            .find_map(|label| tasks.get(&(statement.feature.clone(), folded(label))));
-        statement.tasks = own
-            .into_iter()
-            .flatten()
-            .map(|(id, _)| id.clone())
-            .collect();
-        if statement.claimed == Claimed::NoClaim
-            && statement.requirement != Requirement::Rejected
-            && !statement.principle
-        {
-            let of_story = statement
-                .story
-                .as_ref()
-                .and_then(|story| stories.get(story).copied());
-            // OpenSpec keeps what is built under specs/, and what is not under changes/.
-            let is_live = statement
-                .path
-                .contains("openspec/specs/")
-                .then_some(Claimed::DocumentedComplete);
-            let of_feature = features.get(&statement.feature).copied().filter(|_| {
-                !statement.feature.is_empty() && statement.genre == Genre::Specification
-            });
-            statement.claimed = of_story
-                .or(own.and_then(|own| progress(own.iter().map(|task| task.1))))
-                .or(is_live)
-                .or(of_feature)
-                .unwrap_or(Claimed::NoClaim);
+/// What the plan's tasks and status files say.
+#[derive(Default)]
+struct Work {
+    /// By feature, and then by the folded label of the requirement or story that they serve.
+    by_label: HashMap<String, HashMap<String, TaskGroup>>,
+    by_feature: HashMap<String, TaskGroup>,
+    /// By the story's label.
+    stories: HashMap<String, Claimed>,
+}
+
+#[derive(Default)]
+struct TaskGroup {
+    ids: Vec<String>,
+    progress: Option<Claimed>,
+}
+
+impl TaskGroup {
+    fn add(&mut self, task: &Statement) {
+        self.ids.push(task.id.clone());
+        self.progress = match self.progress {
+            Some(others) if others != task.claimed => Some(Claimed::Underway),
+            _ => Some(task.claimed),
+        };
+    }
+}
+
+impl Work {
+    fn gather(statements: &[Statement], documents: &[DocumentText]) -> Self {
+        let mut work = Self::default();
+        for statement in statements {
+            // Nobody goes back to tick the boxes in a design.
+            if statement.class == Class::Task && statement.genre != Genre::Design {
+                work.add(statement);
+            }
         }
+        for document in documents {
+            for layout in LAYOUTS {
+                work.stories.extend(layout.story_progress(document));
+            }
+        }
+        work
+    }
+
+    fn add(&mut self, task: &Statement) {
+        let whole_feature = self.by_feature.entry(task.feature.clone()).or_default();
+        whole_feature.add(task);
+        let labelled = self.by_label.entry(task.feature.clone()).or_default();
+        for label in task.cites.iter().chain(&task.story) {
+            labelled.entry(folded(label)).or_default().add(task);
+        }
+    }
+
+    /// Those that cite it, or else those of its story.
+    fn tasks_for(&self, requirement: &Statement) -> Option<&TaskGroup> {
+        let labelled = self.by_label.get(&requirement.feature)?;
+        let mut labels = requirement.label.iter().chain(&requirement.story);
+        labels.find_map(|label| labelled.get(&folded(label)))
+    }
+
+    /// From the most particular witness that there is.
+    fn progress_of(&self, requirement: &Statement) -> Option<Claimed> {
+        if let Some(story) = &requirement.story
+            && let Some(&progress) = self.stories.get(story)
+        {
+            return Some(progress);
+        }
+        if let Some(tasks) = self.tasks_for(requirement) {
+            return tasks.progress;
+        }
+        if requirement.shelf() == Some(Shelf::Built) {
+            return Some(Claimed::DocumentedComplete);
+        }
+        if requirement.feature.is_empty() || requirement.genre != Genre::Specification {
+            return None;
+        }
+        self.by_feature.get(&requirement.feature)?.progress
     }
 }

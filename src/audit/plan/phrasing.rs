@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Statement;
 use super::limits::{Limit, without_label};
+use super::statement::Statement;
 use crate::audit::words::{re, stems};
 
 /// What a statement says that a plain word in backticks is.
@@ -77,15 +77,5 @@ impl Statement {
     /// The one numeric bound that it sets.
     pub fn limit(&self) -> Option<Limit> {
         Limit::in_sentence(&self.text)
-    }
-
-    /// Whether it proposes a change to the specification, and so is meant to differ from it.
-    pub fn is_proposal(&self) -> bool {
-        self.path.contains("openspec/changes/")
-    }
-
-    /// Whether its planning tool keeps proposals beside the specification that they amend.
-    pub fn is_amended_by_proposals(&self) -> bool {
-        self.path.contains("openspec/")
     }
 }

@@ -1,121 +1,109 @@
 //! Gathers the plan's documents, each with its text, hash and date.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use rayon::prelude::*;
+use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
-use super::*;
-use crate::audit::plan::{DocumentText, convert, is_document, select};
+use super::State;
+use crate::audit::plan::{DocumentText, EnteredBy, is_document, is_in_plan};
+use crate::catalog::{Stamp, keep_first};
+use crate::error::{Code, Result};
+use crate::ops::Workspace;
+use crate::repo::{Repo, Scope, Snapshot};
+use crate::text::read_bytes;
 
+/// Dating costs a diff for each commit. An older document gets the date of the last one looked at.
 const MAX_COMMITS: usize = 1000;
+/// With more, matching every path against them costs more than the diff that it saves.
+const MAX_PATHS_IN_SCOPE: usize = 19;
 
-/// The documents that were named: from the root if they are in the snapshot, and otherwise as typed.
+/// The documents that were named: from the root if the snapshot has them, and otherwise as typed.
 pub fn named(ws: &Workspace, typed: &[String], snapshot: Snapshot) -> Result<Vec<String>> {
     let mut paths = Vec::new();
     for name in typed {
-        let path = ws.repo.path_from_root(name).ok();
-        let files = path
-            .as_ref()
-            .map(|path| ws.repo.files(snapshot, &Scope::of([path])))
-            .transpose()?
-            .unwrap_or_default();
-        let known = paths.len();
-        paths.extend(
-            files
-                .into_iter()
-                .map(|(file, _)| file.to_string())
-                .filter(|file| Some(file) == path.as_ref() || is_document(file)),
-        );
-        if paths.len() == known && !Path::new(name).is_file() {
+        let tracked = documents_at(&ws.repo, snapshot, name)?;
+        if !tracked.is_empty() {
+            paths.extend(tracked);
+        } else if Path::new(name).is_file() {
+            paths.push(name.clone());
+        } else {
             return Err(Code::NotFound.error(
                 format!("there is no document at {name}"),
                 "Paths are relative to the current directory.",
             ));
         }
-        paths.extend((paths.len() == known).then(|| name.clone()));
     }
-    crate::catalog::keep_first(&mut paths);
+    keep_first(&mut paths);
     Ok(paths)
 }
 
-pub fn read(ws: &Workspace, named: &[String], state: &State) -> Result<Vec<DocumentText>> {
-    let documents: Vec<_> = match named {
-        [] => ws
-            .repo
-            .files(state.snapshot, &Scope::everything())?
-            .par_iter()
-            .map(|(path, _)| path.to_string())
-            .filter(|path| is_document(path))
-            .filter_map(|path| select(&path, false))
-            .collect(),
-        named => named.iter().filter_map(|path| select(path, true)).collect(),
+/// The file with this name, whatever it is, or the documents in the folder with this name.
+fn documents_at(repo: &Repo, snapshot: Snapshot, typed: &str) -> Result<Vec<String>> {
+    let Ok(path) = repo.path_from_root(typed) else {
+        return Ok(Vec::new());
     };
-    let dates = dates(
-        ws,
-        state,
-        documents
-            .iter()
-            .map(|document| &document.path[..])
-            .collect(),
-    );
-    let load = |document: &plan::Document| {
-        let bytes = match ws.repo.file(state.snapshot, &document.path)? {
-            Some(blob) => ws.repo.blob(blob),
-            // A document that the earlier revision lacked promised nothing then.
-            None if state.is_baseline && ws.repo.path_from_root(&document.path).is_ok() => {
-                Ok(Vec::new())
-            }
-            None => crate::text::read_bytes(Path::new(&document.path)),
-        };
-        let date = dates
-            .get(&document.path[..])
-            .copied()
-            .unwrap_or_else(Stamp::now)
-            .date();
-        let document = plan::Document {
-            sha256: sha256(bytes.as_deref().unwrap_or_default()),
-            date,
-            ..document.clone()
-        };
-        Ok(convert(document, bytes))
-    };
-    documents.par_iter().map(load).collect()
+    let files = repo.files(snapshot, &Scope::of([&path]))?;
+    let files = files.iter().map(|(file, _)| file.to_string());
+    Ok(files
+        .filter(|file| *file == path || is_document(file))
+        .collect())
 }
 
-/// When each was last changed by a commit.
-fn dates<'p>(
-    ws: &Workspace,
-    state: &State,
-    mut pending: HashSet<&'p str>,
-) -> HashMap<&'p str, Stamp> {
-    let (mut dates, mut newer) = (HashMap::new(), (state.snapshot, Stamp::now()));
-    let commits = state
-        .tip
-        .clone()
-        .into_iter()
-        .flat_map(|tip| ws.repo.first_parents(tip))
-        .take(MAX_COMMITS);
-    let scope = if pending.len() < 20 {
-        Scope::of(&pending)
+/// Reads the named documents or, with none, those that are found by their layout.
+pub fn read(ws: &Workspace, named: &[String], state: &State) -> Result<Vec<DocumentText>> {
+    let repo = &ws.repo;
+    let (paths, entered_by) = if named.is_empty() {
+        (found_by_layout(repo, state.snapshot)?, EnteredBy::Layout)
+    } else {
+        (named.to_vec(), EnteredBy::Named)
+    };
+    let dates = last_changes(repo, state, &paths);
+    let load = |path: &String| {
+        let bytes = match repo.file(state.snapshot, path)? {
+            Some(blob) => repo.blob(blob),
+            // A document that the earlier revision lacked promised nothing then.
+            None if state.is_baseline && repo.path_from_root(path).is_ok() => Ok(Vec::new()),
+            None => read_bytes(Path::new(path)),
+        };
+        let date = dates[path.as_str()];
+        Ok(DocumentText::convert(path, entered_by, date, bytes))
+    };
+    paths.par_iter().map(load).collect()
+}
+
+fn found_by_layout(repo: &Repo, snapshot: Snapshot) -> Result<Vec<String>> {
+    let files = repo.files(snapshot, &Scope::everything())?;
+    let paths = files.par_iter().map(|(path, _)| path.to_string());
+    Ok(paths.filter(|path| is_in_plan(path)).collect())
+}
+
+/// When each of the paths was last changed. For a change that is not committed, that is now.
+fn last_changes<'p>(repo: &Repo, state: &State, paths: &'p [String]) -> HashMap<&'p str, Stamp> {
+    let mut undated: HashSet<&str> = paths.iter().map(String::as_str).collect();
+    let scope = if undated.len() <= MAX_PATHS_IN_SCOPE {
+        Scope::of(&undated)
     } else {
         Scope::everything()
     };
-    for commit in commits {
-        if pending.is_empty() {
+    let mut dates = HashMap::new();
+    let mut newer = state.snapshot;
+    let mut date = Stamp::now();
+    let tip = state.tip.clone().into_iter();
+    let history = tip.flat_map(|tip| repo.first_parents(tip));
+    for commit in history.take(MAX_COMMITS) {
+        if undated.is_empty() {
             break;
         }
-        let _ = ws
-            .repo
-            .diff(commit.snapshot, newer.0, &scope, &mut |path, _, _| {
-                dates.extend(
-                    pending
-                        .take(&path.to_string()[..])
-                        .map(|path| (path, newer.1)),
-                )
-            });
-        newer = (commit.snapshot, Stamp::from_seconds(commit.time));
+        // A partial clone may lack old trees. A rough date is no reason to give up the audit.
+        let _ = repo.diff(commit.snapshot, newer, &scope, &mut |changed, _, _| {
+            if let Some(path) = undated.take(changed.to_string().as_str()) {
+                dates.insert(path, date);
+            }
+        });
+        newer = commit.snapshot;
+        date = Stamp::from_seconds(commit.time);
     }
-    dates.extend(pending.into_iter().map(|path| (path, newer.1)));
+    dates.extend(undated.into_iter().map(|path| (path, date)));
     dates
 }

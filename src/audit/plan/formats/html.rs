@@ -1,0 +1,255 @@
+//! HTML as Markdown.
+
+use std::mem::take;
+
+use scraper::node::Element;
+use scraper::{Html, Node};
+
+use super::{Converted, Converter, Format, Unreadable, Usage, all_prose, output};
+use crate::audit::words::{on_one_line, re};
+
+pub const HTML: Format = Format {
+    name: Some("html"),
+    extensions: &["html", "htm"],
+    usage: Usage::Derived,
+    converter: Converter::Text(convert),
+    keeps_lines: false,
+    prose: all_prose,
+};
+
+/// The parser takes quadratic time over elements that are never closed.
+const MAX_OPEN_ELEMENTS: usize = 5000;
+
+/// Elements that set their text apart, and mean nothing more to a plan.
+const PLAIN_BLOCKS: [&str; 11] = [
+    "p",
+    "div",
+    "section",
+    "article",
+    "blockquote",
+    "dt",
+    "dd",
+    "header",
+    "table",
+    "summary",
+    "figcaption",
+];
+
+/// What an element becomes in Markdown.
+#[derive(Clone, Copy)]
+enum Markup {
+    Block,
+    Heading(usize),
+    List { is_numbered: bool },
+    Item,
+    Row,
+    Cell,
+    Preformatted,
+    Code,
+    Struck,
+    LineBreak,
+    Checkbox { is_checked: bool },
+    Nothing,
+}
+
+#[derive(Default)]
+struct HtmlWriter {
+    converted: Converted,
+    /// The text of the block that is being read.
+    block: String,
+    /// That block's level, if it is a heading.
+    heading: Option<usize>,
+    /// Whether that block is the first of a list item.
+    starts_item: bool,
+    /// For each enclosing list, whether it is numbered.
+    lists: Vec<bool>,
+    in_row: bool,
+    in_preformatted: bool,
+}
+
+enum Visit<N> {
+    Enter(N),
+    Leave(Markup),
+}
+
+fn convert(text: &str) -> Result<Converted, Unreadable> {
+    check_depth(text)?;
+    let html = Html::parse_document(text);
+    let mut writer = HtmlWriter::default();
+    writer.converted.discarded.push("styling");
+    // A stack of our own, since a page may nest deeper than a thread's stack allows.
+    let mut pending = vec![Visit::Enter(html.tree.root())];
+    while let Some(visit) = pending.pop() {
+        let node = match visit {
+            Visit::Enter(node) => node,
+            Visit::Leave(markup) => {
+                writer.close(markup);
+                continue;
+            }
+        };
+        match node.value() {
+            Node::Text(text) => writer.block.push_str(text),
+            Node::Element(element) => {
+                if let Some(loss) = discarded_as(element) {
+                    writer.converted.discarded.push(loss);
+                    continue;
+                }
+                let markup = Markup::of(element);
+                writer.open(markup);
+                pending.push(Visit::Leave(markup));
+            }
+            _ => {}
+        }
+        pending.extend(node.children().rev().map(Visit::Enter));
+    }
+    writer.end_block();
+    Ok(writer.converted)
+}
+
+/// Counts tags without parsing, since it is the parser that has to be spared.
+fn check_depth(text: &str) -> Result<(), Unreadable> {
+    let container = re!(r"(?i)</?(div|span|ul|ol|table|section|blockquote|b|i|em|strong)\b");
+    let mut depth: usize = 0;
+    for tag in container.find_iter(text) {
+        if tag.as_str().starts_with("</") {
+            depth = depth.saturating_sub(1);
+        } else {
+            depth += 1;
+        }
+        if depth > MAX_OPEN_ELEMENTS {
+            return Err(Unreadable::TooDeep {
+                limit: MAX_OPEN_ELEMENTS,
+            });
+        }
+    }
+    Ok(())
+}
+
+/// What is lost with an element whose content is no part of the document's text.
+fn discarded_as(element: &Element) -> Option<&'static str> {
+    match element.name() {
+        "head" | "style" => Some("styling"),
+        "script" | "template" | "iframe" => Some("scripts and frames"),
+        "img" | "svg" | "video" | "canvas" => Some("images"),
+        "nav" | "footer" => Some("navigation"),
+        _ if is_hidden(element) => Some("hidden text"),
+        _ => None,
+    }
+}
+
+fn is_hidden(element: &Element) -> bool {
+    let style = element.attr("style").unwrap_or_default();
+    element.attr("hidden").is_some() || style.replace(' ', "").contains("display:none")
+}
+
+impl Markup {
+    fn of(element: &Element) -> Self {
+        match element.name() {
+            "h1" => Self::Heading(1),
+            "h2" => Self::Heading(2),
+            "h3" => Self::Heading(3),
+            "h4" => Self::Heading(4),
+            "h5" => Self::Heading(5),
+            "h6" => Self::Heading(6),
+            "ul" => Self::List { is_numbered: false },
+            "ol" => Self::List { is_numbered: true },
+            "li" => Self::Item,
+            "tr" => Self::Row,
+            "td" | "th" => Self::Cell,
+            "pre" => Self::Preformatted,
+            "code" | "kbd" | "tt" => Self::Code,
+            "del" | "s" => Self::Struck,
+            "br" => Self::LineBreak,
+            "input" if element.attr("type") == Some("checkbox") => Self::Checkbox {
+                is_checked: element.attr("checked").is_some(),
+            },
+            name if PLAIN_BLOCKS.contains(&name) => Self::Block,
+            _ => Self::Nothing,
+        }
+    }
+}
+
+impl HtmlWriter {
+    fn open(&mut self, markup: Markup) {
+        match markup {
+            Markup::Block => self.end_block(),
+            Markup::Heading(level) => {
+                self.end_block();
+                self.heading = Some(level);
+            }
+            Markup::List { is_numbered } => {
+                self.end_block();
+                self.lists.push(is_numbered);
+            }
+            Markup::Item => {
+                self.end_block();
+                self.starts_item = true;
+            }
+            Markup::Row => {
+                self.end_block();
+                self.in_row = true;
+            }
+            Markup::Preformatted => {
+                self.end_block();
+                self.in_preformatted = true;
+            }
+            Markup::Cell => self.block.push_str(" | "),
+            Markup::Code if !self.in_preformatted => self.block.push('`'),
+            Markup::Struck => self.block.push_str("~~"),
+            Markup::LineBreak => self.block.push('\n'),
+            Markup::Checkbox { is_checked: true } => self.block.push_str("[x] "),
+            Markup::Checkbox { is_checked: false } => self.block.push_str("[ ] "),
+            Markup::Code | Markup::Nothing => {}
+        }
+    }
+
+    fn close(&mut self, markup: Markup) {
+        match markup {
+            Markup::Block | Markup::Heading(_) | Markup::Item => self.end_block(),
+            Markup::List { .. } => {
+                self.end_block();
+                self.lists.pop();
+                if self.lists.is_empty() {
+                    self.converted.markdown += output::END_OF_LIST;
+                    self.converted.markdown.push('\n');
+                }
+            }
+            Markup::Row => {
+                self.in_row = false;
+                self.block = self.block.trim().trim_start_matches('|').into();
+                self.end_block();
+            }
+            Markup::Preformatted => {
+                let code = take(&mut self.block);
+                self.converted.markdown += &output::code_block(code.trim_matches('\n'));
+                self.in_preformatted = false;
+            }
+            Markup::Code if !self.in_preformatted => self.block.push('`'),
+            Markup::Struck => self.block.push_str("~~"),
+            _ => {}
+        }
+    }
+
+    fn end_block(&mut self) {
+        // A row is one block, whatever its cells hold.
+        if self.in_row {
+            return;
+        }
+        let text = on_one_line(&self.block);
+        // A checkbox waits for its text, which may be in a paragraph of its own.
+        if matches!(text.as_str(), "" | "[ ]" | "[x]") {
+            return;
+        }
+        self.block.clear();
+        let markdown = if let Some(level) = self.heading.take() {
+            output::heading(level, &text)
+        } else if let Some(&is_numbered) = self.lists.last()
+            && take(&mut self.starts_item)
+        {
+            output::list_item(self.lists.len() - 1, is_numbered, &text)
+        } else {
+            output::paragraph(&(output::indent(self.lists.len()) + &text))
+        };
+        self.converted.markdown += &markdown;
+    }
+}

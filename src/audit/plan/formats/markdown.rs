@@ -1,0 +1,60 @@
+//! Markdown, MDX, and plain text, which reads well enough as Markdown.
+
+use std::borrow::Cow;
+
+use super::{Converted, Converter, Format, Unreadable, Usage, all_prose};
+use crate::audit::words::re;
+
+pub const MARKDOWN: Format = Format {
+    name: Some("markdown"),
+    extensions: &["md", "markdown"],
+    usage: Usage::Authored,
+    converter: Converter::Text(convert),
+    keeps_lines: true,
+    prose: all_prose,
+};
+
+pub const MDX: Format = Format {
+    name: Some("mdx"),
+    extensions: &["mdx"],
+    prose: without_jsx,
+    ..MARKDOWN
+};
+
+pub const TEXT: Format = Format {
+    name: Some("text"),
+    extensions: &["txt"],
+    usage: Usage::Notes,
+    ..MARKDOWN
+};
+
+/// `README` or `TODO`.
+pub const NO_EXTENSION: Format = Format {
+    name: Some("text"),
+    extensions: &[""],
+    ..MARKDOWN
+};
+
+pub const UNKNOWN: Format = Format {
+    name: None,
+    extensions: &[],
+    usage: Usage::Derived,
+    ..MARKDOWN
+};
+
+fn convert(text: &str) -> Result<Converted, Unreadable> {
+    // Text pasted from a browser has no-break spaces, which would hide a list's markers.
+    Ok(Converted {
+        markdown: text.replace('\u{A0}', " "),
+        ..Converted::default()
+    })
+}
+
+/// A line of JSX would start an HTML block that swallows the Markdown below it.
+fn without_jsx(mdx: &str) -> Cow<'_, str> {
+    let tag_or_import = re!(concat!(
+        r"(?m)^[ \t]*</?[A-Z][^\n]*>[ \t]*$",
+        r"|^(import|export) [^\n]*from [^\n]*$",
+    ));
+    tag_or_import.replace_all(mdx, "")
+}

@@ -1,0 +1,183 @@
+//! Turns one document's blocks into statements, aspirations and journeys.
+//!
+//! A [`DocumentReader`] goes through the blocks in order, and hands each to the step for its kind:
+//! [`tasks`], [`commands`] or [`prose`]. What the headings above a block say is in [`sections`].
+
+mod commands;
+mod keywords;
+mod labels;
+mod prose;
+mod sections;
+mod sentences;
+mod status;
+mod tasks;
+
+use std::collections::HashMap;
+
+use self::prose::LeadIn;
+use self::sections::Sections;
+use self::status::DocumentStatus;
+use self::tasks::OpenTask;
+use super::Plan;
+use super::blocks::{Block, BlockKind, blocks};
+use super::document::{Document, DocumentText, Genre, format_of};
+use super::layouts::{self, Conventions, Topic};
+use super::names::Role;
+use super::path::DocumentPath;
+use super::statement::{Claimed, Journey, Requirement, Statement};
+use crate::audit::words::{re, stable_id};
+use crate::catalog::Lines;
+
+struct DocumentReader<'d> {
+    document: &'d Document,
+    path: DocumentPath,
+    layout: &'static dyn Conventions,
+    status: Option<DocumentStatus>,
+    plan: Plan,
+    /// How often each id has been given out.
+    ids: HashMap<String, usize>,
+    sections: Sections,
+    /// The level of the heading that began the journey being read.
+    journey_level: Option<usize>,
+    /// The tasks that enclose the present block, from the outermost.
+    open_tasks: Vec<OpenTask>,
+    lead_in: Option<LeadIn>,
+}
+
+pub fn read(DocumentText { document, text }: &DocumentText) -> Plan {
+    let path = DocumentPath::new(&document.path);
+    let blocks = blocks(&(format_of(&path).prose)(text));
+    // A guide describes what exists, whatever the state of the guide itself.
+    let status = match document.genre {
+        Genre::Guide => None,
+        _ => DocumentStatus::find(text),
+    };
+    let mut reader = DocumentReader {
+        document,
+        layout: layouts::owner(&path),
+        path,
+        status,
+        plan: Plan::default(),
+        ids: HashMap::new(),
+        sections: Sections::default(),
+        journey_level: None,
+        open_tasks: Vec::new(),
+        lead_in: None,
+    };
+    for (index, block) in blocks.iter().enumerate() {
+        reader.read_block(block, blocks.get(index + 1));
+    }
+    let mut plan = reader.plan;
+    plan.journeys.retain(|journey| !journey.steps.is_empty());
+    plan
+}
+
+impl DocumentReader<'_> {
+    fn read_block(&mut self, block: &Block, next: Option<&Block>) {
+        self.lead_in
+            .take_if(|lead_in| block.depth() <= lead_in.depth);
+        // Code may stand between a task and its details.
+        if let BlockKind::Code { language } = &block.kind {
+            return self.read_commands(language, block);
+        }
+        self.open_tasks.retain(|task| task.depth < block.depth());
+        if let BlockKind::Heading(level) = block.kind {
+            self.read_heading(level, block);
+        } else if let Some(checkbox) = self.checkbox_of(block) {
+            self.read_task(&checkbox, block);
+        } else if !is_unfilled_template(&block.text) {
+            self.read_text(block, next);
+        }
+    }
+
+    fn read_text(&mut self, block: &Block, next: Option<&Block>) {
+        if let Some(&task) = self.open_tasks.last() {
+            self.read_task_detail(task, &block.text);
+        } else if let Some(lead_in) = self.lead_in.clone() {
+            self.read_continuation(&lead_in, block);
+        } else {
+            self.read_prose(block, next);
+        }
+    }
+
+    fn read_heading(&mut self, level: usize, heading: &Block) {
+        self.sections
+            .open(level, &heading.text, self.document.genre);
+        self.journey_level.take_if(|began| *began >= level);
+        if self.sections.innermost_is(Topic::Journey) {
+            self.begin_journey(heading, level);
+        } else if let Some(label) = labels::of_heading(&heading.text) {
+            let statement = self.add(&heading.text, heading.lines, Requirement::Required);
+            statement.label = Some(label.into());
+        } else if self.sections.innermost_is(Topic::Article) {
+            self.add(&heading.text, heading.lines, Requirement::Required);
+        }
+    }
+
+    /// It lasts until the next heading at `level` or above.
+    fn begin_journey(&mut self, title: &Block, level: usize) {
+        let id = self.unique(stable_id("J", &[&self.document.path, &title.text]));
+        self.plan.journeys.push(Journey {
+            id,
+            title: title.text.clone(),
+            path: self.document.path.clone(),
+            lines: title.lines,
+            steps: Vec::new(),
+        });
+        self.journey_level = Some(level);
+    }
+
+    /// Adds a statement. Its document and its section may overrule the `requirement` in its words.
+    fn add(&mut self, text: &str, lines: Lines, requirement: Requirement) -> &mut Statement {
+        let mut statement = Statement::new(self.document, text, lines);
+        statement.id = self.unique(statement.id);
+        statement.requirement = requirement;
+        if let Some(status) = self.status {
+            status.apply_to(&mut statement);
+        }
+        self.apply_sections(&mut statement);
+        if self.journey_level.is_some()
+            && let Some(journey) = self.plan.journeys.last_mut()
+        {
+            journey.steps.push(statement.id.clone());
+        }
+        self.plan.statements.push_mut(statement)
+    }
+
+    fn apply_sections(&self, statement: &mut Statement) {
+        let under = |topic| self.sections.any_is(topic);
+        if under(Topic::OutOfScope) || under(Topic::Withdrawn) {
+            statement.requirement = Requirement::Rejected;
+            statement.claimed = Claimed::NoClaim;
+        } else if under(Topic::Future) {
+            statement.requirement = Requirement::Deferred;
+            statement.claimed = Claimed::NotStarted;
+        } else if statement.text.contains("NEEDS CLARIFICATION") {
+            statement.requirement = Requirement::Unknown;
+        }
+        if under(Topic::Past) {
+            for named in &mut statement.names {
+                named.role = Role::Past;
+            }
+        }
+        statement.story = self.sections.story().map(String::from);
+        statement.principle = statement.genre == Genre::Principles
+            || under(Topic::Decision)
+            || under(Topic::Principles);
+    }
+
+    /// Ids come from the text, so a text that is repeated needs a number as well.
+    fn unique(&mut self, id: String) -> String {
+        let uses = self.ids.entry(id.clone()).or_default();
+        *uses += 1;
+        match *uses - 1 {
+            0 => id,
+            earlier => format!("{id}-{earlier}"),
+        }
+    }
+}
+
+/// Whether it still has a blank such as `[PROJECT_NAME]`.
+fn is_unfilled_template(text: &str) -> bool {
+    re!(r"\[[A-Z][A-Z0-9]*(_[A-Z0-9]+)+\]").is_match(text)
+}
