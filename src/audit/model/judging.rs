@@ -1,22 +1,27 @@
-//! The judge and the challenger, who see only what the readers' answers were reduced to.
+//! The judge, who sees statements and observations, and neither documents nor code.
 
-use std::collections::{HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::Deserialize;
 
-use super::*;
+use super::prompts::JUDGE;
+use super::{MAX_REASON_CHARS, Questions, Session};
 use crate::audit::inventory::component_of;
-use crate::audit::plan::{Claimed, Plan, Requirement};
+use crate::audit::plan::{Claimed, Plan, Requirement, Statement};
 use crate::audit::words::stems;
 use crate::audit::{Evidence, Finding, Gap, Implementation, Severity};
 use crate::catalog::Vocabulary;
+use crate::error::Result;
+use crate::text::clipped;
 
-/// How many observations go with each statement.
-const RELATED: usize = 8;
-const RULE: &str = "model-judgement";
+/// Enough to hold the one that matters, and few enough for many statements to share a prompt.
+const OBSERVATIONS_PER_STATEMENT: usize = 8;
+pub(super) const RULE: &str = "model-judgement";
 
+/// An answer as the model gives it.
 #[derive(Deserialize)]
-struct Judged {
+struct JudgeAnswer {
     statement: String,
     implementation: String,
     #[serde(default)]
@@ -25,16 +30,16 @@ struct Judged {
     reason: String,
 }
 
-#[derive(Deserialize)]
-struct Challenged {
-    finding: String,
-    upheld: bool,
-    #[serde(default)]
-    reason: String,
+/// An answer whose ids were all in its prompt.
+struct CheckedAnswer<'o> {
+    /// Among the plan's statements, and so among the gap's assessments.
+    index: usize,
+    implementation: Implementation,
+    cited: Vec<&'o Evidence>,
 }
 
 impl Session<'_> {
-    /// Judges what names left open, then has the findings challenged. Returns the ids of those that were.
+    /// Judges what names left open, then has findings challenged. Returns the ids of those.
     pub fn judge(
         &mut self,
         plan: &Plan,
@@ -42,186 +47,156 @@ impl Session<'_> {
         gap: &mut Gap,
         evidence: &mut Vec<Evidence>,
     ) -> Result<Vec<String>> {
-        let faulted: HashSet<&String> = gap
-            .findings
-            .iter()
-            .filter(|finding| finding.severity != Severity::Info)
-            .flat_map(|finding| &finding.statements)
-            .collect();
-        let open = plan
-            .statements
-            .iter()
-            .zip(&gap.assessments)
-            .enumerate()
-            .filter(|(_, (statement, found))| {
-                matches!(
-                    found.implementation,
-                    Implementation::Unknown | Implementation::Trace
-                ) && !statement.archived
-                    && !faulted.contains(&statement.id)
-            });
-        let open: Vec<(usize, _)> = open
-            .map(|(index, (statement, _))| (index, statement))
-            .filter(|_| !observations.is_empty())
-            .collect();
-        let topics: Vec<_> = observations
-            .iter()
-            .map(|seen| stems(&format!("{} {}", seen.summary, seen.location.path)))
-            .collect();
-        let inputs = self.batches(open.iter().map(|(_, statement)| {
-            let (words, mut ranked) = (
-                stems(&statement.text),
-                Vec::from_iter(0..observations.len()),
-            );
-            ranked.sort_by_cached_key(|&index| {
-                std::cmp::Reverse(topics[index].intersection(&words).count())
-            });
-            let related: String = ranked
-                .into_iter()
-                .take(RELATED)
-                .map(|index| &observations[index])
-                .map(|seen| {
-                    format!(
-                        "  observation {} ({}): {}\n",
-                        seen.id, seen.location.path, seen.summary
-                    )
-                })
-                .collect();
-            format!("statement {}: {}\n{related}", statement.id, statement.text)
-        }));
-        self.estimate("Judging", &[(&JUDGE, &inputs)]);
+        let undecided = undecided(plan, gap);
+        let statements = undecided.iter().map(|&index| &plan.statements[index]);
+        let questions = Questions {
+            prompt: &JUDGE,
+            inputs: self.model.batches(cases(statements, observations)),
+        };
+        self.announce("Judging", &[&questions]);
 
-        let mut open: HashMap<&String, usize> = open
+        let mut open: HashMap<&str, usize> = undecided
             .into_iter()
-            .map(|(index, statement)| (&statement.id, index))
+            .map(|index| (plan.statements[index].id.as_str(), index))
             .collect();
-        for (input, answer) in self.ask::<Judged>(&JUDGE, &inputs)? {
-            let cited: Option<Vec<&Evidence>> = answer
-                .observations
-                .iter()
-                .map(|id| {
-                    observations
-                        .iter()
-                        .find(|seen| seen.id == *id && input.contains(id))
-                })
-                .collect();
-            let (Some(&index), Ok(state), Some(cited)) = (
-                open.get(&answer.statement)
-                    .filter(|_| input.contains(&answer.statement)),
-                Implementation::read(&answer.implementation),
-                cited,
-            ) else {
+        for (input, answer) in self.ask::<JudgeAnswer>(&questions)? {
+            let Some(checked) = answer.check(input, &open, observations) else {
                 self.dropped += 1;
                 continue;
             };
-            if state == Implementation::Unknown || cited.is_empty() {
-                self.dropped += usize::from(state != Implementation::Unknown);
-                continue;
-            }
-            open.remove(&answer.statement);
-            let (statement, found) = (&plan.statements[index], &mut gap.assessments[index]);
-            (found.implementation, found.by_model) = (state, true);
-            found.evidence = cited.iter().map(|seen| seen.id.clone()).collect();
-            found.components = vec![component_of(&cited[0].location.path).into()];
-            evidence.extend(cited.into_iter().cloned());
-            let is_owed = statement.requirement == Requirement::Required
-                && statement.claimed != Claimed::NotStarted;
-            if matches!(state, Implementation::Absent | Implementation::Partial) && is_owed {
-                let severity = if statement.claimed == Claimed::DocumentedComplete {
-                    Severity::Medium
-                } else {
-                    Severity::Low
-                };
-                let title = format!(
-                    "A model judges this {state}: {}",
-                    clipped(&statement.text, 100)
-                );
-                let finding = Finding::new(
-                    RULE,
-                    &statement.id,
-                    severity,
-                    statement.place(),
-                    title,
-                    format!("Check its reason: {}", clipped(&answer.reason, 300)),
-                );
-                gap.findings.push(Finding {
-                    statements: vec![statement.id.clone()],
-                    evidence: found.evidence.clone(),
-                    ..finding.needing_decision()
-                });
+            if checked.implementation != Implementation::Unknown {
+                open.remove(answer.statement.as_str());
+                checked.record(&plan.statements[checked.index], &answer.reason, gap);
+                evidence.extend(checked.cited.into_iter().cloned());
             }
         }
-        let mut seen = HashSet::new();
-        evidence.retain(|item| seen.insert(item.id.clone()));
+        let mut ids = HashSet::new();
+        evidence.retain(|item| ids.insert(item.id.clone()));
         self.challenge(plan, gap, evidence)
     }
+}
 
-    fn challenge(
-        &mut self,
-        plan: &Plan,
-        gap: &mut Gap,
-        evidence: &[Evidence],
-    ) -> Result<Vec<String>> {
-        let statements = plan
-            .statements
-            .iter()
-            .map(|statement| (&statement.id, ("statement", &statement.text)));
-        let texts: HashMap<_, _> = statements
-            .chain(
-                evidence
-                    .iter()
-                    .map(|item| (&item.id, ("evidence", &item.summary))),
-            )
-            .collect();
-        let contested = gap
-            .findings
-            .iter()
-            .filter(|finding| finding.severity <= Severity::Medium || finding.rule == RULE);
-        let inputs = self.batches(contested.map(|finding| {
-            let grounds = finding
-                .statements
-                .iter()
-                .take(3)
-                .chain(finding.evidence.iter().take(3))
-                .filter_map(|id| texts.get(id));
-            format!(
-                "finding {}: {}\n{}",
-                finding.id,
-                finding.title,
-                grounds
-                    .map(|(kind, text)| format!("  {kind}: {text}\n"))
-                    .collect::<String>()
-            )
-        }));
-        self.estimate("Challenging", &[(&CHALLENGE, &inputs)]);
-
-        let mut examined = Vec::new();
-        for (input, answer) in self.ask::<Challenged>(&CHALLENGE, &inputs)? {
-            let position = gap.findings.iter().position(|finding| {
-                finding.id == answer.finding
-                    && input.contains(&finding.id)
-                    && !examined.contains(&finding.id)
-            });
-            let Some(position) = position else {
-                self.dropped += 1;
-                continue;
-            };
-            examined.push(answer.finding);
-            // Only the model's own findings can be withdrawn. A built-in one keeps the doubt as a remark.
-            if !answer.upheld && gap.findings[position].rule == RULE {
-                let withdrawn = gap.findings.remove(position);
-                gap.assessments
-                    .iter_mut()
-                    .filter(|found| withdrawn.statements.contains(&found.statement))
-                    .for_each(|found| found.implementation = Implementation::Unknown);
-            } else {
-                gap.findings[position].remark = Some(format!(
-                    "A model {} this: {}",
-                    if answer.upheld { "upheld" } else { "doubts" },
-                    clipped(&answer.reason, 300)
-                ));
-            }
+/// The positions of the live statements that have neither a state nor a fault.
+fn undecided(plan: &Plan, gap: &Gap) -> Vec<usize> {
+    let faulted: HashSet<&String> = gap
+        .findings
+        .iter()
+        .filter(|finding| finding.severity != Severity::Info)
+        .flat_map(|finding| &finding.statements)
+        .collect();
+    let mut undecided = Vec::new();
+    for (index, statement) in plan.statements.iter().enumerate() {
+        let has_no_state = matches!(
+            gap.assessments[index].implementation,
+            Implementation::Unknown | Implementation::Trace
+        );
+        if has_no_state && !statement.archived && !faulted.contains(&statement.id) {
+            undecided.push(index);
         }
-        Ok(examined)
     }
+    undecided
+}
+
+/// Each statement, followed by the observations that share the most words with it.
+fn cases<'p>(
+    statements: impl Iterator<Item = &'p Statement>,
+    observations: &[Evidence],
+) -> Vec<String> {
+    if observations.is_empty() {
+        return Vec::new();
+    }
+    let topics: Vec<(&Evidence, BTreeSet<String>)> = observations
+        .iter()
+        .map(|seen| {
+            let topic = stems(&format!("{} {}", seen.summary, seen.location.path));
+            (seen, topic)
+        })
+        .collect();
+    let mut cases = Vec::new();
+    for statement in statements {
+        let words = stems(&statement.text);
+        let mut ranked = Vec::from_iter(&topics);
+        ranked.sort_by_cached_key(|(_, topic)| Reverse(topic.intersection(&words).count()));
+        let mut case = format!("statement {}: {}\n", statement.id, statement.text);
+        for (seen, _) in ranked.into_iter().take(OBSERVATIONS_PER_STATEMENT) {
+            let path = &seen.location.path;
+            case += &format!("  observation {} ({path}): {}\n", seen.id, seen.summary);
+        }
+        cases.push(case);
+    }
+    cases
+}
+
+impl JudgeAnswer {
+    fn check<'o>(
+        &self,
+        input: &str,
+        open: &HashMap<&str, usize>,
+        observations: &'o [Evidence],
+    ) -> Option<CheckedAnswer<'o>> {
+        let mut ids = self.observations.iter().chain([&self.statement]);
+        if !ids.all(|id| input.contains(id)) {
+            return None;
+        }
+        let mut cited = Vec::new();
+        for id in &self.observations {
+            cited.push(observations.iter().find(|seen| seen.id == *id)?);
+        }
+        let implementation = Implementation::read(&self.implementation).ok()?;
+        // Only "unknown" needs no grounds.
+        if cited.is_empty() && implementation != Implementation::Unknown {
+            return None;
+        }
+        Some(CheckedAnswer {
+            index: *open.get(self.statement.as_str())?,
+            implementation,
+            cited,
+        })
+    }
+}
+
+impl CheckedAnswer<'_> {
+    fn record(&self, statement: &Statement, reason: &str, gap: &mut Gap) {
+        let evidence: Vec<String> = self.cited.iter().map(|seen| seen.id.clone()).collect();
+        let assessment = &mut gap.assessments[self.index];
+        assessment.implementation = self.implementation;
+        assessment.by_model = true;
+        assessment.evidence.clone_from(&evidence);
+        assessment.components = vec![component_of(&self.cited[0].location.path).into()];
+        if let Some(finding) = finding(statement, self.implementation, reason, evidence) {
+            gap.findings.push(finding);
+        }
+    }
+}
+
+/// `None` unless something that is owed is missing.
+fn finding(
+    statement: &Statement,
+    state: Implementation,
+    reason: &str,
+    evidence: Vec<String>,
+) -> Option<Finding> {
+    let is_owed =
+        statement.requirement == Requirement::Required && statement.claimed != Claimed::NotStarted;
+    if !is_owed || !matches!(state, Implementation::Absent | Implementation::Partial) {
+        return None;
+    }
+    let severity = match statement.claimed {
+        Claimed::DocumentedComplete => Severity::Medium,
+        _ => Severity::Low,
+    };
+    let text = clipped(&statement.text, 100);
+    let finding = Finding::new(
+        RULE,
+        &statement.id,
+        severity,
+        statement.place(),
+        format!("A model judges this {state}: {text}"),
+        format!("Check its reason: {}", clipped(reason, MAX_REASON_CHARS)),
+    );
+    Some(Finding {
+        statements: vec![statement.id.clone()],
+        evidence,
+        ..finding.needing_decision()
+    })
 }

@@ -1,19 +1,31 @@
-//! The two readers: one of documents, and one of code.
+//! The two readers: one of documents, and one of code. Neither sees what the other does.
 
 use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::*;
-use crate::audit::plan::{DocumentText, Plan, Requirement, Statement};
+use super::prompts::{BUILD, PLAN, Prompt};
+use super::{MAX_REASON_CHARS, Questions, Session};
+use crate::audit::plan::{Document, DocumentText, Plan, Requirement, Statement};
+use crate::audit::words::{folded, on_one_line};
 use crate::audit::{Evidence, Proof};
 use crate::catalog::{Lines, Vocabulary};
+use crate::error::Result;
+use crate::text::clipped;
 
 /// Shorter quotations are found everywhere, and show nothing.
-const MIN_QUOTE: usize = 8;
+const MIN_QUOTE_BYTES: usize = 8;
+/// A line is cut so that this many fit in a prompt, lest one minified line fill it.
+const MIN_LINES_PER_PROMPT: usize = 4;
 
+struct ShownFile<'f> {
+    path: &'f str,
+    text: &'f str,
+}
+
+/// An answer from either reader.
 #[derive(Deserialize)]
-struct Quoted {
+struct Quotation {
     #[serde(default)]
     path: String,
     quote: String,
@@ -21,148 +33,185 @@ struct Quoted {
     summary: Option<String>,
 }
 
-/// Where a quotation stands in a text, however either is wrapped or emphasised.
-fn find_quote(text: &str, quote: &str) -> Option<Lines> {
-    let counts = |c: &char| !c.is_whitespace() && !"*`".contains(*c);
-    let wanted: String = quote.chars().filter(counts).collect();
-    let (mut squeezed, mut ends) = (String::new(), Vec::new());
-    for line in text.lines() {
-        squeezed.extend(line.chars().filter(counts));
-        ends.push(squeezed.len());
-    }
-    let start = squeezed
-        .find(&wanted)
-        .filter(|_| wanted.len() >= MIN_QUOTE)?;
-    Some(Lines::of(
-        ends.partition_point(|&end| end <= start)
-            ..ends.partition_point(|&end| end < start + wanted.len()) + 1,
-    ))
-}
-
-fn header(path: &str) -> String {
-    format!("\n===== {path} =====\n")
+/// A quotation that is really there.
+struct Located {
+    /// Among the files that the reader was shown.
+    file: usize,
+    lines: Lines,
+    answer: Quotation,
 }
 
 impl Session<'_> {
-    fn inputs(&self, files: &[(&String, &String)]) -> Vec<String> {
-        let pieces = files.iter().flat_map(|(path, text)| {
-            let lines = text
-                .lines()
-                .map(|line| format!("{}\n", clipped(line, self.model.batch / 4)));
-            self.batches(lines)
-                .into_iter()
-                .map(|piece| header(path) + &piece)
-        });
-        self.batches(pieces)
-    }
-
-    /// Keeps the answers whose quotation is in the file that they name, or with no name, in a file of their prompt.
-    fn validated(
-        &mut self,
-        prompt: &Prompt,
-        inputs: &[String],
-        files: &[(&String, &String)],
-    ) -> Result<Vec<(usize, Lines, Quoted)>> {
-        let answers: Vec<(&str, Quoted)> = self.ask(prompt, inputs)?;
-        let total = answers.len();
-        let locate = |(input, answer): (&str, Quoted)| {
-            let shown = files.iter().enumerate().filter(|(_, (path, _))| {
-                (answer.path.is_empty() || **path == answer.path) && input.contains(&header(path))
-            });
-            let (index, lines) = shown
-                .into_iter()
-                .find_map(|(index, (_, text))| Some((index, find_quote(text, &answer.quote)?)))?;
-            Some((index, lines, answer))
-        };
-        let valid: Vec<_> = answers.into_iter().filter_map(locate).collect();
-        self.dropped += total - valid.len();
-        Ok(valid)
-    }
-
-    /// Adds the statements that the built-in reader missed, and returns what was observed in the code.
+    /// Adds the statements that the built-in reader missed, and returns what the model observed
+    /// in `code`, which is each file's path and text.
     pub fn read(
         &mut self,
-        sources: &[DocumentText],
+        documents: &[DocumentText],
         plan: &mut Plan,
         code: &[(String, String)],
     ) -> Result<Vec<Evidence>> {
-        let sources: Vec<&DocumentText> = sources
+        let live: Vec<&DocumentText> = documents
             .iter()
-            .filter(|source| !source.document.is_archived())
+            .filter(|read| !read.document.is_archived())
             .collect();
-        let documents: Vec<_> = sources
+        let prose: Vec<ShownFile> = live
             .iter()
-            .map(|source| (&source.document.path, &source.text))
+            .map(|read| ShownFile::new(&read.document.path, &read.text))
             .collect();
-        let code: Vec<_> = code.iter().map(|(path, text)| (path, text)).collect();
-        let (for_plan, for_build) = (self.inputs(&documents), self.inputs(&code));
-        self.estimate(
+        let code: Vec<ShownFile> = code
+            .iter()
+            .map(|(path, text)| ShownFile::new(path, text))
+            .collect();
+        let about_prose = self.questions_about(&prose, &PLAN);
+        let about_code = self.questions_about(&code, &BUILD);
+        self.announce(
             "Reading, before about half as much again for judging",
-            &[(&PLAN, &for_plan), (&BUILD, &for_build)],
+            &[&about_prose, &about_code],
         );
 
-        let bare = |text: &str| crate::audit::words::folded(text);
-        let mut known: HashMap<String, Vec<(Lines, String)>> = HashMap::new();
-        let read = plan
-            .statements
+        let mut already_read = AlreadyRead::from_plan(plan);
+        for quoted in self.quotations(&about_prose, &prose)? {
+            let statement = quoted.statement(&live[quoted.file].document);
+            if !already_read.covers(&statement) {
+                already_read.add(&statement.path, statement.lines, &statement.text);
+                plan.statements.push(statement);
+            }
+        }
+        let observed = self.quotations(&about_code, &code)?;
+        Ok(observed
             .iter()
-            .map(|statement| (&statement.path, statement.lines, &statement.text));
-        read.chain(
-            plan.aspirations
-                .iter()
-                .map(|wish| (&wish.path, wish.lines, &wish.text)),
-        )
-        .for_each(|(path, lines, text)| {
-            known
-                .entry(path.clone())
-                .or_default()
-                .push((lines, bare(text)))
-        });
-        for (index, lines, answer) in self.validated(&PLAN, &for_plan, &documents)? {
-            let (document, text) = (
-                &sources[index].document,
-                crate::text::joined(answer.quote.split_whitespace(), " "),
-            );
-            let known = known.entry(document.path.clone()).or_default();
-            if !known.iter().any(|(other, words)| {
-                *words == bare(&text)
-                    || (other.overlaps(lines)
-                        && (words.contains(&bare(&text)) || bare(&text).contains(words)))
-            }) {
-                known.push((lines, bare(&text)));
-                let requirement = answer
-                    .requirement
-                    .and_then(|word| Requirement::read(&word).ok())
-                    .unwrap_or(Requirement::Unknown);
-                // With no names, it cannot pass for a built-in finding.
-                plan.statements.push(Statement {
-                    requirement,
-                    by_model: true,
-                    names: Vec::new(),
-                    ..Statement::new(document, &text, lines)
+            .map(|quoted| quoted.observation(code[quoted.file].path))
+            .collect())
+    }
+
+    /// A long file is spread over several inputs, and has its header in each.
+    fn questions_about(&self, files: &[ShownFile], prompt: &'static Prompt) -> Questions {
+        let longest_line = self.model.batch / MIN_LINES_PER_PROMPT;
+        let mut pieces = Vec::new();
+        for file in files {
+            let lines = file.text.lines();
+            let lines = lines.map(|line| format!("{}\n", clipped(line, longest_line)));
+            for piece in self.model.batches(lines) {
+                pieces.push(file.header() + &piece);
+            }
+        }
+        Questions {
+            prompt,
+            inputs: self.model.batches(pieces),
+        }
+    }
+
+    fn quotations(&mut self, questions: &Questions, files: &[ShownFile]) -> Result<Vec<Located>> {
+        let mut found = Vec::new();
+        for (input, answer) in self.ask::<Quotation>(questions)? {
+            match answer.locate(input, files) {
+                Some(located) => found.push(located),
+                None => self.dropped += 1,
+            }
+        }
+        Ok(found)
+    }
+}
+
+impl<'f> ShownFile<'f> {
+    fn new(path: &'f str, text: &'f str) -> Self {
+        Self { path, text }
+    }
+
+    fn header(&self) -> String {
+        format!("\n===== {} =====\n", self.path)
+    }
+
+    /// Where a quotation stands, however it or the file is wrapped or emphasised.
+    fn find(&self, quote: &str) -> Option<Lines> {
+        let counts = |c: &char| !c.is_whitespace() && !matches!(c, '*' | '`');
+        let wanted: String = quote.chars().filter(counts).collect();
+        if wanted.len() < MIN_QUOTE_BYTES {
+            return None;
+        }
+        let mut squeezed = String::new();
+        let mut line_ends = Vec::new();
+        for line in self.text.lines() {
+            squeezed.extend(line.chars().filter(counts));
+            line_ends.push(squeezed.len());
+        }
+        let start = squeezed.find(&wanted)?;
+        let first = line_ends.partition_point(|&end| end <= start);
+        let last = line_ends.partition_point(|&end| end < start + wanted.len());
+        Some(Lines::of(first..last + 1))
+    }
+}
+
+impl Quotation {
+    /// Looks in the file that it names or, if it names none, in any file of its input.
+    fn locate(self, input: &str, files: &[ShownFile]) -> Option<Located> {
+        for (index, file) in files.iter().enumerate() {
+            if (self.path.is_empty() || self.path == file.path)
+                && input.contains(&file.header())
+                && let Some(lines) = file.find(&self.quote)
+            {
+                return Some(Located {
+                    file: index,
+                    lines,
+                    answer: self,
                 });
             }
         }
-        let observe = |(index, lines, answer): (usize, Lines, Quoted)| {
-            // The judge must get no code, not even by way of a summary.
-            let summary = answer
-                .summary
-                .unwrap_or_default()
-                .replace(answer.quote.trim(), "this line");
-            Evidence::new(
-                Proof::Code,
-                code[index].0,
-                Some(lines),
-                format!(
-                    "A model reads: {}",
-                    clipped(&crate::text::joined(summary.split_whitespace(), " "), 300)
-                ),
-            )
+        None
+    }
+}
+
+impl Located {
+    fn statement(&self, document: &Document) -> Statement {
+        let word = self.answer.requirement.as_deref().unwrap_or_default();
+        Statement {
+            requirement: Requirement::read(word).unwrap_or(Requirement::Unknown),
+            by_model: true,
+            // With no names, it cannot give what passes for a built-in finding.
+            names: Vec::new(),
+            ..Statement::new(document, &on_one_line(&self.answer.quote), self.lines)
+        }
+    }
+
+    fn observation(&self, path: &str) -> Evidence {
+        let summary = self.answer.summary.as_deref().unwrap_or_default();
+        // The judge must get no code, not even by way of a summary.
+        let summary = on_one_line(&summary.replace(self.answer.quote.trim(), "this line"));
+        let summary = format!("A model reads: {}", clipped(&summary, MAX_REASON_CHARS));
+        Evidence::new(Proof::Code, path, Some(self.lines), summary)
+    }
+}
+
+/// For each document, the lines and the folded text of what has been read out of it.
+#[derive(Default)]
+struct AlreadyRead(HashMap<String, Vec<(Lines, String)>>);
+
+impl AlreadyRead {
+    fn from_plan(plan: &Plan) -> Self {
+        let mut read = Self::default();
+        for statement in &plan.statements {
+            read.add(&statement.path, statement.lines, &statement.text);
+        }
+        for wish in &plan.aspirations {
+            read.add(&wish.path, wish.lines, &wish.text);
+        }
+        read
+    }
+
+    fn add(&mut self, path: &str, lines: Lines, text: &str) {
+        let of_document = self.0.entry(path.into()).or_default();
+        of_document.push((lines, folded(text)));
+    }
+
+    /// A model may quote a little more or less of a sentence than the built-in reader took.
+    fn covers(&self, statement: &Statement) -> bool {
+        let Some(of_document) = self.0.get(&statement.path) else {
+            return false;
         };
-        Ok(self
-            .validated(&BUILD, &for_build, &code)?
-            .into_iter()
-            .map(observe)
-            .collect())
+        let new = folded(&statement.text);
+        of_document.iter().any(|(lines, old)| {
+            *old == new
+                || (lines.overlaps(statement.lines) && (old.contains(&new) || new.contains(old)))
+        })
     }
 }
