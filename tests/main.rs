@@ -7,6 +7,7 @@ mod bad_input;
 mod catalog;
 mod checkouts;
 mod counting;
+mod documents;
 mod exchange;
 mod generated;
 mod guards;

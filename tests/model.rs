@@ -4,7 +4,7 @@
 use serde_json::json;
 
 use crate::audit::all;
-use crate::sandbox::*;
+use crate::sandbox::Sandbox;
 
 /// Keeps each prompt, with a listing of the folder that it was started in.
 const MODEL: &str = r#"prompt=$(cat); log=$(dirname "$0")/prompts
@@ -12,10 +12,18 @@ stage=$(echo "$prompt" | head -n 1 | grep -oE "documents|'s code|comparing|check
 { echo "$prompt"; ls; } > "$log/$(ls "$log" | wc -l | xargs)"
 ids() { echo "$prompt" | grep -oE "$1-[0-9a-f]{12}"; }
 case $stage in
-documents) echo 'Sure! ```json [{"path": "README.md", "quote": "Sessions end by themselves.", "requirement": "required"}, {"quote": "Never written anywhere"}] ```' ;;
-"'s code") echo '[{"path": "src/a.py", "quote": "SECRET_CODE = forever()", "summary": "Sessions never end"}]' ;;
-comparing) echo "[{\"statement\": \"$(ids S)\", \"implementation\": \"absent\", \"observations\": [\"$(ids E)\"]}, {\"statement\": \"S-0\", \"implementation\": \"present\"}]" ;;
-checking) [ -e "$log/../fail" ] && exit 3; for id in $(ids F); do echo "{\"finding\": \"$id\", \"upheld\": $1, \"reason\": \"Because\"}"; done ;;
+documents) echo 'Sure! ```json [
+    {"path": "README.md", "quote": "Sessions end by themselves.", "requirement": "required"},
+    {"quote": "Never written anywhere"}] ```' ;;
+"'s code") echo '[
+    {"path": "src/a.py", "quote": "SECRET_CODE = forever()", "summary": "Sessions never end"}]' ;;
+comparing) printf '[
+    {"statement": "%s", "implementation": "absent", "observations": ["%s"]},
+    {"statement": "S-0", "implementation": "present"}]' "$(ids S)" "$(ids E)" ;;
+checking) [ -e "$log/../fail" ] && exit 3
+    for id in $(ids F); do
+        printf '{"finding": "%s", "upheld": %s, "reason": "Because"}' "$id" "$1"
+    done ;;
 esac
 "#;
 

@@ -1,0 +1,224 @@
+//! Which documents the audit reads, and what it makes of each format.
+
+use std::io::{Cursor, Write};
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+/// Each statement as `claimed: text`.
+fn statements(registry: &Value) -> Vec<String> {
+    let brief = |found: &Value| {
+        let claimed = found["claimed"].as_str().unwrap();
+        format!("{claimed}: {}", found["text"].as_str().unwrap())
+    };
+    let statements = registry["plan"]["statements"].as_array().unwrap();
+    statements.iter().map(brief).collect()
+}
+
+/// Audits one named file.
+fn audit(name: &str, content: impl AsRef<[u8]>) -> Value {
+    let repo = Sandbox::new();
+    repo.write(name, content);
+    repo.json(&format!("audit {name}"))
+}
+
+/// Of files with these paths, those that are found, each as `path layout genre`.
+fn found_among(paths: &[&str]) -> Vec<String> {
+    let files: Vec<(&str, &str)> = paths.iter().map(|&path| (path, "")).collect();
+    let registry = Sandbox::with(&files).json("audit");
+    let brief = |document: &Value| {
+        let fields = ["path", "layout", "genre"].map(|key| document[key].as_str().unwrap());
+        fields.join(" ")
+    };
+    let documents = registry["coverage"]["documents"].as_array().unwrap();
+    documents.iter().map(brief).collect()
+}
+
+#[test]
+fn a_path_gives_the_layout_and_the_genre() {
+    let expected = [
+        ".kiro/specs/a/design.md kiro design",
+        ".kiro/steering/tech.md kiro principles",
+        ".specify/memory/constitution.md spec-kit principles",
+        "README.md plain guide",
+        "TODO plain tasks",
+        "_bmad-output/implementation-artifacts/1-1-log-in.md bmad tasks",
+        "docs/adr/0001-queue.md decision-records decision",
+        "docs/handover.docx plain specification",
+        "openspec/project.md openspec principles",
+        "plans/launch.html plain specification",
+        "specs/001-cart/checklists/requirements.md spec-kit design",
+        "specs/001-cart/spec.md spec-kit specification",
+    ];
+    let paths = expected.map(|line| line.split(' ').next().unwrap());
+    assert_eq!(found_among(&paths), expected);
+}
+
+#[test]
+fn what_only_looks_like_a_plan_is_left_out() {
+    let found = found_among(&[
+        ".github/README.md",
+        ".specify/templates/spec.md",
+        "docs/CHANGELOG.md",
+        "docs/api/index.html",
+        "docs/blog/launch.md",
+        "docs/output.txt",
+        "examples/shop/README.md",
+        "openspec/AGENTS.md",
+        "src/notes.md",
+        "tests/fixtures/specs/001-cart/spec.md",
+        "vendor/zlib/README.md",
+    ]);
+    assert_eq!(found, [""; 0]);
+}
+
+#[test]
+fn a_requirement_has_the_progress_of_its_tasks_or_else_of_its_feature() {
+    let repo = Sandbox::with(&[
+        (
+            "specs/001-cart/spec.md",
+            "- FR-001: Add\n- FR-002: Pay\n\n## User Story 1\n\nIt MUST total.\n",
+        ),
+        (
+            "specs/001-cart/tasks.md",
+            "- [x] T001 Adding (FR-001)\n- [ ] T002 [US1] Totals\n",
+        ),
+        ("specs/002-mail/spec.md", "- FR-001: Send\n"),
+    ]);
+    let expected = [
+        "documented-complete: FR-001: Add",
+        "underway: FR-002: Pay",
+        "not-started: It MUST total.",
+        "documented-complete: T001 Adding (FR-001)",
+        "not-started: T002 [US1] Totals",
+        "no-claim: FR-001: Send",
+    ];
+    assert_eq!(statements(&repo.json("audit")), expected);
+}
+
+#[test]
+fn markdown_is_read_inside_jsx() {
+    let page = "import Note from './note'\n\n<Note>\nIt MUST save.\n</Note>\n";
+    let registry = audit("spec.mdx", page);
+    assert_eq!(statements(&registry), ["no-claim: It MUST save."]);
+    assert_eq!(registry["plan"]["statements"][0]["lines"]["start"], 4);
+}
+
+#[test]
+fn html_keeps_its_headings_lists_and_rows() {
+    let page = "<p>It MUST reject:<ol><li>blanks<li><p>tabs</ol>\
+        <table><tr><td><p>Size<td>It MUST fit.</table><pre>It MUST fly.</pre>\
+        <h2>Coming <em>soon</em></h2><p>It MUST sync.";
+    let expected = [
+        "no-claim: It MUST reject: blanks",
+        "no-claim: It MUST reject: tabs",
+        "no-claim: Size | It MUST fit.",
+        "not-started: It MUST sync.",
+    ];
+    assert_eq!(statements(&audit("spec.html", page)), expected);
+}
+
+#[test]
+fn a_ticket_is_placed_at_its_row() {
+    let export = "Sprint 4\n\nID\tTitle\tState\tBody\n7\tLog in\tclosed\t\"By\nmail\"\n\n\
+        8\tLog out\topen\t\n";
+    let registry = audit("tickets.tsv", export);
+    let expected = [
+        "documented-complete: 7 Log in — By mail",
+        "not-started: 8 Log out",
+    ];
+    assert_eq!(statements(&registry), expected);
+    assert_eq!(registry["plan"]["statements"][1]["lines"]["start"], 6);
+}
+
+fn docx(body: &str, numbering: &str) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (part, xml) in [("document", body), ("numbering", numbering)] {
+        let options = zip::write::SimpleFileOptions::default();
+        archive
+            .start_file(format!("word/{part}.xml"), options)
+            .unwrap();
+        write!(archive, "<w:{part} xmlns:w='urn:word'>{xml}</w:{part}>").unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn word_keeps_its_code_numbers_and_checkboxes() {
+    let numbering = "
+        <w:abstractNum w:abstractNumId='5'>
+          <w:lvl w:ilvl='0'><w:numFmt w:val='decimal'/><w:lvlText w:val='%1.'/></w:lvl>
+          <w:lvl w:ilvl='1'><w:numFmt w:val='bullet'/><w:lvlText w:val='&#x2612;'/></w:lvl>
+        </w:abstractNum>
+        <w:num w:numId='1'><w:abstractNumId w:val='5'/></w:num>";
+    let body = "
+        <w:p><w:pStyle w:val='Heading2'/><w:r><w:t>Requirement 3</w:t></w:r></w:p>
+        <w:p><w:numPr><w:ilvl w:val='0'/><w:numId w:val='1'/></w:numPr>
+          <w:r><w:t>Load &amp; call </w:t></w:r>
+          <w:del><w:r><w:delText>nothing</w:delText></w:r></w:del>
+          <w:r><w:rFonts w:ascii='Consolas'/><w:t>load_</w:t></w:r>
+          <w:r><w:rFonts w:ascii='Consolas'/><w:t>users</w:t></w:r></w:p>
+        <w:p><w:numPr><w:ilvl w:val='1'/><w:numId w:val='1'/></w:numPr>
+          <w:r><w:t>Write it</w:t></w:r></w:p>";
+    let registry = audit("spec.docx", docx(body, numbering));
+    let expected = [
+        "no-claim: Load & call `load_users`",
+        "documented-complete: Write it",
+    ];
+    assert_eq!(statements(&registry), expected);
+    assert_eq!(registry["plan"]["statements"][0]["label"], "3.1");
+    assert_eq!(
+        registry["coverage"]["documents"][0]["discarded"],
+        json!(["styling", "headers and footers", "tracked deletions"])
+    );
+}
+
+/// A page of text and an empty page. Poppler makes up for the missing table of offsets.
+const PDF: &str = "%PDF-1.4
+1 0 obj << /Type /Catalog /Pages 2 0 R >> endobj
+2 0 obj << /Type /Pages /Kids [3 0 R 4 0 R] /Count 2 /MediaBox [0 0 600 800] >> endobj
+3 0 obj << /Type /Page /Parent 2 0 R /Contents 5 0 R /Resources << /Font <<
+  /Body << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>
+  /Code << /Type /Font /Subtype /Type1 /BaseFont /Courier >> >> >> >> endobj
+4 0 obj << /Type /Page /Parent 2 0 R >> endobj
+5 0 obj << >> stream
+BT /Body 10 Tf 50 700 Td (The tool MUST load & save every file that it is given, and then) Tj
+0 -12 Td (call ) Tj /Code 10 Tf (load_users) Tj
+/Body 18 Tf 0 -40 Td (Future work) Tj
+/Body 10 Tf 0 -30 Td (It MUST reject:) Tj 20 -14 Td (- blanks) Tj 0 -14 Td (- tabs) Tj ET
+endstream endobj
+trailer << /Root 1 0 R /Size 6 >>
+%%EOF
+";
+
+#[test]
+#[ignore = "needs poppler"]
+fn a_pdf_is_read_by_its_fonts_and_indents() {
+    let registry = audit("spec.pdf", PDF);
+    let expected = [
+        "no-claim: The tool MUST load & save every file that it is given, and then call \
+         `load_users`",
+        "not-started: It MUST reject: blanks",
+        "not-started: It MUST reject: tabs",
+    ];
+    assert_eq!(statements(&registry), expected);
+    assert_eq!(
+        registry["coverage"]["documents"][0]["unread_pages"],
+        json!([2])
+    );
+}
+
+#[test]
+fn an_unreadable_document_says_why() {
+    let nested = "<div>".repeat(5001);
+    for (name, content, why) in [
+        ("spec.md", "\0\0\0", "it is not text"),
+        ("spec.html", &nested, "it nests deeper"),
+        ("tickets.csv", "Who,When\nAda,May\n", "it has no column"),
+    ] {
+        let registry = audit(name, content);
+        let problem = registry["coverage"]["documents"][0]["problem"].as_str();
+        assert!(problem.unwrap().starts_with(why), "{name}: {problem:?}");
+    }
+}
