@@ -74,6 +74,25 @@ fn what_only_looks_like_a_plan_is_left_out() {
 }
 
 #[test]
+fn folders_are_judged_as_code_only_above_a_layouts_home() {
+    let found = found_among(&[
+        "_bmad-output/implementation-artifacts/tests/summary.md",
+        "dist/README.md",
+        "e2e/README.md",
+        "openspec/specs/examples/spec.md",
+        "spec/design.md",
+        "spec/fixtures/README.md",
+        "specs/001-cart/node_modules/left-pad/README.md",
+    ]);
+    let expected = [
+        "_bmad-output/implementation-artifacts/tests/summary.md bmad tasks",
+        "openspec/specs/examples/spec.md openspec specification",
+        "spec/design.md plain design",
+    ];
+    assert_eq!(found, expected);
+}
+
+#[test]
 fn a_requirement_has_the_progress_of_its_tasks_or_else_of_its_feature() {
     let repo = Sandbox::with(&[
         (

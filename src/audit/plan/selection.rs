@@ -64,11 +64,24 @@ fn only_looks_like_a_plan(path: &DocumentPath) -> bool {
 
 /// Whether it comes with tests, examples, a tool's settings or other people's code.
 fn is_about_other_code(path: &DocumentPath) -> bool {
-    let folder = path.folder().replace(".kiro/", "");
-    let folder = folder.replace(".specify/memory/", "");
-    let foreign = re!(concat!(
-        r"(^|/)(_bmad|node_modules|vendor|third_party|fixtures?|testdata|tests?|examples?",
-        r"|\.[^/]+)/",
-    ));
-    foreign.is_match(&folder.replace("artifacts/tests/", ""))
+    let folder = path.folder();
+    let home = layouts::owner(path).home(path).unwrap_or_default();
+    let above_home = &folder[..home.start];
+    let below_home = folder.get(home.end..).unwrap_or_default();
+    // Within a layout's home, folders are named after features and kinds of work. There `tests/`
+    // holds a plan for testing, and no tests.
+    class_of_folder(above_home) != FileClass::Product
+        || class_of_folder(below_home) == FileClass::Vendored
+        || is_hidden(above_home)
+        || is_hidden(below_home)
+}
+
+fn class_of_folder(folder: &str) -> FileClass {
+    // Code in `spec/` is a test, but prose there is a specification.
+    let parts = folder.split_inclusive('/');
+    FileClass::of(&String::from_iter(parts.filter(|&part| part != "spec/")))
+}
+
+fn is_hidden(folder: &str) -> bool {
+    folder.split('/').any(|part| part.starts_with('.'))
 }
