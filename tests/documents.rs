@@ -241,3 +241,28 @@ fn an_unreadable_document_says_why() {
         assert!(problem.unwrap().starts_with(why), "{name}: {problem:?}");
     }
 }
+
+fn with_sprint_status(yaml: &str) -> Value {
+    let epics = "## Story 1.1\n\nFR1: Log in\n\n## Story 1.2\n\nFR2: Log out\n";
+    let repo = Sandbox::with(&[
+        ("_bmad-output/epics.md", epics),
+        ("_bmad-output/sprint-status.yaml", yaml),
+    ]);
+    repo.json("audit")
+}
+
+#[test]
+fn a_sprint_status_is_read_as_yaml() {
+    let expected = ["documented-complete: FR1: Log in", "underway: FR2: Log out"];
+    for yaml in [
+        "development_status:\n  '1-1-in': \"done\" # at last\n  1-2-out: 'review'\n",
+        "development_status: {epic-1: backlog, 1-1-in: done, 1-2-out: review}\n",
+        "stories: {project-root}/docs\ndevelopment_status:\n  \
+         1-1-in: backlog\n  1-1-in: done\n  1-2-out: review\nnext: [1-1-in, 1-2-out]\n",
+    ] {
+        assert_eq!(statements(&with_sprint_status(yaml)), expected, "{yaml}");
+    }
+    let registry = with_sprint_status("development_status:\n  1-1-in: 'done\n");
+    let problem = registry["coverage"]["documents"][1]["problem"].to_string();
+    assert!(problem.contains("not a readable YAML file"), "{problem}");
+}

@@ -6,15 +6,19 @@
 
 use std::ops::Range;
 
+use yaml_rust2::parser::Parser;
+use yaml_rust2::{Event, ScanError};
+
 use super::{Conventions, Layout, Topic};
 use crate::audit::plan::document::{DocumentText, Genre};
-use crate::audit::plan::formats::{Format, Usage, YAML};
+use crate::audit::plan::formats::{Converted, Converter, Format, Unreadable, Usage, YAML};
 use crate::audit::plan::path::DocumentPath;
 use crate::audit::plan::statement::Claimed;
 use crate::audit::words::re;
 
 const SPRINT_STATUS: Format = Format {
     usage: Usage::Authored,
+    converter: Converter::Text(check_sprint_status),
     ..YAML
 };
 
@@ -56,16 +60,50 @@ impl Conventions for Bmad {
     }
 
     fn story_progress(&self, file: &DocumentText) -> Vec<(String, Claimed)> {
-        let mut stories = Vec::new();
-        if file.document.format != "yaml" {
-            return stories;
+        if YAML.name != Some(&file.document.format) {
+            return Vec::new();
         }
-        for line in re!(r"(?m)^ +(\d+)-(\d+)-[^:\n]*: *([a-z-]+)").captures_iter(&file.text) {
-            let (_, [epic, story, status]) = line.extract();
-            stories.push((format!("Story {epic}.{story}"), progress(status)));
-        }
-        stories
+        sprint_status(&file.text).unwrap_or_default()
     }
+}
+
+fn check_sprint_status(yaml: &str) -> Result<Converted, Unreadable> {
+    sprint_status(yaml).map_err(|error| Unreadable::Malformed {
+        expected: "YAML file",
+        cause: error.info().into(),
+    })?;
+    Ok(Converted {
+        markdown: yaml.into(),
+        ..Converted::default()
+    })
+}
+
+/// Reads entries such as `1-2-log-in: done`.
+///
+/// Agents edit this file as text, and leave keys repeated. A loader would refuse those, so this
+/// takes the parser's events, and the last entry wins.
+fn sprint_status(yaml: &str) -> Result<Vec<(String, Claimed)>, ScanError> {
+    // The settings above this key hold paths such as `{project-root}/docs`, which are not YAML.
+    let statuses = re!(r"(?m)^development_status:").find(yaml);
+    let mut parser = Parser::new_from_str(&yaml[statuses.map_or(0, |key| key.start())..]);
+    let mut stories = Vec::new();
+    let mut open_key: Option<String> = None;
+    loop {
+        match (parser.next_token()?.0, open_key.take()) {
+            (Event::Scalar(key, ..), None) => open_key = Some(key),
+            (Event::Scalar(status, ..), Some(key)) => stories.extend(story(&key, &status)),
+            (Event::StreamEnd, _) => return Ok(stories),
+            _ => {}
+        }
+    }
+}
+
+/// `None` for the entries of epics and retrospectives, and for lists of stories.
+fn story(key: &str, status: &str) -> Option<(String, Claimed)> {
+    let (_, [epic, story]) = re!(r"^(\d+)-(\d+)-").captures(key)?.extract();
+    // A remark may follow.
+    let status = re!(r"^[a-z-]+").find(status)?.as_str();
+    Some((format!("Story {epic}.{story}"), progress(status)))
 }
 
 fn progress(status: &str) -> Claimed {
