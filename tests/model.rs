@@ -127,3 +127,13 @@ fn a_slow_or_senseless_model_is_counted() {
     repo.claims("audit -v --model-command 'sleep 9' --model-timeout 0")
         .says("ran out of time on 3 prompts");
 }
+
+#[test]
+fn the_command_is_split_as_the_shell_splits_it() {
+    let repo = with_model();
+    let script = r#"cat > /dev/null; echo "$1" > "$(dirname "$0")/argument"; echo []"#;
+    repo.write("../my model", script);
+    repo.claims(r#"audit --model-command "sh '../my model' 'see README.md first' | cat""#)
+        .exits(0);
+    assert_eq!(repo.read("../argument"), "see README.md first\n");
+}

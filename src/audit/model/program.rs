@@ -50,9 +50,11 @@ fn failure(label: &str, why: &str) -> Error {
 }
 
 /// The command runs elsewhere, so the files that it names are spelled out in full.
+///
+/// Everything else stays as it was typed, since quoting it again would disarm pipes and variables.
 fn with_absolute_paths(line: &str) -> String {
     let mut words = Vec::new();
-    for word in line.split(' ') {
+    for word in typed_words(line) {
         // The shell looks for a bare program on the PATH, even if a file here has its name.
         let is_on_path = words.is_empty() && !word.contains('/');
         match absolute_file(word) {
@@ -63,9 +65,30 @@ fn with_absolute_paths(line: &str) -> String {
     words.join(" ")
 }
 
+/// Splits at each space that is neither quoted nor escaped. The words keep their quotes.
+fn typed_words(line: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    let mut start = 0;
+    for (space, _) in line.match_indices(' ') {
+        if shlex::split(&line[start..space]).is_some() {
+            words.push(&line[start..space]);
+            start = space + 1;
+        }
+    }
+    words.push(&line[start..]);
+    words
+}
+
 /// `None` unless the word is the relative path of a file.
-fn absolute_file(word: &str) -> Option<String> {
-    let path = Path::new(word);
+fn absolute_file(typed: &str) -> Option<String> {
+    // Only `sh` takes a backslash for an escape.
+    let word = if cfg!(windows) {
+        typed.trim_matches('"').to_owned()
+    } else {
+        let [word] = <[String; 1]>::try_from(shlex::split(typed)?).ok()?;
+        word
+    };
+    let path = Path::new(&word);
     if !path.is_relative() || !path.is_file() {
         return None;
     }
