@@ -266,3 +266,26 @@ fn a_sprint_status_is_read_as_yaml() {
     let problem = registry["coverage"]["documents"][1]["problem"].to_string();
     assert!(problem.contains("not a readable YAML file"), "{problem}");
 }
+
+#[test]
+fn text_that_looks_like_markup_swallows_nothing() {
+    let page = "<pre>total = a + b\n~~~~~~\n</pre><p>It MUST add.\
+        <p>&lt;!-- MUST open a comment.<p>```<p>It MUST end.";
+    let expected = [
+        "no-claim: It MUST add.",
+        "no-claim: <!-- MUST open a comment.",
+        "no-claim: It MUST end.",
+    ];
+    assert_eq!(statements(&audit("spec.html", page)), expected);
+    let registry = audit("tickets.csv", "Title\n<script> is escaped\n");
+    assert_eq!(statements(&registry), ["no-claim: <script> is escaped"]);
+}
+
+#[test]
+fn a_row_without_words_is_no_ticket() {
+    let registry = audit(
+        "tickets.csv",
+        "Key,Title,Status\nP-1,Pay,Open\nTotal: 1,,\n",
+    );
+    assert_eq!(statements(&registry), ["not-started: P-1 Pay"]);
+}

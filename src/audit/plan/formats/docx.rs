@@ -248,7 +248,7 @@ impl DocxWriter {
             self.in_list = true;
             return;
         } else {
-            output::paragraph(line)
+            output::paragraph(0, line)
         };
         if take(&mut self.in_list) {
             self.converted.markdown += output::END_OF_LIST;

@@ -248,7 +248,7 @@ impl HtmlWriter {
         {
             output::list_item(self.lists.len() - 1, is_numbered, &text)
         } else {
-            output::paragraph(&(output::indent(self.lists.len()) + &text))
+            output::paragraph(self.lists.len(), &text)
         };
         self.converted.markdown += &markdown;
     }

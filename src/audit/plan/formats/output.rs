@@ -8,18 +8,23 @@ const CHECKBOXES: [(char, &str); 3] = [('☐', "[ ]"), ('☒', "[x]"), ('☑', "
 
 /// Word has nine levels of list. The cap keeps a file from asking for an endless indent.
 const MAX_LIST_DEPTH: usize = 8;
+/// Any length from three will do. A model's answers are cached by the text, so it stays.
+const MIN_FENCE: usize = 5;
 
 pub fn heading(level: usize, text: &str) -> String {
     format!("\n{} {text}\n\n", "#".repeat(level))
 }
 
-pub fn paragraph(text: &str) -> String {
-    format!("\n{text}\n\n")
+/// `depth` is the number of lists around it.
+pub fn paragraph(depth: usize, text: &str) -> String {
+    format!("\n{}{}\n\n", indent(depth), as_text(text))
 }
 
-/// The fence is one that the code itself is unlikely to hold.
 pub fn code_block(code: &str) -> String {
-    format!("\n~~~~~\n{code}\n~~~~~\n\n")
+    // The fence has to outrun the code's own tildes, such as those in a traceback.
+    let longest_run = code.split(|c| c != '~').map(str::len).max().unwrap_or(0);
+    let fence = "~".repeat(MIN_FENCE.max(longest_run + 1));
+    format!("\n{fence}\n{code}\n{fence}\n\n")
 }
 
 /// `depth` is 0 in the outermost list.
@@ -31,10 +36,19 @@ pub fn list_item(depth: usize, is_numbered: bool, text: &str) -> String {
             return format!("{indent}{marker} {typed} {}\n", task.trim_start());
         }
     }
-    format!("{indent}{marker} {text}\n")
+    format!("{indent}{marker} {}\n", as_text(text))
 }
 
-pub fn indent(depth: usize) -> String {
+/// Escapes a start that would open a block of HTML or code, and so swallow what follows.
+fn as_text(text: &str) -> String {
+    if text.starts_with('<') || text.starts_with("```") || text.starts_with("~~~") {
+        format!("\\{text}")
+    } else {
+        text.into()
+    }
+}
+
+fn indent(depth: usize) -> String {
     "    ".repeat(depth)
 }
 

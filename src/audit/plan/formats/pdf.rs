@@ -321,7 +321,7 @@ impl Typesetting {
         let is_item = first.left >= self.left_margin + self.body_size / 2
             || list_marker().is_match(text)
             || output::starts_with_checkbox(text);
-        (!is_item).then(|| output::paragraph(text))
+        (!is_item).then(|| output::paragraph(0, text))
     }
 
     /// Whether two lines belong to one block.

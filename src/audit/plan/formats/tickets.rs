@@ -1,6 +1,6 @@
 //! An export from a ticket tracker, as a list of tasks.
 
-use super::{Converted, Converter, Format, Unreadable, Usage, all_prose};
+use super::{Converted, Converter, Format, Unreadable, Usage, all_prose, output};
 use crate::audit::words::{folded, on_one_line, re};
 use crate::exchange::read_records;
 
@@ -52,9 +52,12 @@ fn convert(text: &str) -> Result<Converted, Unreadable> {
     let mut markdown = String::new();
     let mut lines_written = 0;
     for row in rows {
+        let Some(ticket) = columns.ticket(&row.cells) else {
+            continue;
+        };
         // Blank lines make a statement's line number the ticket's row number.
         markdown += &"\n".repeat(row.number.saturating_sub(lines_written + 1));
-        markdown += &columns.list_item(&row.cells);
+        markdown += &output::list_item(0, false, &ticket);
         lines_written = row.number;
     }
     Ok(Converted {
@@ -71,22 +74,27 @@ fn position(header: &[String], names: &[&str]) -> Option<usize> {
 }
 
 impl TicketColumns {
-    fn list_item(&self, cells: &[String]) -> String {
+    /// `None` for a row that says nothing, such as a total under the table.
+    fn ticket(&self, cells: &[String]) -> Option<String> {
         let cell = |column: Option<usize>| match column.and_then(|column| cells.get(column)) {
             Some(text) => on_one_line(text),
             None => String::new(),
         };
-        let mut parts = vec![cell(self.key), cell(Some(self.title))];
+        let title = cell(Some(self.title));
         let description = cell(self.description);
+        if title.is_empty() && description.is_empty() {
+            return None;
+        }
+        let mut parts = Vec::new();
+        if self.status.is_some() {
+            parts.push(checkbox(&cell(self.status)).to_owned());
+        }
+        parts.extend([cell(self.key), title]);
         if !description.is_empty() {
             parts.push(format!("— {description}"));
         }
         parts.retain(|part| !part.is_empty());
-        let text = parts.join(" ");
-        match self.status {
-            Some(_) => format!("- {} {text}\n", checkbox(&cell(self.status))),
-            None => format!("- {text}\n"),
-        }
+        Some(parts.join(" "))
     }
 }
 
