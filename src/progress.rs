@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+/// A bar for shorter work would only flicker.
 const PATIENCE: Duration = Duration::from_millis(400);
 
 pub struct Progress {
@@ -30,17 +31,18 @@ impl Progress {
     pub fn step(&self) {
         let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
         if self.started.elapsed() > PATIENCE {
-            // indicatif draws nothing when stderr is not a terminal.
-            let new_bar = || {
-                let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}")
-                    .expect("the template is fixed");
-                ProgressBar::new(self.total)
-                    .with_style(style)
-                    .with_message(self.label)
-                    .with_finish(ProgressFinish::AndClear)
-            };
-            self.bar.get_or_init(new_bar).set_position(done);
+            self.bar.get_or_init(|| self.new_bar()).set_position(done);
         }
+    }
+
+    /// indicatif draws nothing when stderr is not a terminal.
+    fn new_bar(&self) -> ProgressBar {
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}")
+            .expect("the template is fixed");
+        ProgressBar::new(self.total)
+            .with_style(style)
+            .with_message(self.label)
+            .with_finish(ProgressFinish::AndClear)
     }
 }
 

@@ -2,10 +2,16 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 
 use crate::error::{Code, Error, Result};
 
+/// An input is held in memory whole, and no table or report comes near this.
 const MAX_INPUT_BYTES: u64 = 256 << 20;
+/// Enough to tell commits apart in all but the very largest repositories.
+const SHORT_ID_DIGITS: usize = 10;
 
 /// UTF-8 or, by its byte-order mark, UTF-16. Anything else is taken as Windows-1252.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -17,37 +23,33 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     usual.decode(bytes).0
 }
 
-pub fn read_bytes(path: &std::path::Path) -> Result<Vec<u8>> {
-    use std::io::Read;
-    let too_large = || {
-        Code::Limit.error(
-            format!(
-                "{} is larger than the limit of {} MiB",
-                path.display(),
-                MAX_INPUT_BYTES >> 20
-            ),
-            "Split it.",
-        )
-    };
+/// A file that a user named.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     if path
         .metadata()
         .is_ok_and(|file| file.len() > MAX_INPUT_BYTES)
     {
-        return Err(too_large());
+        return Err(too_large(path));
     }
+    // A pipe or a device does not say how long it is.
     let mut bytes = Vec::new();
-    std::fs::File::open(path)
+    File::open(path)
         .and_then(|file| file.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|cause| Error::io("read", path, &cause))?;
     if bytes.len() as u64 > MAX_INPUT_BYTES {
-        Err(too_large())
-    } else {
-        Ok(bytes)
+        return Err(too_large(path));
     }
+    Ok(bytes)
+}
+
+fn too_large(path: &Path) -> Error {
+    let limit = MAX_INPUT_BYTES >> 20;
+    let message = format!("{} is larger than the limit of {limit} MiB", path.display());
+    Code::Limit.error(message, "Split it.")
 }
 
 /// A text file that a user named.
-pub fn read(path: &std::path::Path) -> Result<String> {
+pub fn read(path: &Path) -> Result<String> {
     Ok(decode(&read_bytes(path)?).into_owned())
 }
 
@@ -87,5 +89,5 @@ pub fn clipped(text: &str, most: usize) -> Cow<'_, str> {
 
 /// The abbreviation of a commit id that is shown to people.
 pub fn short_id(commit: &str) -> &str {
-    commit.get(..10).unwrap_or(commit)
+    commit.get(..SHORT_ID_DIGITS).unwrap_or(commit)
 }

@@ -1,6 +1,7 @@
 //! The default branch, merge bases, and the merge that is under way.
 
-use super::*;
+use super::{Commit, Repo};
+use crate::error::Result;
 
 const REMOTE_DEFAULTS: [&str; 6] = [
     "upstream/HEAD",
@@ -14,29 +15,26 @@ const REMOTE_DEFAULTS: [&str; 6] = [
 impl Repo {
     /// The branches that may be the default one and that exist here, likeliest first.
     pub fn default_branches(&self) -> Result<Vec<(String, Commit)>> {
-        let configured = self.settings()?.default_branch.into_iter();
-        // A CI clone has the branch only as a remote one, and the remote one is what was published.
-        let configured = configured.flat_map(|name| {
-            [
-                format!("refs/remotes/upstream/{name}"),
-                format!("refs/remotes/origin/{name}"),
-                name,
-            ]
-        });
-        let usual = REMOTE_DEFAULTS
-            .iter()
-            .map(|name| format!("refs/remotes/{name}"))
-            .chain(["main", "master"].map(|name| format!("refs/heads/{name}")));
-        let found = |name: String| {
-            let commit = self.resolve(&name).ok()?;
-            Some((
-                name.trim_start_matches("refs/remotes/")
-                    .trim_start_matches("refs/heads/")
-                    .to_owned(),
-                commit,
-            ))
-        };
-        Ok(configured.chain(usual).filter_map(found).collect())
+        let mut candidates = Vec::new();
+        if let Some(name) = self.settings()?.default_branch {
+            // A CI clone has only the remote branch, and that is the one that was published.
+            candidates.push(format!("refs/remotes/upstream/{name}"));
+            candidates.push(format!("refs/remotes/origin/{name}"));
+            candidates.push(name);
+        }
+        candidates.extend(REMOTE_DEFAULTS.map(|name| format!("refs/remotes/{name}")));
+        candidates.extend(["main", "master"].map(|name| format!("refs/heads/{name}")));
+
+        let mut branches = Vec::new();
+        for name in candidates {
+            if let Ok(commit) = self.resolve(&name) {
+                let short = name
+                    .trim_start_matches("refs/remotes/")
+                    .trim_start_matches("refs/heads/");
+                branches.push((short.to_owned(), commit));
+            }
+        }
+        Ok(branches)
     }
 
     /// Empty when this clone has no history that the two share.
@@ -61,7 +59,7 @@ impl Repo {
             .collect()
     }
 
-    /// The commits that `git merge` is joining in. While it runs, only its environment names them.
+    /// The commits that `git merge` is joining in, which only its environment names.
     pub fn merging_now(&self) -> Vec<Commit> {
         let names: Vec<String> = std::env::vars_os()
             .filter_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()))
@@ -80,13 +78,9 @@ impl Repo {
 
     /// The commit that a rebase is applying.
     pub fn rebase_pick(&self) -> Option<Commit> {
-        self.resolve(
-            self.state_file("rebase-merge/done")?
-                .lines()
-                .last()?
-                .split(' ')
-                .nth(1)?,
-        )
-        .ok()
+        // Each line reads `pick COMMIT SUBJECT`.
+        let done = self.state_file("rebase-merge/done")?;
+        let commit = done.lines().last()?.split(' ').nth(1)?;
+        self.resolve(commit).ok()
     }
 }

@@ -1,6 +1,7 @@
 //! Commits, and the names that lead to them.
 
-use super::*;
+use super::{ObjectId, Repo, Snapshot, failed};
+use crate::error::{Code, Result};
 
 #[derive(Clone, Debug)]
 pub struct Commit {
@@ -52,23 +53,22 @@ impl Repo {
     }
 
     pub fn resolve(&self, revision: &str) -> Result<Commit> {
-        let peel = || {
-            self.git()
-                .rev_parse_single(revision)
-                .ok()?
-                .object()
-                .ok()?
-                .peel_to_commit()
-                .ok()
+        if let Some(commit) = self.commit_named(revision) {
+            return Ok(commit);
+        }
+        let message = format!("'{revision}' does not name a commit in this repository");
+        let hint = if self.is_shallow() {
+            "This clone is shallow. \
+             Check the name, or get the history with `git fetch --unshallow`."
+        } else {
+            "Check the name with `git log --oneline --all`, or fetch it."
         };
-        peel().and_then(|commit| self.commit(commit.id)).ok_or_else(|| {
-            let hint = if self.is_shallow() {
-                "This clone is shallow. Check the name, or get the history with `git fetch --unshallow`."
-            } else {
-                "Check the name with `git log --oneline --all`, or fetch it."
-            };
-            Code::NotFound.error(format!("'{revision}' does not name a commit in this repository"), hint)
-        })
+        Err(Code::NotFound.error(message, hint))
+    }
+
+    fn commit_named(&self, revision: &str) -> Option<Commit> {
+        let object = self.git().rev_parse_single(revision).ok()?.object().ok()?;
+        self.commit(object.peel_to_commit().ok()?.id)
     }
 
     pub fn is_shallow(&self) -> bool {

@@ -16,6 +16,7 @@ pub enum Installed {
 }
 
 const NEW_SCRIPT: &str = "#!/bin/sh\n";
+/// Programs that write hooks themselves, and would write over our block.
 const MANAGERS: [&str; 3] = ["pre-commit.com", "lefthook", "husky"];
 
 pub struct Hook {
@@ -50,48 +51,54 @@ impl Hook {
 
     pub fn install(&self) -> Result<Installed> {
         let Ok(metadata) = gix::index::fs::Metadata::from_path_no_follow(&self.path) else {
-            return self
-                .write(&(NEW_SCRIPT.to_owned() + &self.block()))
-                .map(|()| Installed::Now);
+            self.write(&format!("{NEW_SCRIPT}{}", self.block()))?;
+            return Ok(Installed::Now);
         };
         let script = std::fs::read_to_string(&self.path).unwrap_or_default();
-        if script
-            .lines()
-            .any(|line| line.trim_end_matches(" || exit") == self.command)
-        {
+        let is_ours = |line: &str| line.trim_end_matches(" || exit") == self.command;
+        if script.lines().any(is_ours) {
             return Ok(Installed::Already);
         }
         let (first_line, rest) = script.split_once('\n').unwrap_or_default();
-        let is_shell = first_line.starts_with("#!")
-            && first_line
-                .split(['/', ' '])
-                .any(|word| ["sh", "bash", "dash", "zsh"].contains(&word));
-        let is_managed = MANAGERS.iter().any(|name| {
-            script.contains(name) || self.path.iter().any(|part| *part == *format!(".{name}"))
-        });
+        let is_disabled = cfg!(unix) && !metadata.is_executable();
         if metadata.is_symlink()
-            || !is_shell
-            || is_managed
-            || (cfg!(unix) && !metadata.is_executable())
+            || is_disabled
+            || !names_a_shell(first_line)
+            || self.is_managed(&script)
         {
             return Ok(Installed::LeftAlone);
         }
         // At the top, because a script may end in `exit` or `exec`.
-        self.write(&format!("{first_line}\n{}{rest}", self.block()))
-            .map(|()| Installed::Now)
+        self.write(&format!("{first_line}\n{}{rest}", self.block()))?;
+        Ok(Installed::Now)
+    }
+
+    fn is_managed(&self, script: &str) -> bool {
+        MANAGERS.iter().any(|name| {
+            script.contains(name) || self.path.iter().any(|part| *part == *format!(".{name}"))
+        })
     }
 
     /// Says whether the block was there.
     pub fn remove(&self) -> Result<bool> {
         let script = std::fs::read_to_string(&self.path).unwrap_or_default();
-        match script.replacen(&self.block(), "", 1) {
-            rest if rest == script => return Ok(false),
-            rest if rest == NEW_SCRIPT => std::fs::remove_file(&self.path)
-                .map_err(|cause| Error::io("remove", &self.path, &cause))?,
-            rest => self.write(&rest)?,
+        let rest = script.replacen(&self.block(), "", 1);
+        if rest == script {
+            return Ok(false);
+        }
+        if rest == NEW_SCRIPT {
+            std::fs::remove_file(&self.path)
+                .map_err(|cause| Error::io("remove", &self.path, &cause))?;
+        } else {
+            self.write(&rest)?;
         }
         Ok(true)
     }
+}
+
+fn names_a_shell(first_line: &str) -> bool {
+    let is_shell = |word| ["sh", "bash", "dash", "zsh"].contains(&word);
+    first_line.starts_with("#!") && first_line.split(['/', ' ']).any(is_shell)
 }
 
 /// A new script is executable, and an old one keeps its mode.

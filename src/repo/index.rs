@@ -2,7 +2,8 @@
 
 use gix::index::entry::{Flags, Stage};
 
-use super::*;
+use super::{ByteSlice, Entry, Kind, ObjectId, Repo, Snapshot, failed};
+use crate::error::{Code, Result};
 
 pub(super) fn entry_of(staged: &gix::index::Entry) -> Entry {
     let kind = staged

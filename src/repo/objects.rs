@@ -1,4 +1,4 @@
-//! Blobs and trees by id, whether git stores them or they exist only in the index or the working tree.
+//! Blobs and trees by id, whether git stores them or only the index or the working tree has them.
 
 use std::path::PathBuf;
 use std::sync::{Arc, RwLock};
@@ -7,8 +7,10 @@ use gix::hashtable::HashMap;
 use gix::prelude::Find;
 
 use super::tree::Tree;
-use super::*;
+use super::{Entry, Kind, ObjectId, Repo, failed};
+use crate::error::{Code, Error, Result};
 
+/// Each thread holds a whole blob in memory, so this bounds what one huge file can cost.
 pub const MAX_BLOB_BYTES: u64 = 256 << 20;
 
 /// Where to find content that the object database does not have.
@@ -90,16 +92,14 @@ impl Repo {
                 format!("{kind} {} is not in this clone", id.to_hex_with_len(10)),
                 "In a partial clone, `git fetch --refetch --no-filter` brings what is missing.",
             )),
-            Err(_)
-                if self
-                    .git()
-                    .find_header(id)
-                    .is_ok_and(|header| header.size() > MAX_BLOB_BYTES) =>
-            {
-                Err(too_large())
-            }
+            Err(_) if self.is_too_large(id) => Err(too_large()),
             Err(error) => Err(failed(format_args!("read {kind} {id}"), &error)),
         }
+    }
+
+    fn is_too_large(&self, id: ObjectId) -> bool {
+        let header = self.git().find_header(id);
+        header.is_ok_and(|header| header.size() > MAX_BLOB_BYTES)
     }
 
     pub fn blob(&self, id: ObjectId) -> Result<Vec<u8>> {

@@ -1,8 +1,9 @@
 //! From paths as typed, relative to the current directory, to paths from the root, and back.
 
-use std::path::Component;
+use std::path::{Component, Path};
 
-use super::*;
+use super::Repo;
+use crate::error::{Code, Error, Result};
 
 impl Repo {
     /// The root itself is `.`.
@@ -14,58 +15,65 @@ impl Repo {
                 "Use . for the current directory.",
             ));
         }
-        let outside = || {
-            let message = format!("{} is outside the repository", typed.display());
-            Code::BadInput.error(
-                message,
-                "Name a path inside it. For anything else, use `attach --locator`.",
-            )
-        };
         let relative = if typed.is_absolute() {
-            // The way into the repository may lead through links, as /tmp does on macOS.
-            let root = self.root()?;
-            let entrance = typed
-                .ancestors()
-                .filter(|folder| folder.canonicalize().is_ok_and(|real| real == root))
-                .last();
-            entrance
-                .and_then(|entrance| typed.strip_prefix(entrance).ok())
-                .ok_or_else(outside)?
-                .to_owned()
+            self.below_root(typed)?.to_owned()
         } else {
             self.prefix.join(typed)
         };
         let mut names = Vec::new();
         for component in relative.components() {
             match component {
-                Component::Normal(name) => names.push(name.to_str().ok_or_else(|| {
-                    let message = format!(
-                        "the name {} is not UTF-8, so the catalog cannot hold it",
-                        typed.display()
-                    );
-                    Code::BadInput.error(message, "Rename it, or name a folder above it.")
-                })?),
+                Component::Normal(name) => {
+                    names.push(name.to_str().ok_or_else(|| not_utf8(typed))?)
+                }
                 Component::CurDir => {}
-                Component::ParentDir if names.pop().is_some() => {}
-                _ => return Err(outside()),
+                Component::ParentDir if !names.is_empty() => {
+                    names.pop();
+                }
+                _ => return Err(outside(typed)),
             }
         }
-        Ok(if names.is_empty() {
-            ".".into()
-        } else {
-            names.join("/")
-        })
+        Ok(path_of(names))
+    }
+
+    /// The way into the repository may lead through links, as /tmp does on macOS.
+    fn below_root<'p>(&self, absolute: &'p Path) -> Result<&'p Path> {
+        let root = self.root()?;
+        let is_root = |folder: &&Path| folder.canonicalize().is_ok_and(|real| real == root);
+        let entrance = absolute.ancestors().filter(is_root).last();
+        entrance
+            .and_then(|entrance| absolute.strip_prefix(entrance).ok())
+            .ok_or_else(|| outside(absolute))
     }
 
     /// The way to type a path from the current directory.
     pub fn path_from_here(&self, path: &str) -> String {
-        let mut theirs = path.split('/').filter(|name| *name != ".").peekable();
-        let ours = self
-            .prefix
-            .iter()
-            .skip_while(|ours| theirs.next_if(|theirs| ours == theirs).is_some());
-        let climb = vec![".."; ours.count()];
-        let typed = crate::text::joined(climb.into_iter().chain(theirs), "/");
-        if typed.is_empty() { ".".into() } else { typed }
+        let names: Vec<&str> = path.split('/').filter(|name| *name != ".").collect();
+        let pairs = self.prefix.iter().zip(&names);
+        let shared = pairs.take_while(|(ours, theirs)| ours == *theirs).count();
+        let mut steps = vec![".."; self.prefix.iter().count() - shared];
+        steps.extend(&names[shared..]);
+        path_of(steps)
     }
+}
+
+/// Joins names with slashes. No names make `.`.
+pub(super) fn path_of<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
+    let path = Vec::from_iter(names).join("/");
+    if path.is_empty() { ".".into() } else { path }
+}
+
+fn outside(typed: &Path) -> Error {
+    Code::BadInput.error(
+        format!("{} is outside the repository", typed.display()),
+        "Name a path inside it. For anything else, use `attach --locator`.",
+    )
+}
+
+fn not_utf8(typed: &Path) -> Error {
+    let name = typed.display();
+    Code::BadInput.error(
+        format!("the name {name} is not UTF-8, so the catalog cannot hold it"),
+        "Rename it, or name a folder above it.",
+    )
 }

@@ -1,11 +1,13 @@
-//! The part of a repository that a search covers: literal paths, narrowed by git's globs and exclusions.
+//! What a search covers: literal paths, narrowed by git's globs and exclusions.
 
 use std::fmt::{self, Display};
 
 use gix::glob::wildmatch;
 use gix::pathspec::{MagicSignature, SearchMode};
 
-use super::*;
+use super::paths::path_of;
+use super::{ByteSlice, Repo, Snapshot};
+use crate::error::{Code, Result};
 use crate::text::{joined, shell_word};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,7 +48,7 @@ impl Spec {
                 "The magic words are exclude, glob, icase, literal and top.",
             )
         };
-        let parsed = gix::pathspec::parse(text.as_bytes(), Default::default())
+        let parsed = gix::pathspec::parse(text.as_bytes(), gix::pathspec::Defaults::default())
             .ok()
             .filter(|parsed| parsed.attributes.is_empty())
             .ok_or_else(refuse)?;
@@ -56,20 +58,14 @@ impl Spec {
         } else {
             parsed.path().to_string()
         };
-        let (literal, glob) = (
-            parsed.search_mode == SearchMode::Literal,
-            parsed.search_mode == SearchMode::PathAwareGlob,
-        );
-        Ok((
-            Self {
-                exclude: has(MagicSignature::EXCLUDE),
-                pattern,
-                literal,
-                glob,
-                icase: has(MagicSignature::ICASE),
-            },
-            has(MagicSignature::TOP),
-        ))
+        let spec = Self {
+            exclude: has(MagicSignature::EXCLUDE),
+            pattern,
+            literal: parsed.search_mode == SearchMode::Literal,
+            glob: parsed.search_mode == SearchMode::PathAwareGlob,
+            icase: has(MagicSignature::ICASE),
+        };
+        Ok((spec, has(MagicSignature::TOP)))
     }
 
     fn plain(path: String) -> Self {
@@ -87,23 +83,25 @@ impl Spec {
     }
 
     fn matches(&self, path: &[u8]) -> bool {
+        let pattern = self.pattern.as_bytes();
+        if is_under(path, pattern) {
+            return true;
+        }
+        if self.icase && is_under(&path.to_ascii_lowercase(), &pattern.to_ascii_lowercase()) {
+            return true;
+        }
         let mut mode = wildmatch::Mode::empty();
         mode.set(wildmatch::Mode::NO_MATCH_SLASH_LITERAL, self.glob);
         mode.set(wildmatch::Mode::IGNORE_CASE, self.icase);
-        is_under(path, self.pattern.as_bytes())
-            || (self.icase
-                && is_under(
-                    &path.to_ascii_lowercase(),
-                    self.pattern.to_ascii_lowercase().as_bytes(),
-                ))
-            || (self.is_wild()
-                && wildmatch(self.pattern.as_bytes().as_bstr(), path.as_bstr(), mode))
+        self.is_wild() && wildmatch(pattern.as_bstr(), path.as_bstr(), mode)
     }
 
     /// The deepest literal path that holds all that it matches.
     fn parent(&self) -> &str {
+        if self.icase {
+            return ".";
+        }
         match self.pattern.find(WILDCARDS).filter(|_| self.is_wild()) {
-            _ if self.icase => ".",
             Some(wild) => self.pattern[..wild]
                 .rsplit_once('/')
                 .map_or(".", |(folder, _)| folder),
@@ -114,22 +112,22 @@ impl Spec {
 
 impl Display for Spec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Printed bare, a leading colon would be read back as magic.
+        let literal = self.literal || (self.pattern.starts_with(':') && !self.is_wild());
         let words = [
             ("exclude", self.exclude),
             ("glob", self.glob),
             ("icase", self.icase),
-            (
-                "literal",
-                self.literal || (self.pattern.starts_with(':') && !self.is_wild()),
-            ),
+            ("literal", literal),
         ];
-        match joined(
+        let magic = joined(
             words.iter().filter(|(_, set)| *set).map(|(word, _)| word),
             ",",
-        ) {
-            magic if magic.is_empty() => f.write_str(&self.pattern),
-            magic => write!(f, ":({magic}){}", self.pattern),
+        );
+        if !magic.is_empty() {
+            write!(f, ":({magic})")?;
         }
+        f.write_str(&self.pattern)
     }
 }
 
@@ -141,16 +139,11 @@ impl Scope {
     /// No paths means the whole repository, as in git.
     pub fn of<S: AsRef<str>>(paths: impl IntoIterator<Item = S>) -> Self {
         let tidy = |path: S| {
-            let names: Vec<&str> = path
-                .as_ref()
-                .split('/')
-                .filter(|name| !matches!(*name, "" | "."))
-                .collect();
-            if names.is_empty() {
-                ".".to_owned()
-            } else {
-                names.join("/")
-            }
+            path_of(
+                path.as_ref()
+                    .split('/')
+                    .filter(|name| !matches!(*name, "" | ".")),
+            )
         };
         let mut paths: Vec<String> = paths.into_iter().map(tidy).collect();
         paths.sort();
@@ -171,7 +164,9 @@ impl Scope {
             .all(|spec| !spec.exclude && !spec.icase && !spec.is_wild())
         {
             return literal;
-        } else if specs.iter().all(|spec| spec.exclude) {
+        }
+        // As in git, exclusions alone take away from everything.
+        if specs.iter().all(|spec| spec.exclude) {
             specs.push(Spec::plain(".".into()));
         }
         specs.sort();
@@ -181,12 +176,12 @@ impl Scope {
 
     /// From what [`Self::pathspecs`] gave.
     pub fn of_pathspecs(stored: &[String]) -> Result<Self> {
-        Ok(Self::of_specs(
-            stored
-                .iter()
-                .map(|text| Ok(Spec::parse(text)?.0))
-                .collect::<Result<_>>()?,
-        ))
+        let mut specs = Vec::new();
+        for text in stored {
+            let (spec, _) = Spec::parse(text)?;
+            specs.push(spec);
+        }
+        Ok(Self::of_specs(specs))
     }
 
     pub fn paths(&self) -> &[String] {
@@ -208,19 +203,12 @@ impl Scope {
 
     /// Each pathspec that adds files, with the scope of those that the exclusions leave of them.
     pub fn inclusions(&self) -> impl Iterator<Item = (String, Self)> {
-        let alone = |spec: &Spec| {
-            Self::of_specs(
-                self.specs
-                    .iter()
-                    .filter(|other| other.exclude || *other == spec)
-                    .cloned()
-                    .collect(),
-            )
-        };
-        self.specs
-            .iter()
-            .filter(|spec| !spec.exclude)
-            .map(move |spec| (spec.to_string(), alone(spec)))
+        let including = self.specs.iter().filter(|spec| !spec.exclude);
+        including.map(|spec| {
+            let mut specs = self.specs.clone();
+            specs.retain(|other| other.exclude || other == spec);
+            (spec.to_string(), Self::of_specs(specs))
+        })
     }
 
     pub fn contains(&self, file: &[u8]) -> bool {
@@ -259,30 +247,35 @@ impl Display for Scope {
 }
 
 impl Repo {
-    /// From pathspecs as typed. One that names a path on disk or in `known` is literal, whatever is in its name.
+    /// From pathspecs as typed.
+    ///
+    /// One that names a path on disk or in `known` is literal, whatever is in its name.
     pub fn scope(&self, typed: &[String], known: Option<Snapshot>) -> Result<Scope> {
-        let exists = |path: &str| {
-            self.root()
-                .is_ok_and(|root| root.join(path).symlink_metadata().is_ok())
-                || known.is_some_and(|known| matches!(self.entry(known, path), Ok(Some(_))))
+        let specs = typed.iter().map(|text| self.spec(text, known));
+        Ok(Scope::of_specs(specs.collect::<Result<_>>()?))
+    }
+
+    fn spec(&self, typed: &str, known: Option<Snapshot>) -> Result<Spec> {
+        let (mut spec, from_root) = match self.path_from_root(typed) {
+            Ok(path) if self.exists(&path, known) => return Ok(Spec::plain(path)),
+            Err(error) if !typed.starts_with(':') => return Err(error),
+            _ => Spec::parse(typed)?,
         };
-        let spec = |text: &String| {
-            let (mut spec, from_root) = match self.path_from_root(text) {
-                Ok(path) if exists(&path) => return Ok(Spec::plain(path)),
-                Err(error) if !text.starts_with(':') => return Err(error),
-                _ => Spec::parse(text)?,
-            };
-            spec.pattern = if from_root {
-                spec.pattern
-            } else {
-                self.path_from_root(&spec.pattern)?
-            };
-            spec.literal |= spec.is_wild() && exists(&spec.pattern);
-            spec.glob &= !spec.literal;
-            Ok(spec)
-        };
-        Ok(Scope::of_specs(
-            typed.iter().map(spec).collect::<Result<_>>()?,
-        ))
+        if !from_root {
+            spec.pattern = self.path_from_root(&spec.pattern)?;
+        }
+        if spec.is_wild() && self.exists(&spec.pattern, known) {
+            spec.literal = true;
+        }
+        if spec.literal {
+            spec.glob = false;
+        }
+        Ok(spec)
+    }
+
+    fn exists(&self, path: &str, known: Option<Snapshot>) -> bool {
+        self.root()
+            .is_ok_and(|root| root.join(path).symlink_metadata().is_ok())
+            || known.is_some_and(|known| matches!(self.entry(known, path), Ok(Some(_))))
     }
 }

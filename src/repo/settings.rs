@@ -1,6 +1,9 @@
 //! Git's configuration, and the `claims.*` settings that a team commits in `.gitclaims`.
 
-use super::*;
+use std::path::PathBuf;
+
+use super::{Repo, failed};
+use crate::error::{Code, Error, Result};
 
 const TEAM_FILE: &str = ".gitclaims";
 
@@ -21,11 +24,10 @@ impl Repo {
     /// With `~` expanded. A relative path is from the root, where git runs.
     pub fn config_path(&self, key: &str) -> Option<PathBuf> {
         let path = self.git().config_snapshot().trusted_path(key).ok()??;
-        Some(
-            self.root
-                .as_ref()
-                .map_or_else(|| path.clone(), |root| root.join(&path)),
-        )
+        Some(match &self.root {
+            Some(root) => root.join(path),
+            None => path,
+        })
     }
 
     pub(super) fn config_flag(&self, key: &str) -> bool {
@@ -38,7 +40,8 @@ impl Repo {
 
     /// Git's configuration wins over the team's file.
     pub fn settings(&self) -> Result<Settings> {
-        let (own, team) = (self.git().config_snapshot(), self.team_config()?);
+        let own = self.git().config_snapshot();
+        let team = self.team_config()?;
         let mut settings = Settings::default();
         for file in team.iter().chain([own.plumbing()]) {
             let strict = file.boolean("claims.strict").map_err(|_| {
@@ -46,21 +49,16 @@ impl Repo {
                 Code::BadInput.error("claims.strict is not a boolean", hint)
             })?;
             settings.strict = strict.unwrap_or(settings.strict);
-            settings.default_branch = file
-                .string("claims.defaultBranch")
-                .map(|name| name.to_string())
-                .or(settings.default_branch);
+            if let Some(name) = file.string("claims.defaultBranch") {
+                settings.default_branch = Some(name.to_string());
+            }
         }
         Ok(settings)
     }
 
     fn team_config(&self) -> Result<Option<gix::config::File>> {
-        let Some(path) = self
-            .root
-            .as_ref()
-            .map(|root| root.join(TEAM_FILE))
-            .filter(|path| path.is_file())
-        else {
+        let path = self.root.as_ref().map(|root| root.join(TEAM_FILE));
+        let Some(path) = path.filter(|path| path.is_file()) else {
             return Ok(None);
         };
         let bytes = std::fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
@@ -68,7 +66,7 @@ impl Repo {
         let parsed = gix::config::File::from_bytes_no_includes(
             text.as_bytes(),
             gix::config::file::Metadata::api(),
-            Default::default(),
+            gix::config::file::init::Options::default(),
         );
         parsed.map(Some).map_err(|error| {
             failed(format_args!("read {TEAM_FILE}"), &error)

@@ -1,9 +1,11 @@
 //! One view of all the files, be they in a commit, the index or the working tree.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
-use super::tree::git_order;
-use super::*;
+use super::tree::{Tree, git_order};
+use super::{BStr, BString, ByteSlice, Entry, ObjectId, Repo, Scope};
+use crate::error::{Code, Result};
 
 /// git refuses deeper trees too.
 const MAX_DEPTH: usize = 2048;
@@ -47,10 +49,7 @@ impl Repo {
 
     /// What is at a path. An error means that it could not be told.
     pub fn entry(&self, snapshot: Snapshot, path: impl AsRef<[u8]>) -> Result<Option<Entry>> {
-        let mut entry = Entry {
-            kind: Kind::Folder,
-            id: snapshot.0,
-        };
+        let mut entry = Entry::of_folder(snapshot.0);
         for name in path
             .as_ref()
             .split_str("/")
@@ -74,29 +73,26 @@ impl Repo {
 
     /// Whether a search of this path would read at least one file.
     pub fn has_searchable(&self, snapshot: Snapshot, path: &[u8]) -> Result<bool> {
-        let mut pending = Vec::from_iter(
-            self.entry(snapshot, path)?
-                .map(|entry| (path.to_owned(), entry)),
-        );
-        while let Some((path, entry)) = pending.pop() {
-            if let Some(folder) = entry.folder() {
-                let inside = |name: &[u8]| {
-                    if path == b"." {
-                        name.to_owned()
-                    } else {
-                        [&path[..], name].join(&b'/')
-                    }
+        let Some(entry) = self.entry(snapshot, path)? else {
+            return Ok(false);
+        };
+        let Some(folder) = entry.folder() else {
+            return Ok(entry.blob().is_some() && !self.is_hidden(path));
+        };
+        // A folder's own files come first, so that most answers take one tree.
+        let mut pending = vec![(path.to_owned(), folder)];
+        while let Some((path, folder)) = pending.pop() {
+            for (name, entry) in self.tree(folder)?.iter() {
+                let inner = if path == b"." {
+                    name.to_owned()
+                } else {
+                    [&path[..], name].join(&b'/')
                 };
-                let tree = self.tree(folder)?;
-                if tree
-                    .iter()
-                    .any(|(name, inner)| inner.blob().is_some() && !self.is_hidden(&inside(name)))
-                {
+                if let Some(folder) = entry.folder() {
+                    pending.push((inner, folder));
+                } else if entry.blob().is_some() && !self.is_hidden(&inner) {
                     return Ok(true);
                 }
-                pending.extend(tree.iter().map(|(name, inner)| (inside(name), inner)));
-            } else if entry.blob().is_some() && !self.is_hidden(&path) {
-                return Ok(true);
             }
         }
         Ok(false)
@@ -105,14 +101,12 @@ impl Repo {
     /// Every regular file in the scope, in order of path.
     pub fn files(&self, snapshot: Snapshot, scope: &Scope) -> Result<Vec<(BString, ObjectId)>> {
         let mut files = Vec::new();
-        self.diff(
-            self.empty_snapshot(),
-            snapshot,
-            scope,
-            &mut |path, _, blob| {
-                files.extend(blob.map(|blob| (path.to_owned(), blob)));
-            },
-        )?;
+        let nothing = self.empty_snapshot();
+        self.diff(nothing, snapshot, scope, &mut |path, _, blob| {
+            if let Some(blob) = blob {
+                files.push((path.to_owned(), blob));
+            }
+        })?;
         Ok(files)
     }
 
@@ -121,6 +115,14 @@ impl Repo {
         self.diff_folders([Some(old.0), Some(new.0)], &mut Vec::new(), scope, visit)
     }
 
+    fn tree_or_empty(&self, id: Option<ObjectId>) -> Result<Arc<Tree>> {
+        match id {
+            Some(id) => self.tree(id),
+            None => Ok(Arc::default()),
+        }
+    }
+
+    /// `path` is the folder's, with its slash. One buffer serves the whole walk.
     fn diff_folders(
         &self,
         ids: [Option<ObjectId>; 2],
@@ -130,17 +132,19 @@ impl Repo {
     ) -> Result<()> {
         if ids[0] == ids[1] {
             return Ok(());
-        } else if path.iter().filter(|&&byte| byte == b'/').count() > MAX_DEPTH {
+        }
+        if path.iter().filter(|&&byte| byte == b'/').count() > MAX_DEPTH {
             return Err(Code::Limit.error(
                 format!("folders nest more than {MAX_DEPTH} deep"),
                 "Choose a narrower scope.",
             ));
         }
-        let [old, new] =
-            ids.map(|id| id.map_or_else(|| Ok(Default::default()), |id| self.tree(id)));
-        let (old, new) = (old?, new?);
-        let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
+        let old = self.tree_or_empty(ids[0])?;
+        let new = self.tree_or_empty(ids[1])?;
+        let mut old = old.iter().peekable();
+        let mut new = new.iter().peekable();
         let folder_length = path.len();
+        // Both trees are sorted, so each step takes the lesser name, from both if they share it.
         loop {
             let (name, order) = match (old.peek(), new.peek()) {
                 (None, None) => return Ok(()),
@@ -152,19 +156,16 @@ impl Repo {
                 },
             };
             let pair = [
-                old.next_if(|_| order.is_le()),
-                new.next_if(|_| order.is_ge()),
-            ]
-            .map(|side| Some(side?.1));
+                old.next_if(|_| order.is_le()).map(|(_, entry)| entry),
+                new.next_if(|_| order.is_ge()).map(|(_, entry)| entry),
+            ];
             if pair[0] == pair[1] {
                 continue;
             }
             path.truncate(folder_length);
             path.extend_from_slice(name);
-            let (folders, blobs) = (
-                pair.map(|entry| entry?.folder()),
-                pair.map(|entry| entry?.blob()),
-            );
+            let folders = pair.map(|entry| entry?.folder());
+            let blobs = pair.map(|entry| entry?.blob());
             if folders != [None, None] && scope.enters(path) {
                 path.push(b'/');
                 self.diff_folders(folders, path, scope, visit)?;

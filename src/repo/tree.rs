@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use gix::objs::tree::{EntryKind, name_order};
 
-use super::*;
+use super::{ByteSlice, ObjectId, Repo};
+use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -23,6 +24,13 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub(super) fn of_folder(id: ObjectId) -> Self {
+        Self {
+            kind: Kind::Folder,
+            id,
+        }
+    }
+
     /// The content of a regular file. git grep skips every other kind.
     pub fn blob(self) -> Option<ObjectId> {
         matches!(self.kind, Kind::File | Kind::Executable).then_some(self.id)
@@ -55,7 +63,7 @@ impl Kind {
     }
 }
 
-/// One folder's entries, in git's order.
+/// One folder's entries, in git's order. Their names share one buffer.
 #[derive(Default)]
 pub(super) struct Tree {
     names: Vec<u8>,
@@ -89,17 +97,16 @@ impl Tree {
     }
 
     pub fn get(&self, name: &[u8]) -> Option<Entry> {
-        [false, true].into_iter().find_map(|as_folder| {
-            let order = |(range, entry): &(Range<u32>, Entry)| {
-                name_order(
-                    self.name(range),
-                    entry.kind == Kind::Folder,
-                    name,
-                    as_folder,
-                )
-            };
-            Some(self.entries[self.entries.binary_search_by(order).ok()?].1)
-        })
+        // git sorts a folder as if its name ended in a slash, so a name has two possible places.
+        self.find(name, false).or_else(|| self.find(name, true))
+    }
+
+    fn find(&self, name: &[u8], as_folder: bool) -> Option<Entry> {
+        let position = self.entries.binary_search_by(|(range, entry)| {
+            let is_folder = entry.kind == Kind::Folder;
+            name_order(self.name(range), is_folder, name, as_folder)
+        });
+        Some(self.entries[position.ok()?].1)
     }
 
     fn encode(&self) -> Vec<u8> {
@@ -120,25 +127,17 @@ impl Repo {
     pub(super) fn build_tree(&self, mut paths: &[(&[u8], Entry)], skip: usize) -> Result<ObjectId> {
         let mut tree = Tree::default();
         while let Some(&(path, entry)) = paths.first() {
-            let (name, entry, used) = match path[skip..].find_byte(b'/').map(|slash| skip + slash) {
-                None => (&path[skip..], entry, 1),
+            let mut used = 1;
+            match path[skip..].find_byte(b'/').map(|slash| skip + slash) {
+                None => tree.push(&path[skip..], entry),
                 // A sparse index lists a whole folder as one entry that ends in a slash.
-                Some(slash) if slash + 1 == path.len() => (&path[skip..slash], entry, 1),
+                Some(slash) if slash + 1 == path.len() => tree.push(&path[skip..slash], entry),
                 Some(slash) => {
-                    let inside =
-                        paths.partition_point(|(other, _)| other.starts_with(&path[..=slash]));
-                    let id = self.build_tree(&paths[..inside], slash + 1)?;
-                    (
-                        &path[skip..slash],
-                        Entry {
-                            kind: Kind::Folder,
-                            id,
-                        },
-                        inside,
-                    )
+                    used = paths.partition_point(|(other, _)| other.starts_with(&path[..=slash]));
+                    let id = self.build_tree(&paths[..used], slash + 1)?;
+                    tree.push(&path[skip..slash], Entry::of_folder(id));
                 }
-            };
-            tree.push(name, entry);
+            }
             paths = &paths[used..];
         }
         let id = self.hash(gix::objs::Kind::Tree, &tree.encode())?;

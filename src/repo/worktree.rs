@@ -1,7 +1,11 @@
 //! The working tree as a snapshot: what `git add -A` would stage, with nothing staged or stored.
+//!
+//! Threads walk the disk. A file that the index vouches for keeps its id there, and any other is
+//! hashed. Then come the files that git takes from the index, wherever they are.
 
 use std::collections::HashMap;
 use std::io::Read;
+use std::path::Path;
 use std::sync::mpsc;
 
 use gix::filter::plumbing::pipeline::convert::ToGitOutcome;
@@ -11,7 +15,11 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::index::entry_of;
 use super::objects::{MAX_BLOB_BYTES, Unstored, too_large};
-use super::*;
+use super::{BStr, BString, ByteSlice, Entry, Kind, ObjectId, Repo, Scope, Snapshot, failed};
+use crate::error::{Error, Result};
+
+/// A path from the root, and what is there.
+type Found = (BString, Entry);
 
 /// What all walking threads share.
 struct Survey<'a> {
@@ -38,15 +46,16 @@ enum Seen {
     Take(Entry),
 }
 
+fn spellings(index: &gix::index::State) -> HashMap<Vec<u8>, &BStr> {
+    let paths = index.entries().iter().map(|entry| entry.path(index));
+    paths
+        .map(|path| (path.to_ascii_lowercase(), path))
+        .collect()
+}
+
 impl Repo {
     pub(super) fn working_tree(&self, needed: &Scope) -> Result<Snapshot> {
         let index = self.index()?;
-        let tracked = || {
-            index
-                .entries()
-                .iter()
-                .map(|entry| (entry.path(&index), entry))
-        };
         let survey = Survey {
             repo: self,
             root: self.root()?,
@@ -57,30 +66,12 @@ impl Repo {
                 ..self.git().stat_options().unwrap_or_default()
             },
             precompose: self.config_flag("core.precomposeUnicode"),
-            spellings: (self.config_flag("core.ignoreCase")).then(|| {
-                tracked()
-                    .map(|(path, _)| (path.to_ascii_lowercase(), path))
-                    .collect()
-            }),
+            spellings: self
+                .config_flag("core.ignoreCase")
+                .then(|| spellings(&index)),
         };
         let mut found = survey.walk()?;
-
-        // Files outside a sparse checkout are not on disk, and git takes them from the index.
-        let on_disk = found.len();
-        for (path, entry) in tracked() {
-            if entry
-                .flags
-                .intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID)
-            {
-                match found[..on_disk].binary_search_by(|(other, _)| other.as_bstr().cmp(path)) {
-                    Ok(position) if entry.flags.contains(Flags::ASSUME_VALID) => {
-                        found[position].1 = entry_of(entry)
-                    }
-                    Ok(_) => {}
-                    Err(_) => self.add_from_index(path, entry_of(entry), on_disk, &mut found)?,
-                }
-            }
-        }
+        self.add_trusted(&index, &mut found)?;
         // The sort is stable, so of two entries for a path the one from disk stays.
         found.sort_by(|a, b| a.0.cmp(&b.0));
         found.dedup_by(|a, b| a.0 == b.0);
@@ -91,29 +82,47 @@ impl Repo {
         self.build_tree(&paths, 0).map(Snapshot)
     }
 
+    /// Adds what git takes from the index: files outside a sparse checkout, which are not on
+    /// disk, and those that it was told to assume unchanged.
+    fn add_trusted(&self, index: &gix::index::State, found: &mut Vec<Found>) -> Result<()> {
+        // Only this part of the list is sorted.
+        let on_disk = found.len();
+        for entry in index.entries() {
+            if !entry
+                .flags
+                .intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID)
+            {
+                continue;
+            }
+            let path = entry.path(index);
+            match found[..on_disk].binary_search_by(|(other, _)| other.as_bstr().cmp(path)) {
+                Ok(position) if entry.flags.contains(Flags::ASSUME_VALID) => {
+                    found[position].1 = entry_of(entry);
+                }
+                Ok(_) => {}
+                Err(_) => self.add_from_index(path, entry_of(entry), on_disk, found)?,
+            }
+        }
+        Ok(())
+    }
+
     /// A folder of a sparse index is opened up only if some file on disk lies in it.
     fn add_from_index(
         &self,
         path: &BStr,
         entry: Entry,
         on_disk: usize,
-        found: &mut Vec<(BString, Entry)>,
+        found: &mut Vec<Found>,
     ) -> Result<()> {
         let next = found[..on_disk].partition_point(|(other, _)| other.as_bstr() < path);
         match entry.folder() {
             Some(folder) if next < on_disk && found[next].0.starts_with(path) => {
                 for (name, inner) in self.tree(folder)?.iter() {
-                    let slash: &[u8] = if inner.kind == Kind::Folder {
-                        b"/"
-                    } else {
-                        b""
-                    };
-                    self.add_from_index(
-                        [path, name, slash].concat().as_bstr(),
-                        inner,
-                        on_disk,
-                        found,
-                    )?;
+                    let mut inner_path = [path, name].concat();
+                    if inner.kind == Kind::Folder {
+                        inner_path.push(b'/');
+                    }
+                    self.add_from_index(inner_path.as_bstr(), inner, on_disk, found)?;
                 }
             }
             _ => found.push((path.to_owned(), entry)),
@@ -124,9 +133,9 @@ impl Repo {
 
 impl Survey<'_> {
     /// Everything on disk that counts, sorted by path.
-    fn walk(&self) -> Result<Vec<(BString, Entry)>> {
+    fn walk(&self) -> Result<Vec<Found>> {
         let (sender, receiver) = mpsc::channel();
-        // The walker's own ignore rules are close to git's, and gix's are the same.
+        // The walker's own ignore rules only come close to git's, so gix's are used instead.
         WalkBuilder::new(self.root)
             .standard_filters(false)
             .build_parallel()
@@ -168,8 +177,8 @@ impl Survey<'_> {
         Ok(tracked.map_or_else(|| path.into_owned(), |&tracked| tracked.to_owned()))
     }
 
-    /// A folder that cannot be listed stays in the snapshot, so that only what looks inside it fails.
-    fn unlisted(&self, error: &ignore::Error) -> Result<Option<(BString, Entry)>> {
+    /// A folder that cannot be listed stays in the snapshot, so that only a look inside it fails.
+    fn unlisted(&self, error: &ignore::Error) -> Result<Option<Found>> {
         let mut inner = error;
         while let ignore::Error::WithDepth { err, .. } = inner {
             inner = err;
@@ -179,13 +188,7 @@ impl Survey<'_> {
                 let mut relative = self.relative(path)?;
                 let id = self.unreadable(relative.as_bstr(), Error::io("list", path, cause))?;
                 relative.push(b'/');
-                Ok(Some((
-                    relative,
-                    Entry {
-                        kind: Kind::Folder,
-                        id,
-                    },
-                )))
+                Ok(Some((relative, Entry::of_folder(id))))
             }
             _ => Err(failed("list the working tree", error)),
         }
@@ -193,6 +196,7 @@ impl Survey<'_> {
 
     /// An id that gives this error when it is read.
     fn unreadable(&self, path: &BStr, error: Error) -> Result<ObjectId> {
+        // Hashed as a tag, it is the id of no blob or tree.
         let id = self.repo.hash(gix::objs::Kind::Tag, path)?;
         self.repo
             .memory
@@ -212,7 +216,7 @@ impl Survey<'_> {
 }
 
 impl Surveyor<'_> {
-    fn visit(&mut self, visited: &DirEntry) -> (Result<Option<(BString, Entry)>>, WalkState) {
+    fn visit(&mut self, visited: &DirEntry) -> (Result<Option<Found>>, WalkState) {
         let seen = self
             .survey
             .relative(visited.path())
@@ -242,43 +246,72 @@ impl Surveyor<'_> {
             .entry_range(path)
             .map(|range| &index.entries()[range.start]);
         if kind.is_dir() {
-            return Ok(match tracked {
-                Some(tracked) if tracked.mode.is_submodule() => Seen::Take(entry_of(tracked)),
-                _ if index
-                    .prefixed_entries([path, &b"/"[..]].concat().as_bstr())
-                    .is_some() =>
-                {
-                    Seen::Descend
-                }
-                _ if self.is_ignored(path, Mode::DIR)? => Seen::Skip,
-                _ if visited.path().join(".git").exists() => Seen::Take(Entry {
-                    kind: Kind::Submodule,
-                    id: repo.git().object_hash().null(),
-                }),
-                _ => Seen::Descend,
-            });
+            return self.see_folder(visited.path(), path, tracked);
         }
-        if !(kind.is_file() || kind.is_symlink())
-            || (tracked.is_none() && self.is_ignored(path, Mode::FILE)?)
-        {
+        // git stages no socket, pipe or device.
+        if !kind.is_file() && !kind.is_symlink() {
             return Ok(Seen::Skip);
         }
+        if tracked.is_none() && self.is_ignored(path, Mode::FILE)? {
+            return Ok(Seen::Skip);
+        }
+        self.file_entry(visited, path, tracked).map(Seen::Take)
+    }
+
+    fn see_folder(
+        &mut self,
+        on_disk: &Path,
+        path: &BStr,
+        tracked: Option<&gix::index::Entry>,
+    ) -> Result<Seen> {
+        let Survey { repo, index, .. } = *self.survey;
+        if let Some(tracked) = tracked
+            && tracked.mode.is_submodule()
+        {
+            return Ok(Seen::Take(entry_of(tracked)));
+        }
+        // Tracked files count even inside an ignored folder.
+        let prefix = [path, &b"/"[..]].concat();
+        if index.prefixed_entries(prefix.as_bstr()).is_some() {
+            return Ok(Seen::Descend);
+        }
+        if self.is_ignored(path, Mode::DIR)? {
+            return Ok(Seen::Skip);
+        }
+        // git would add a nested repository as a submodule.
+        if on_disk.join(".git").exists() {
+            return Ok(Seen::Take(Entry {
+                kind: Kind::Submodule,
+                id: repo.git().object_hash().null(),
+            }));
+        }
+        Ok(Seen::Descend)
+    }
+
+    fn file_entry(
+        &mut self,
+        visited: &DirEntry,
+        path: &BStr,
+        tracked: Option<&gix::index::Entry>,
+    ) -> Result<Entry> {
+        let repo = self.survey.repo;
         let metadata = gix::index::fs::Metadata::from_path_no_follow(visited.path());
         if let (Some(tracked), Ok(now)) = (tracked, &metadata)
             && self.survey.is_unchanged(tracked, now)
         {
-            return Ok(Seen::Take(entry_of(tracked)));
+            return Ok(entry_of(tracked));
         }
         // Where links are checked out as plain files, they are still links.
         let tracked = tracked.map(entry_of);
         let emulated = tracked.is_some_and(|tracked| tracked.kind == Kind::Symlink)
             && repo.config_is_off("core.symlinks");
-        if kind.is_symlink() || emulated {
+        if visited.path_is_symlink() || emulated {
+            // Nothing reads a link, so its id need not be up to date.
             let id = tracked.map_or(repo.git().object_hash().null(), |tracked| tracked.id);
-            return Ok(Seen::Take(Entry {
+            return Ok(Entry {
                 kind: Kind::Symlink,
                 id,
-            }));
+            });
         }
         let id = if metadata.is_ok_and(|now| now.len() > MAX_BLOB_BYTES) {
             self.survey.unreadable(path, too_large())?
@@ -289,7 +322,7 @@ impl Surveyor<'_> {
         let kind = tracked
             .filter(|tracked| tracked.blob().is_some())
             .map_or(Kind::File, |tracked| tracked.kind);
-        Ok(Seen::Take(Entry { kind, id }))
+        Ok(Entry { kind, id })
     }
 
     fn is_ignored(&mut self, path: &BStr, mode: Mode) -> Result<bool> {
@@ -297,41 +330,33 @@ impl Surveyor<'_> {
         let stack = match &mut self.excludes {
             Some(stack) => stack,
             unset => {
-                let stack = git.excludes(
-                    self.survey.index,
-                    None,
-                    excludes::Source::WorktreeThenIdMappingIfNotSkipped,
-                );
-                unset.insert(
-                    stack
-                        .map_err(|error| failed("read the ignore rules", &error))?
-                        .detach(),
-                )
+                let source = excludes::Source::WorktreeThenIdMappingIfNotSkipped;
+                let stack = git
+                    .excludes(self.survey.index, None, source)
+                    .map_err(|error| failed("read the ignore rules", &error))?;
+                unset.insert(stack.detach())
             }
         };
-        let rules = stack.at_entry(path, Some(mode), &git.objects);
-        Ok(rules
-            .map_err(|error| failed(format_args!("read the ignore rules for {path}"), &error))?
-            .is_excluded())
+        let rules = stack
+            .at_entry(path, Some(mode), &git.objects)
+            .map_err(|error| failed(format_args!("read the ignore rules for {path}"), &error))?;
+        Ok(rules.is_excluded())
     }
 
     fn hash_file(&mut self, on_disk: &Path, path: &BStr) -> Result<ObjectId> {
-        let repo = self.survey.repo;
+        let Survey { repo, index, .. } = *self.survey;
         let raw = std::fs::read(on_disk).map_err(|cause| Error::io("read", on_disk, &cause))?;
         let converted = self
             .convert(&raw, path)
             .map_err(|error| failed(format_args!("apply git's filters to {path}"), &*error))?;
-        let id = repo.hash(gix::objs::Kind::Blob, converted.as_deref().unwrap_or(&raw))?;
-        if self
-            .survey
-            .index
-            .entry_by_path(path)
-            .is_none_or(|tracked| tracked.id != id)
-        {
-            repo.memory.keep_unstored(
-                id,
-                converted.map_or_else(|| Unstored::OnDisk(on_disk.to_owned()), Unstored::Converted),
-            );
+        let id = repo.blob_id(converted.as_deref().unwrap_or(&raw))?;
+        let staged = index.entry_by_path(path).map(|tracked| tracked.id);
+        if staged != Some(id) {
+            let content = match converted {
+                Some(bytes) => Unstored::Converted(bytes),
+                None => Unstored::OnDisk(on_disk.to_owned()),
+            };
+            repo.memory.keep_unstored(id, content);
         }
         Ok(id)
     }

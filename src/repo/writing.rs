@@ -1,49 +1,50 @@
-//! The few changes that we make to a repository: lines in its rule files, its config, and its index.
+//! The few changes that we make to a repository: to its rule files, its config and its index.
 
 use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
 
-use super::*;
+use super::{ByteSlice, Repo};
+use crate::error::{Code, Error, Result};
 
 /// Appends the lines that a file lacks, and says whether there were any.
 pub fn ensure_lines(path: &Path, lines: &[String]) -> Result<bool> {
-    let absent = |old: &[u8]| -> Vec<&String> {
-        lines
-            .iter()
-            .filter(|line| !old.lines().any(|known| known == line.as_bytes()))
-            .collect()
-    };
-    if std::fs::read(path).is_ok_and(|old| absent(&old).is_empty()) {
+    if std::fs::read(path).is_ok_and(|old| lines.iter().all(|line| has_line(&old, line))) {
         return Ok(false);
     }
     refuse_link(path)?;
-    let append = || {
-        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        let mut file = std::fs::File::options()
-            .read(true)
-            .append(true)
-            .create(true)
-            .open(path)?;
-        file.lock()?;
-        let mut old = Vec::new();
-        file.read_to_end(&mut old)?;
-        let start = if old.is_empty() || old.ends_with(b"\n") {
-            ""
-        } else {
-            "\n"
-        };
-        file.write_all(
-            absent(&old)
-                .iter()
-                .fold(start.to_owned(), |text, line| text + line + "\n")
-                .as_bytes(),
-        )
-    };
-    append()
-        .map(|()| true)
-        .map_err(|cause| Error::io("write", path, &cause))
+    append_missing(path, lines).map_err(|cause| Error::io("write", path, &cause))?;
+    Ok(true)
 }
 
-/// Takes a line out of a file, and says whether it was there. A file with nothing left is removed.
+fn has_line(text: &[u8], line: &str) -> bool {
+    text.lines().any(|known| known == line.as_bytes())
+}
+
+/// Reads the file again under a lock, so that two processes do not both add a line.
+fn append_missing(path: &Path, lines: &[String]) -> std::io::Result<()> {
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder)?;
+    }
+    let mut file = std::fs::File::options()
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(path)?;
+    file.lock()?;
+    let mut old = Vec::new();
+    file.read_to_end(&mut old)?;
+    let mut added = String::new();
+    if !old.is_empty() && !old.ends_with(b"\n") {
+        added.push('\n');
+    }
+    for line in lines.iter().filter(|line| !has_line(&old, line)) {
+        added.push_str(line);
+        added.push('\n');
+    }
+    file.write_all(added.as_bytes())
+}
+
+/// Takes a line out of a file, and says whether it was there. An emptied file is removed.
 pub fn remove_line(path: &Path, line: &str) -> Result<bool> {
     let old = std::fs::read(path).unwrap_or_default();
     let new: Vec<u8> = old
@@ -79,10 +80,14 @@ fn refuse_link(path: &Path) -> Result<()> {
 
 /// A pattern for an ignore file that matches exactly this path.
 pub fn literal_pattern(path: &str) -> String {
-    let escaped = path
-        .chars()
-        .flat_map(|c| r"\*?[".contains(c).then_some('\\').into_iter().chain([c]));
-    std::iter::once('/').chain(escaped).collect()
+    let mut pattern = String::from("/");
+    for c in path.chars() {
+        if matches!(c, '\\' | '*' | '?' | '[') {
+            pattern.push('\\');
+        }
+        pattern.push(c);
+    }
+    pattern
 }
 
 impl Repo {

@@ -1,8 +1,9 @@
 //! SSH signatures through `ssh-keygen -Y`, with the keys and the signers that git is set up with.
 
+use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use tempfile::NamedTempFile;
 
@@ -34,31 +35,43 @@ fn temporary(content: &[u8]) -> Result<NamedTempFile> {
     file.map_err(|cause| Error::io("write to", &std::env::temp_dir(), &cause))
 }
 
-/// What it printed, or else what it complained of.
-fn ssh_keygen(
-    repo: &Repo,
-    arguments: &[&std::ffi::OsStr],
-    input: &[u8],
-) -> Result<Result<String, String>> {
-    let program = repo
-        .config("gpg.ssh.program")
-        .unwrap_or_else(|| "ssh-keygen".into());
-    let failed = |cause| {
-        Error::io("run", Path::new(&program), &cause).with_hint("Install OpenSSH 8.2 or later.")
-    };
-    let input = temporary(input)?;
-    let output = Command::new(&program)
-        .arg("-Y")
-        .args(arguments)
-        .stdin(Stdio::from(input.reopen().map_err(failed)?))
-        .output()
-        .map_err(failed)?;
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Ok(if output.status.success() {
-        Ok(text(&output.stdout))
-    } else {
-        Err(text(&output.stderr).trim().into())
-    })
+/// One call of `ssh-keygen -Y`.
+struct SshKeygen(Command);
+
+impl SshKeygen {
+    fn new(repo: &Repo, operation: &str) -> Self {
+        let program = repo.config("gpg.ssh.program");
+        let mut command = Command::new(program.as_deref().unwrap_or("ssh-keygen"));
+        command.args(["-Y", operation]);
+        Self(command)
+    }
+
+    fn flag(mut self, flag: &str) -> Self {
+        self.0.arg(flag);
+        self
+    }
+
+    fn option(mut self, flag: &str, value: impl AsRef<OsStr>) -> Self {
+        self.0.arg(flag).arg(value);
+        self
+    }
+
+    /// What it printed, or else what it complained of.
+    fn run(mut self, input: &[u8]) -> Result<Result<String, String>> {
+        let input = temporary(input)?;
+        let output = input
+            .reopen()
+            .and_then(|input| self.0.stdin(input).output());
+        let output = output.map_err(|cause| {
+            Error::io("run", Path::new(self.0.get_program()), &cause)
+                .with_hint("Install OpenSSH 8.2 or later.")
+        })?;
+        if output.status.success() {
+            Ok(Ok(String::from_utf8_lossy(&output.stdout).into_owned()))
+        } else {
+            Ok(Err(String::from_utf8_lossy(&output.stderr).trim().into()))
+        }
+    }
 }
 
 pub enum SigningKey {
@@ -73,45 +86,29 @@ impl SigningKey {
         let setting = repo
             .config("user.signingkey")
             .ok_or_else(|| Code::NotFound.error("there is no key to sign with", hint))?;
-        match setting
-            .strip_prefix("key::")
-            .or(Some(&setting[..]).filter(|key| key.starts_with("ssh-")))
-        {
-            Some(public) => Ok(Self::InAgent(public.into())),
-            None => (repo
-                .config_path("user.signingkey")
-                .filter(|path| path.is_file())
-                .map(Self::File))
-            .ok_or_else(|| {
-                Code::NotFound.error(
-                    format!("user.signingkey is '{setting}', which is no SSH key"),
-                    hint,
-                )
-            }),
+        if let Some(public) = setting.strip_prefix("key::") {
+            return Ok(Self::InAgent(public.into()));
+        }
+        if setting.starts_with("ssh-") {
+            return Ok(Self::InAgent(setting));
+        }
+        match repo.config_path("user.signingkey") {
+            Some(path) if path.is_file() => Ok(Self::File(path)),
+            _ => {
+                let message = format!("user.signingkey is '{setting}', which is no SSH key");
+                Err(Code::NotFound.error(message, hint))
+            }
         }
     }
 
     pub fn sign(&self, repo: &Repo, purpose: Purpose, content: &[u8]) -> Result<String> {
-        let sign = |key: &Path, more: &[&std::ffi::OsStr]| {
-            ssh_keygen(
-                repo,
-                &[
-                    &[
-                        "sign".as_ref(),
-                        "-n".as_ref(),
-                        purpose.namespace().as_ref(),
-                        "-f".as_ref(),
-                        key.as_ref(),
-                    ],
-                    more,
-                ]
-                .concat(),
-                content,
-            )
-        };
+        let sign = SshKeygen::new(repo, "sign").option("-n", purpose.namespace());
         let signature = match self {
-            Self::File(path) => sign(path, &[]),
-            Self::InAgent(public) => sign(temporary(public.as_bytes())?.path(), &["-U".as_ref()]),
+            Self::File(path) => sign.option("-f", path).run(content),
+            Self::InAgent(public) => {
+                let public = temporary(public.as_bytes())?;
+                sign.option("-f", public.path()).flag("-U").run(content)
+            }
         };
         signature?.map_err(|why| {
             Code::Io.error(
@@ -144,44 +141,26 @@ impl Signers {
         content: &[u8],
         signature: &str,
     ) -> Result<Option<String>> {
-        let (signers, signature) = (
-            temporary(&self.0)?,
-            temporary(signature.replace('\r', "").as_bytes())?,
-        );
-        let files: [&std::ffi::OsStr; 4] = [
-            "-f".as_ref(),
-            signers.path().as_ref(),
-            "-s".as_ref(),
-            signature.path().as_ref(),
-        ];
+        let signers = temporary(&self.0)?;
+        // A checkout on Windows may have given the signature CRLF, which ssh-keygen refuses.
+        let signature = temporary(signature.replace('\r', "").as_bytes())?;
         let revoked = repo
             .config_path("gpg.ssh.revocationFile")
             .filter(|path| path.is_file());
-        for principal in ssh_keygen(
-            repo,
-            &[&["find-principals".as_ref()], &files[..]].concat(),
-            b"",
-        )?
-        .unwrap_or_default()
-        .lines()
-        {
-            let mut arguments = [
-                &[
-                    "verify".as_ref(),
-                    "-n".as_ref(),
-                    purpose.namespace().as_ref(),
-                    "-I".as_ref(),
-                    principal.as_ref(),
-                ],
-                &files[..],
-            ]
-            .concat();
-            arguments.extend(
-                revoked
-                    .iter()
-                    .flat_map(|path| ["-r".as_ref(), path.as_os_str()]),
-            );
-            if ssh_keygen(repo, &arguments, content)?.is_ok() {
+        let principals = SshKeygen::new(repo, "find-principals")
+            .option("-f", signers.path())
+            .option("-s", signature.path())
+            .run(b"")?;
+        for principal in principals.unwrap_or_default().lines() {
+            let mut verify = SshKeygen::new(repo, "verify")
+                .option("-n", purpose.namespace())
+                .option("-I", principal)
+                .option("-f", signers.path())
+                .option("-s", signature.path());
+            if let Some(revoked) = &revoked {
+                verify = verify.option("-r", revoked);
+            }
+            if verify.run(content)?.is_ok() {
                 return Ok(Some(principal.into()));
             }
         }
