@@ -1,8 +1,10 @@
-//! A claim's log of edits. It lets a merge see which side has the newer value when git's merge base cannot tell.
+//! A claim's log of edits.
+//!
+//! It lets a merge see which side has the newer value when git's merge base cannot tell.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::*;
+use super::{Catalog, Claim, Key, Stamp};
 
 /// When each field was changed. Each tag, artifact and parent counts as a field of its own.
 pub type Edits = BTreeMap<String, BTreeSet<Stamp>>;
@@ -19,7 +21,22 @@ fn in_one_only<'l, T: PartialEq>(a: &'l [T], b: &'l [T]) -> impl Iterator<Item =
 
 impl Claim {
     pub(super) fn log_edits(&mut self, old: &Self, catalog: &Catalog, at: Stamp) {
-        let fingerprints = [old, self].map(|claim| claim.ext.0.get(SOURCE_FINGERPRINT));
+        let mut log = self.ext.get(EDITS).unwrap_or_default();
+        for field in self.changed_fields(old, catalog) {
+            log.entry(field).or_default().insert(at);
+        }
+        if !log.is_empty() {
+            self.ext.set(EDITS, &log);
+        }
+    }
+
+    /// Whether the source anchor or its fingerprint differs between two versions.
+    pub fn source_anchor_differs(&self, other: &Self) -> bool {
+        self.source_anchor != other.source_anchor
+            || self.ext.0.get(SOURCE_FINGERPRINT) != other.ext.0.get(SOURCE_FINGERPRINT)
+    }
+
+    fn changed_fields(&self, old: &Self, catalog: &Catalog) -> Vec<String> {
         let fields = [
             ("statement", old.statement != self.statement),
             ("kind", old.kind != self.kind),
@@ -33,28 +50,27 @@ impl Claim {
                 old.verification_method != self.verification_method,
             ),
             ("source", old.source != self.source),
-            (
-                "source_anchor",
-                old.source_anchor != self.source_anchor || fingerprints[0] != fingerprints[1],
-            ),
+            ("source_anchor", self.source_anchor_differs(old)),
         ];
-        let parents = in_one_only(&old.derived_from, &self.derived_from)
-            .filter_map(|&parent| catalog.get(parent));
-        let changed = (fields
-            .into_iter()
-            .filter(|&(_, differs)| differs)
-            .map(|(name, _)| name.to_owned()))
-        .chain(parents.map(|parent| format!("parent {}", parent.created_at)))
-        .chain(
-            in_one_only(&old.artifacts, &self.artifacts)
-                .map(|artifact| format!("artifact {artifact}")),
-        )
-        .chain(in_one_only(&old.tags, &self.tags).map(|tag| format!("tag {tag}")));
-        let mut log = self.ext.get(EDITS).unwrap_or_default();
-        changed.for_each(|field| _ = log.entry(field).or_default().insert(at));
-        if !log.is_empty() {
-            self.ext.set(EDITS, &log);
+        let mut changed = Vec::new();
+        for (name, differs) in fields {
+            if differs {
+                changed.push(name.to_owned());
+            }
         }
+        for &parent in in_one_only(&old.derived_from, &self.derived_from) {
+            // A parent is known by its time, since a merge may change its id.
+            if let Some(parent) = catalog.get(parent) {
+                changed.push(format!("parent {}", parent.created_at));
+            }
+        }
+        for artifact in in_one_only(&old.artifacts, &self.artifacts) {
+            changed.push(format!("artifact {artifact}"));
+        }
+        for tag in in_one_only(&old.tags, &self.tags) {
+            changed.push(format!("tag {tag}"));
+        }
+        changed
     }
 
     pub fn reworded_at(&self) -> Option<Stamp> {

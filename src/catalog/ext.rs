@@ -11,7 +11,7 @@ use serde_json::Value;
 /// The entries of `needs` that this version understands.
 const UNDERSTOOD: &[&str] = &["exists", "pathspec"];
 
-/// A key of `ext`, with the type of its value. Each is declared beside the code that gives it meaning.
+/// A key of `ext`, with the type of its value. Each is declared beside the code that uses it.
 pub struct Key<T> {
     pub name: &'static str,
     value: PhantomData<T>,

@@ -7,16 +7,25 @@ use std::str::FromStr;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+/// The length of `CLM` and of `EVD`.
+const PREFIX_LENGTH: usize = 3;
+/// A longer word after a full stop more likely starts a sentence than ends a file name.
+const LONGEST_EXTENSION: usize = 5;
+
 fn number(digits: &str) -> Option<u32> {
-    digits
-        .bytes()
-        .all(|byte| byte.is_ascii_digit())
-        .then(|| digits.parse().ok())?
+    // `parse` alone would take a sign.
+    if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    digits.parse().ok()
 }
 
 fn prefixed(prefix: &str, text: &str) -> Option<u32> {
     let (head, digits) = text.trim().split_once('-')?;
-    head.eq_ignore_ascii_case(prefix).then(|| number(digits))?
+    if !head.eq_ignore_ascii_case(prefix) {
+        return None;
+    }
+    number(digits)
 }
 
 macro_rules! id_type {
@@ -35,7 +44,8 @@ macro_rules! id_type {
             type Err = &'static str;
             fn from_str(text: &str) -> Result<Self, Self::Err> {
                 let found = prefixed($prefix, text).or_else(|| number(text.trim()));
-                found.map(Self).ok_or(concat!("expected ", $noun, " id, such as ", $prefix, "-0007 or 7"))
+                let expected = concat!("expected ", $noun, " id, such as ", $prefix, "-0007 or 7");
+                found.map(Self).ok_or(expected)
             }
         }
 
@@ -49,7 +59,8 @@ macro_rules! id_type {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let text = String::deserialize(deserializer)?;
                 let expected = concat!("expected ", $noun, " id, such as ", $prefix, "-0007");
-                prefixed($prefix, &text).map(Self).ok_or_else(|| serde::de::Error::custom(expected))
+                let found = prefixed($prefix, &text);
+                found.map(Self).ok_or_else(|| serde::de::Error::custom(expected))
             }
         }
 
@@ -75,6 +86,13 @@ pub enum RecordId {
     Evidence(EvidenceId),
 }
 
+impl RecordId {
+    pub fn number(self) -> u32 {
+        let (Self::Claim(ClaimId(number)) | Self::Evidence(EvidenceId(number))) = self;
+        number
+    }
+}
+
 impl Display for RecordId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -87,7 +105,8 @@ impl Display for RecordId {
 impl FromStr for RecordId {
     type Err = &'static str;
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        (text.parse().map(Self::Claim))
+        text.parse()
+            .map(Self::Claim)
             .or_else(|_| text.parse().map(Self::Evidence))
             .map_err(|_| "expected an id, such as CLM-0007, EVD-0003 or 7")
     }
@@ -98,13 +117,15 @@ pub fn replace_ids<'t>(
     text: &'t str,
     mut replacement: impl FnMut(RecordId) -> Option<String>,
 ) -> Cow<'t, str> {
-    let (mut out, mut copied) = (String::new(), 0);
+    let mut out = String::new();
+    let mut copied = 0;
     for dash in memchr::memchr_iter(b'-', text.as_bytes()) {
         let digits = text[dash + 1..]
             .bytes()
             .take_while(u8::is_ascii_digit)
             .count();
-        let (start, end) = (dash.saturating_sub(3), dash + 1 + digits);
+        let start = dash.saturating_sub(PREFIX_LENGTH);
+        let end = dash + 1 + digits;
         let Some(id) = text.get(start..end).and_then(|word| word.parse().ok()) else {
             continue;
         };
@@ -123,10 +144,26 @@ pub fn replace_ids<'t>(
     }
 }
 
+/// The ids that stand in a text as words of their own.
+pub fn ids_in(text: &str) -> Vec<RecordId> {
+    let mut ids = Vec::new();
+    replace_ids(text, |id| {
+        ids.push(id);
+        None
+    });
+    ids
+}
+
+/// The text with those ids left out, which is the same however records are renumbered.
+pub fn without_ids(text: &str) -> Cow<'_, str> {
+    replace_ids(text, |_| Some(String::new()))
+}
+
 fn stands_alone(text: &str, start: usize, end: usize) -> bool {
     // ASCII only: Japanese and Chinese set no spaces around an id.
     let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let (before, after) = (&text[..start], &text[end..]);
+    let before = &text[..start];
+    let after = &text[end..];
     if before.ends_with(in_word) || after.starts_with(in_word) {
         return false;
     }
@@ -135,7 +172,8 @@ fn stands_alone(text: &str, start: usize, end: usize) -> bool {
     let to = text.len() - after.trim_start_matches(in_path).len();
     let word = text[from..to].trim_end_matches(['.', ':', '?']);
     let has_extension = word.rsplit_once('.').is_some_and(|(_, last)| {
-        !last.is_empty() && last.len() <= 5 && last.bytes().all(|byte| byte.is_ascii_lowercase())
+        (1..=LONGEST_EXTENSION).contains(&last.len())
+            && last.bytes().all(|byte| byte.is_ascii_lowercase())
     });
     // `CLM-0001/CLM-0002` is a list of ids, not a path.
     let is_path =
@@ -145,7 +183,7 @@ fn stands_alone(text: &str, start: usize, end: usize) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{ClaimId, replace_ids};
 
     #[test]
     fn ids_are_read_in_any_spelling() {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::fmt::{self, Display};
 use std::sync::OnceLock;
 
-use super::*;
+use super::{Catalog, Claim, ClaimId, EvidenceId, RecordId, Stamp, replace_ids};
 
 /// When a record was made, and its rank among its siblings from the same instant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,16 +33,15 @@ impl Identity {
 pub fn ranked<T: Copy + Eq + std::hash::Hash>(
     items: impl Iterator<Item = T>,
 ) -> impl Iterator<Item = (T, u32)> {
-    let (mut seen, alone) = (HashMap::new(), items.size_hint().1 == Some(1));
+    // Most claims have one item, and then the map need not allocate.
+    let alone = items.size_hint().1 == Some(1);
+    let mut seen = HashMap::new();
     items.map(move |item| {
-        (
-            item,
-            if alone {
-                0
-            } else {
-                *seen.entry(item).and_modify(|rank| *rank += 1).or_insert(0)
-            },
-        )
+        if alone {
+            return (item, 0);
+        }
+        let rank = seen.entry(item).and_modify(|rank| *rank += 1).or_insert(0);
+        (item, *rank)
     })
 }
 

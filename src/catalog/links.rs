@@ -2,52 +2,55 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::*;
+use super::{Catalog, Claim, ClaimId};
 
 impl Catalog {
     pub fn children(&self) -> HashMap<ClaimId, Vec<ClaimId>> {
         let mut children: HashMap<ClaimId, Vec<ClaimId>> = HashMap::new();
         for child in &self.claims {
-            child
-                .derived_from
-                .iter()
-                .for_each(|&parent| children.entry(parent).or_default().push(child.id));
+            for &parent in &child.derived_from {
+                children.entry(parent).or_default().push(child.id);
+            }
         }
         children
     }
 }
 
-/// The claims that are their own ancestors: what is left after links with a loose end are taken away, again and again.
+/// From one claim to another.
+type Link = (ClaimId, ClaimId);
+
+/// The claims that are their own ancestors: what is left when every loose end is taken away.
 pub fn on_cycles(claims: &[Claim]) -> HashSet<ClaimId> {
-    let mut links: Vec<(ClaimId, ClaimId)> = claims
+    let upward: Vec<Link> = claims
         .iter()
         .flat_map(|claim| claim.derived_from.iter().map(|&parent| (claim.id, parent)))
         .collect();
-    for _direction in 0..2 {
-        let (mut outgoing, mut incoming) = (
-            HashMap::<ClaimId, usize>::new(),
-            HashMap::<ClaimId, Vec<ClaimId>>::new(),
-        );
-        for &(from, to) in &links {
-            *outgoing.entry(from).or_default() += 1;
-            incoming.entry(to).or_default().push(from);
-        }
-        let mut loose: Vec<ClaimId> = incoming
-            .keys()
-            .filter(|id| !outgoing.contains_key(id))
-            .copied()
-            .collect();
-        while let Some(id) = loose.pop() {
-            for from in incoming.remove(&id).unwrap_or_default() {
-                let left = outgoing.entry(from).or_default();
-                *left -= 1;
-                loose.extend((*left == 0).then_some(from));
+    let downward = prune_and_reverse(&upward);
+    let cyclic = prune_and_reverse(&downward);
+    cyclic.into_iter().map(|(from, _)| from).collect()
+}
+
+/// Drops each link that leads only to dead ends, and turns the others round.
+fn prune_and_reverse(links: &[Link]) -> Vec<Link> {
+    let mut outgoing: HashMap<ClaimId, usize> = HashMap::new();
+    let mut incoming: HashMap<ClaimId, Vec<ClaimId>> = HashMap::new();
+    for &(from, to) in links {
+        *outgoing.entry(from).or_default() += 1;
+        incoming.entry(to).or_default().push(from);
+    }
+    let mut dead_ends: Vec<ClaimId> = incoming.keys().copied().collect();
+    dead_ends.retain(|id| !outgoing.contains_key(id));
+    while let Some(id) = dead_ends.pop() {
+        for from in incoming.remove(&id).unwrap_or_default() {
+            let left = outgoing.entry(from).or_default();
+            *left -= 1;
+            if *left == 0 {
+                dead_ends.push(from);
             }
         }
-        links = incoming
-            .into_iter()
-            .flat_map(|(to, froms)| froms.into_iter().map(move |from| (to, from)))
-            .collect();
     }
-    links.into_iter().map(|(from, _)| from).collect()
+    incoming
+        .into_iter()
+        .flat_map(|(to, froms)| froms.into_iter().map(move |from| (to, from)))
+        .collect()
 }

@@ -7,7 +7,10 @@ use std::ops::Not;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::*;
+use super::{
+    Anchor, Claim, ClaimId, ClaimKind, Evidence, EvidenceId, EvidenceKind, Ext, FileAnchor, Level,
+    Lines, Method, Ruling, Seal, Stamp, Stance, State, Verdict,
+};
 
 pub fn counter(name: &str, version: u32, value: u32) -> impl Serialize {
     (name, version, value)
@@ -63,37 +66,39 @@ pub fn verdict(claim: &Claim, index: usize) -> impl Serialize {
     )
 }
 
+#[derive(Serialize)]
+struct StatusFields<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    retired_at: Option<Stamp>,
+    state: State,
+}
+
+#[derive(Serialize)]
+struct ClaimFields<'a> {
+    artifacts: &'a [String],
+    created_at: Stamp,
+    derived_from: &'a [ClaimId],
+    id: ClaimId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    integrity_level: Option<u8>,
+    kind: ClaimKind,
+    level: Level,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source_anchor: Option<FileFields<'a>>,
+    statement: &'a str,
+    status: StatusFields<'a>,
+    tags: &'a [String],
+    updated_at: Stamp,
+    verification_method: Method,
+}
+
 pub fn claim(claim: &Claim) -> impl Serialize {
-    #[derive(Serialize)]
-    struct StatusFields<'a> {
-        #[serde(skip_serializing_if = "Option::is_none")]
-        reason: Option<&'a str>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        retired_at: Option<Stamp>,
-        state: State,
-    }
-    #[derive(Serialize)]
-    struct Fields<'a> {
-        artifacts: &'a [String],
-        created_at: Stamp,
-        derived_from: &'a [ClaimId],
-        id: ClaimId,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        integrity_level: Option<u8>,
-        kind: ClaimKind,
-        level: Level,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        source: Option<&'a str>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        source_anchor: Option<FileFields<'a>>,
-        statement: &'a str,
-        status: StatusFields<'a>,
-        tags: &'a [String],
-        updated_at: Stamp,
-        verification_method: Method,
-    }
     let retired = !claim.is_active();
-    let fields = Fields {
+    let fields = ClaimFields {
         artifacts: &claim.artifacts,
         created_at: claim.created_at,
         derived_from: &claim.derived_from,

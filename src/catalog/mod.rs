@@ -20,11 +20,13 @@ mod vocabulary;
 pub use edits::{EDITS, Edits, SOURCE_FINGERPRINT};
 pub use ext::{Ext, Key, MAC};
 pub use file::CatalogFile;
-pub use id::{ClaimId, EvidenceId, RecordId, replace_ids};
+pub use id::{ClaimId, EvidenceId, RecordId, ids_in, replace_ids, without_ids};
 pub use identity::{Identities, Identity, ranked};
 pub use links::on_cycles;
 pub use message::Sorted;
-pub use record::*;
+pub use record::{
+    Anchor, Catalog, Claim, Evidence, FileAnchor, Lines, Place, Seal, SearchAnchor, Status, Verdict,
+};
 pub use rules::{NewEvidence, NewVerdict, clean, keep_first};
 pub use seal::{Fault, Problem, Sealer, Subject};
 pub use stamp::Stamp;
@@ -42,6 +44,8 @@ use crate::error::{Code, Result};
 
 const VERSION: u32 = 2;
 const INTEGRITY_LEVELS: std::ops::RangeInclusive<u8> = 1..=4;
+/// From this level up, a false claim does serious harm.
+const CRITICAL_LEVEL: u8 = 3;
 
 impl Default for Catalog {
     fn default() -> Self {
@@ -102,7 +106,7 @@ impl Claim {
 
     /// Integrity levels 3 and 4, for which any change to the evidence needs a person's look.
     pub fn is_critical(&self) -> bool {
-        self.integrity_level >= Some(3)
+        self.integrity_level >= Some(CRITICAL_LEVEL)
     }
 
     pub fn item(&self, id: EvidenceId) -> Option<&Evidence> {

@@ -7,7 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::unknown::keep_unknown;
-use super::*;
+use super::{
+    ClaimId, ClaimKind, EvidenceId, EvidenceKind, Ext, Level, Method, Origin, Ruling, Stamp,
+    Stance, State, Unknown,
+};
 
 keep_unknown!(
     Catalog,

@@ -3,9 +3,14 @@
 use std::collections::HashSet;
 
 use super::standing::Judged;
-use super::*;
+use super::{
+    Anchor, Catalog, Claim, ClaimId, ClaimKind, Evidence, EvidenceId, EvidenceKind, Ext,
+    INTEGRITY_LEVELS, Identities, JUDGED, Level, Method, Ruling, SUPERSEDES, Stamp, Stance, State,
+    Status, Unknown, Verdict, on_cycles,
+};
 use crate::error::{Code, Result};
 
+/// Room for any prose, but not for a pasted log, which every command would then have to read.
 pub const MAX_TEXT_BYTES: usize = 64 << 10;
 
 /// Evidence before it has an id and a time.
@@ -27,6 +32,7 @@ pub struct NewVerdict {
     pub cites: Vec<EvidenceId>,
 }
 
+/// Trims a text for a record. `what` names it in errors.
 pub fn clean(what: &str, text: &str) -> Result<String> {
     let text = text.trim();
     if text.is_empty() {
@@ -48,6 +54,7 @@ pub fn clean(what: &str, text: &str) -> Result<String> {
     }
 }
 
+/// Removes repeats, and keeps the order.
 pub fn keep_first<T: Clone + Eq + std::hash::Hash>(items: &mut Vec<T>) {
     let mut seen = HashSet::new();
     items.retain(|item| seen.insert(item.clone()));
@@ -98,16 +105,13 @@ impl Claim {
 
     fn tidy(&mut self) -> Result<()> {
         self.statement = clean("statement", &self.statement)?;
-        self.source = self
-            .source
-            .as_deref()
-            .map(|source| clean("source", source))
-            .transpose()?;
+        if let Some(source) = &mut self.source {
+            *source = clean("source", source)?;
+        }
         for (what, list) in [("tag", &mut self.tags), ("artifact", &mut self.artifacts)] {
-            *list = list
-                .iter()
-                .map(|text| clean(what, text))
-                .collect::<Result<_>>()?;
+            for text in list.iter_mut() {
+                *text = clean(what, text)?;
+            }
             keep_first(list);
         }
         keep_first(&mut self.derived_from);
@@ -146,6 +150,27 @@ impl Claim {
             None => Ok(position),
         }
     }
+
+    /// A verdict may cite only standing evidence, and some of that must point its way.
+    fn check_citations(&self, ruling: Ruling, cited: &[EvidenceId]) -> Result<()> {
+        let mut stances = Vec::new();
+        for &id in cited {
+            stances.push(self.evidence[self.standing_position(id)?].stance);
+        }
+        let needed = match ruling {
+            Ruling::Supported => Stance::Supports,
+            Ruling::Refuted => Stance::Refutes,
+            Ruling::NotEnoughInfo => return Ok(()),
+        };
+        if stances.contains(&needed) {
+            return Ok(());
+        }
+        let id = self.id;
+        Err(Code::Refused.error(
+            format!("a verdict of {ruling} must cite evidence that {needed} {id}"),
+            format!("Attach some first: git claims attach {id} PATH:A-B --stance {needed}"),
+        ))
+    }
 }
 
 impl Catalog {
@@ -164,16 +189,24 @@ impl Catalog {
         Ok(&mut self.claims[position])
     }
 
+    fn check_parent(&self, parent: ClaimId) -> Result<()> {
+        match self.active(parent) {
+            Ok(_) => Ok(()),
+            Err(error) => Err(error.within("cannot use that parent")),
+        }
+    }
+
     /// Appends drafts in order, so that a later one can have an earlier one as its parent.
     pub fn add_claims(&mut self, drafts: impl IntoIterator<Item = Claim>) -> Result<Vec<ClaimId>> {
         let mut taken: HashSet<Stamp> = self.claims.iter().map(|claim| claim.created_at).collect();
         let mut at = Stamp::now();
-        let mut add = |mut claim: Claim| {
+        let mut ids = Vec::new();
+        for mut claim in drafts {
             claim.tidy()?;
             for &parent in &claim.derived_from {
-                self.active(parent)
-                    .map_err(|error| error.within("cannot use that parent"))?;
+                self.check_parent(parent)?;
             }
+            // A claim is known by its time, so no two may share one.
             at = at.max(Stamp::now()).first_free(|at| taken.contains(&at));
             taken.insert(at);
             let id = ClaimId(advance(&mut self.next_claim_seq)?);
@@ -183,9 +216,9 @@ impl Catalog {
                 updated_at: at,
                 ..claim
             });
-            Ok(id)
-        };
-        drafts.into_iter().map(&mut add).collect()
+            ids.push(id);
+        }
+        Ok(ids)
     }
 
     /// Changes a claim's own fields, and says whether anything differs afterwards.
@@ -207,20 +240,20 @@ impl Catalog {
         Ok(changed)
     }
 
-    /// Like `edit`, but the caller looks for cycles, once for a whole batch. A claim that `is_new` logs no edit.
+    /// Like `edit`, but the caller looks for cycles, once for a whole batch.
+    ///
+    /// A claim that `is_new` logs no edit.
     pub fn replace_fields(&mut self, mut new: Claim, is_new: bool) -> Result<bool> {
         new.tidy()?;
         if new == *self.claim(new.id)? {
             return Ok(false);
         }
-        let (id, old) = (new.id, self.active(new.id)?);
-        for &parent in new
-            .derived_from
-            .iter()
-            .filter(|parent| !old.derived_from.contains(parent))
-        {
-            self.active(parent)
-                .map_err(|error| error.within("cannot use that parent"))?;
+        let id = new.id;
+        let old = self.active(id)?;
+        for parent in &new.derived_from {
+            if !old.derived_from.contains(parent) {
+                self.check_parent(*parent)?;
+            }
         }
         if !is_new {
             let at = new.touch();
@@ -238,89 +271,50 @@ impl Catalog {
         Ok(())
     }
 
-    pub fn attach(&mut self, id: ClaimId, new: NewEvidence) -> Result<&Evidence> {
-        let NewEvidence {
-            kind,
-            locator,
-            summary,
-            stance,
-            anchor,
-            mut ext,
-            supersedes,
-        } = new;
+    pub fn attach(&mut self, id: ClaimId, mut new: NewEvidence) -> Result<&Evidence> {
         let claim = self.active(id)?;
-        if let Some(old) = supersedes {
-            let position = claim.standing_position(old)?;
-            ext.set(
-                SUPERSEDES,
-                &claim.evidence_identities()[position].to_string(),
-            );
+        if let Some(old) = new.supersedes {
+            let identity = claim.evidence_identities()[claim.standing_position(old)?];
+            new.ext.set(SUPERSEDES, &identity.to_string());
         }
-        let (locator, summary) = (clean("locator", &locator)?, clean("summary", &summary)?);
+        let locator = clean("locator", &new.locator)?;
+        let summary = clean("summary", &new.summary)?;
         let number = advance(&mut self.next_evidence_seq)?;
         let claim = self.active_mut(id)?;
-        let recorded_at = claim.touch();
-        let (id, seal, unknown) = (EvidenceId(number), None, Unknown::default());
-        Ok(claim.evidence.push_mut(Evidence {
-            id,
-            kind,
+        let item = Evidence {
+            id: EvidenceId(number),
+            kind: new.kind,
             locator,
             summary,
-            stance,
-            anchor,
-            recorded_at,
-            seal,
-            ext,
-            unknown,
-        }))
+            stance: new.stance,
+            anchor: new.anchor,
+            recorded_at: claim.touch(),
+            seal: None,
+            ext: new.ext,
+            unknown: Unknown::default(),
+        };
+        Ok(claim.evidence.push_mut(item))
     }
 
-    pub fn judge(&mut self, id: ClaimId, new: NewVerdict) -> Result<()> {
-        let NewVerdict {
-            ruling,
-            rationale,
-            auditor,
-            cites: mut evidence_ids,
-        } = new;
-        let claim = self.active(id)?;
-        keep_first(&mut evidence_ids);
-        let mut backed = ruling == Ruling::NotEnoughInfo;
-        for &cited in &evidence_ids {
-            backed |= claim.evidence[claim.standing_position(cited)?]
-                .stance
-                .ruling()
-                == ruling;
-        }
-        if !backed {
-            let stance = if ruling == Ruling::Supported {
-                Stance::Supports
-            } else {
-                Stance::Refutes
-            };
-            return Err(Code::Refused.error(
-                format!("a verdict of {ruling} must cite evidence that {stance} {id}"),
-                format!("Attach some first: git claims attach {id} PATH:A-B --stance {stance}"),
-            ));
-        }
-        let (rationale, auditor) = (clean("rationale", &rationale)?, clean("auditor", &auditor)?);
+    pub fn judge(&mut self, id: ClaimId, mut new: NewVerdict) -> Result<()> {
+        keep_first(&mut new.cites);
+        self.active(id)?.check_citations(new.ruling, &new.cites)?;
+        let rationale = clean("rationale", &new.rationale)?;
+        let auditor = clean("auditor", &new.auditor)?;
         let recorded_at = self.active_mut(id)?.touch();
+        let judged = Judged::new(self.claim(id)?, &Identities::new(self), recorded_at);
         let mut ext = Ext::default();
-        ext.set(
-            JUDGED,
-            &Judged::new(self.claim(id)?, &Identities::new(self), recorded_at),
-        );
-        let (seal, unknown) = (None, Unknown::default());
-        let verdict = Verdict {
-            verdict: ruling,
+        ext.set(JUDGED, &judged);
+        self.active_mut(id)?.verdicts.push(Verdict {
+            verdict: new.ruling,
             rationale,
             auditor,
-            evidence_ids,
+            evidence_ids: new.cites,
             recorded_at,
-            seal,
+            seal: None,
             ext,
-            unknown,
-        };
-        self.active_mut(id)?.verdicts.push(verdict);
+            unknown: Unknown::default(),
+        });
         Ok(())
     }
 }

@@ -4,12 +4,14 @@ use std::fmt::{self, Display};
 use std::sync::LazyLock;
 
 use hmac::{Hmac, KeyInit, Mac};
-use rayon::prelude::*;
+use rayon::iter::{
+    IndexedParallelIterator, IntoParallelRefIterator, IntoParallelRefMutIterator, ParallelExtend,
+    ParallelIterator,
+};
 use serde::Serialize;
 use sha2::Sha256;
 
-use super::ext::MAC;
-use super::*;
+use super::{Catalog, Claim, ClaimId, EvidenceId, Ext, MAC, Origin, Seal, Stamp, VERSION, message};
 use crate::error::{Code, Result};
 
 /// Published with the format. A seal shows a careless edit; it does not stop a determined one.
@@ -18,26 +20,30 @@ const RECORD_TAG: &[u8] = b"claims-mcp seal v1\0";
 const EXT_TAG: &[u8] = b"git-claims ext v1\0";
 const CLAIM_COUNTER: &str = "next_claim_seq";
 const EVIDENCE_COUNTER: &str = "next_evidence_seq";
+/// Nearly every message fits, so its buffer is allocated once.
+const USUAL_MESSAGE_BYTES: usize = 1024;
 
 fn mac(tag: &[u8], message: &impl Serialize) -> String {
     static KEYED: LazyLock<Hmac<Sha256>> = LazyLock::new(|| {
         Hmac::new_from_slice(&hex::decode(KEY).expect("the key is hex"))
             .expect("HMAC takes a key of any length")
     });
-    let mut input = Vec::with_capacity(1024);
+    let mut input = Vec::with_capacity(USUAL_MESSAGE_BYTES);
     input.extend_from_slice(tag);
     serde_json::to_writer(&mut input, message).expect("messages are plain data");
+    let mac = KEYED.clone().chain_update(&input).finalize().into_bytes();
+    // `hex::encode` builds its string a character at a time, and this runs for every record.
     let mut digits = [0; 64];
-    hex::encode_to_slice(
-        KEYED.clone().chain_update(&input).finalize().into_bytes(),
-        &mut digits,
-    )
-    .expect("SHA-256 has 64 hex digits");
+    hex::encode_to_slice(mac, &mut digits).expect("SHA-256 has 64 hex digits");
     String::from_utf8(digits.into()).expect("hex digits are ASCII")
 }
 
 fn record_mac(by: Origin, message: &impl Serialize) -> String {
     mac(RECORD_TAG, &(by, message))
+}
+
+fn ext_mac(seal: &Seal, ext: &Ext) -> String {
+    mac(EXT_TAG, &message::ext(seal, ext))
 }
 
 /// A part of the catalog that has a seal.
@@ -117,11 +123,7 @@ fn check(
         None if ext.has(MAC) => Fault::BadExt,
         None => Fault::Unsealed,
         Some(seal) if seal.mac != record_mac(seal.by, message) => Fault::BadSeal,
-        Some(seal)
-            if !ext.is_empty() && ext.get(MAC) != Some(mac(EXT_TAG, &message::ext(seal, ext))) =>
-        {
-            Fault::BadExt
-        }
+        Some(seal) if !ext.is_empty() && ext.get(MAC) != Some(ext_mac(seal, ext)) => Fault::BadExt,
         Some(_) => return None,
     };
     Some(Problem { subject, fault })
@@ -152,10 +154,11 @@ impl Sealer {
     }
 }
 
+/// Puts a seal on a record, and ties the record's `ext` to it.
 fn affix(new: Seal, seal: &mut Option<Seal>, ext: &mut Ext) {
     ext.remove(MAC);
     if !ext.is_empty() {
-        let mac = mac(EXT_TAG, &message::ext(&new, ext));
+        let mac = ext_mac(&new, ext);
         ext.set(MAC, &mac);
     }
     *seal = Some(new);
@@ -163,33 +166,38 @@ fn affix(new: Seal, seal: &mut Option<Seal>, ext: &mut Ext) {
 
 impl Claim {
     pub fn problems(&self) -> Vec<Problem> {
-        let evidence = self.evidence.iter().map(|item| {
+        let mut problems = Vec::new();
+        for item in &self.evidence {
             let subject = Subject::Evidence(self.id, item.id);
-            check(
-                subject,
-                item.seal.as_ref(),
-                &item.ext,
-                &message::evidence(self.id, item),
-            )
-        });
-        let verdicts = self.verdicts.iter().enumerate().map(|(index, verdict)| {
+            let message = message::evidence(self.id, item);
+            problems.extend(check(subject, item.seal.as_ref(), &item.ext, &message));
+        }
+        for (index, verdict) in self.verdicts.iter().enumerate() {
             let subject = Subject::Verdict(self.id, index);
-            check(
+            let message = message::verdict(self, index);
+            problems.extend(check(
                 subject,
                 verdict.seal.as_ref(),
                 &verdict.ext,
-                &message::verdict(self, index),
-            )
-        });
-        let own = check(
-            Subject::Claim(self.id),
-            self.seal.as_ref(),
-            &self.ext,
-            &message::claim(self),
-        );
-        evidence.chain(verdicts).chain([own]).flatten().collect()
+                &message,
+            ));
+        }
+        let subject = Subject::Claim(self.id);
+        let message = message::claim(self);
+        problems.extend(check(subject, self.seal.as_ref(), &self.ext, &message));
+        problems
     }
 
+    fn seals(&self) -> usize {
+        let evidence = self.evidence.iter().filter(|item| item.seal.is_some());
+        let verdicts = self
+            .verdicts
+            .iter()
+            .filter(|verdict| verdict.seal.is_some());
+        evidence.count() + verdicts.count() + usize::from(self.seal.is_some())
+    }
+
+    /// In this order, because each verdict's seal covers the one before, and the claim's the last.
     fn reseal(&mut self, sealer: Sealer) {
         for item in &mut self.evidence {
             let seal = sealer.seal(item.seal.as_ref(), &message::evidence(self.id, item));
@@ -217,8 +225,17 @@ impl Catalog {
                 fault: Fault::OldVersion,
             }];
         }
-        let unused =
-            self.claims.is_empty() && self.next_claim_seq == 1 && self.next_evidence_seq == 1;
+        let mut problems = self.counter_problems();
+        problems.par_extend(self.claims.par_iter().flat_map_iter(Claim::problems));
+        problems.extend(self.gaps());
+        problems
+    }
+
+    fn counter_problems(&self) -> Vec<Problem> {
+        // A catalog that was never written to needs no seals.
+        if self.claims.is_empty() && self.next_claim_seq == 1 && self.next_evidence_seq == 1 {
+            return Vec::new();
+        }
         let counter = |name, value, seal: &Option<Seal>| {
             let message = message::counter(name, VERSION, value);
             check(
@@ -227,34 +244,35 @@ impl Catalog {
                 &Ext::default(),
                 &message,
             )
-            .filter(|_| !unused)
         };
-        let mut problems = Vec::new();
-        problems.extend(counter(
+        let claims = counter(
             CLAIM_COUNTER,
             self.next_claim_seq,
             &self.next_claim_seq_seal,
-        ));
-        problems.extend(counter(
+        );
+        let evidence = counter(
             EVIDENCE_COUNTER,
             self.next_evidence_seq,
             &self.next_evidence_seq_seal,
-        ));
-        problems.par_extend(self.claims.par_iter().flat_map_iter(Claim::problems));
-        problems.extend(self.gaps());
-        problems
+        );
+        claims.into_iter().chain(evidence).collect()
     }
 
-    fn gaps(&self) -> impl Iterator<Item = Problem> {
+    /// Claims are numbered from 1 and never removed, so a gap shows a deletion.
+    fn gaps(&self) -> Vec<Problem> {
+        let mut gaps = Vec::new();
+        let mut expected = 1;
         let present = self.claims.iter().map(|claim| claim.id.0);
-        let expected = std::iter::once(1).chain(present.clone().map(|id| id.saturating_add(1)));
-        expected
-            .zip(present.chain([self.next_claim_seq]))
-            .filter(|(expected, found)| expected < found)
-            .map(|(expected, found)| Problem {
-                subject: Subject::Claim(ClaimId(expected)),
-                fault: Fault::Deleted(ClaimId(found)),
-            })
+        for found in present.chain([self.next_claim_seq]) {
+            if expected < found {
+                gaps.push(Problem {
+                    subject: Subject::Claim(ClaimId(expected)),
+                    fault: Fault::Deleted(ClaimId(found)),
+                });
+            }
+            expected = found.saturating_add(1);
+        }
+        gaps
     }
 
     /// Seals whatever the catalog holds, so everything in it must be verified or newly made.
@@ -294,19 +312,9 @@ impl Catalog {
     }
 
     pub fn seals(&self) -> usize {
-        let of_claim = |claim: &Claim| {
-            let evidence = claim.evidence.iter().map(|item| &item.seal);
-            evidence
-                .chain(claim.verdicts.iter().map(|verdict| &verdict.seal))
-                .chain([&claim.seal])
-                .flatten()
-                .count()
-        };
-        let counters = [&self.next_claim_seq_seal, &self.next_evidence_seq_seal]
-            .into_iter()
-            .flatten()
-            .count();
-        counters + self.claims.iter().map(of_claim).sum::<usize>()
+        let counters = [&self.next_claim_seq_seal, &self.next_evidence_seq_seal];
+        let in_claims: usize = self.claims.iter().map(Claim::seals).sum();
+        counters.into_iter().flatten().count() + in_claims
     }
 
     /// Seals the records that have no seal, and returns how many there were.

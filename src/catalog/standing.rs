@@ -6,7 +6,7 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::*;
+use super::{Claim, ClaimId, Evidence, EvidenceId, Identities, Key, Stamp, Verdict};
 
 /// On evidence: the identity of the item that it replaces, which is on the same claim.
 pub const SUPERSEDES: Key<String> = Key::new("supersedes");
@@ -36,22 +36,19 @@ pub struct Judged {
     /// The digest of each parent's statement, by the parent's identity.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     parents: BTreeMap<String, String>,
-    /// How many evidence items the claim had. Unlike a time, this also reveals items that a merge brought.
+    /// How many evidence items the claim had. Unlike a time, it reveals those that a merge brings.
     evidence: usize,
 }
 
 impl Judged {
     pub fn new(claim: &Claim, identities: &Identities, at: Stamp) -> Self {
         let digest = |claim: &Claim| {
-            hex::encode(Sha256::digest(
-                identities.portable(&claim.statement, at).as_bytes(),
-            ))
+            let statement = identities.portable(&claim.statement, at);
+            hex::encode(Sha256::digest(statement.as_bytes()))
         };
         let parent = |&id| {
-            Some((
-                identities.claim(id)?.to_string(),
-                digest(identities.catalog().get(id)?),
-            ))
+            let name = identities.claim(id)?.to_string();
+            Some((name, digest(identities.catalog().get(id)?)))
         };
         Self {
             statement: digest(claim),
@@ -89,29 +86,26 @@ impl Display for Staleness {
 impl Claim {
     /// Each superseded item, with the item that took its place.
     pub fn successors(&self) -> HashMap<EvidenceId, &Evidence> {
-        let mut newer: HashMap<String, &Evidence> = self
-            .evidence
-            .iter()
-            .filter_map(|item| Some((item.ext.get(SUPERSEDES)?, item)))
-            .collect();
-        // Two branches may each have run a test. Only its last result stands.
-        let (mut successors, mut last_results) = (HashMap::new(), HashMap::new());
-        for (item, result) in self
-            .evidence
-            .iter()
-            .filter_map(|item| Some((item, item.ext.get(RESULT)?)))
-        {
-            successors.extend(
-                last_results
-                    .insert(result.test, item.id)
-                    .map(|older| (older, item)),
-            );
+        let mut successors = HashMap::new();
+        let mut superseding: HashMap<String, &Evidence> = HashMap::new();
+        let mut last_results = HashMap::new();
+        for item in &self.evidence {
+            if let Some(identity) = item.ext.get(SUPERSEDES) {
+                superseding.insert(identity, item);
+            }
+            // Two branches may each have run a test. Only its last result stands.
+            if let Some(result) = item.ext.get(RESULT)
+                && let Some(older) = last_results.insert(result.test, item.id)
+            {
+                successors.insert(older, item);
+            }
         }
-        if !newer.is_empty() {
-            let items = self.evidence.iter().zip(self.evidence_identities());
-            successors.extend(items.filter_map(|(item, identity)| {
-                Some((item.id, newer.remove(&identity.to_string())?))
-            }));
+        if !superseding.is_empty() {
+            for (item, identity) in self.evidence.iter().zip(self.evidence_identities()) {
+                if let Some(newer) = superseding.remove(&identity.to_string()) {
+                    successors.insert(item.id, newer);
+                }
+            }
         }
         successors
     }
@@ -124,7 +118,7 @@ impl Claim {
             .filter(move |item| !successors.contains_key(&item.id) && !item.ext.has(WITHDRAWAL))
     }
 
-    /// Why the current verdict is stale. `fails` says whether an item's anchor has stopped holding.
+    /// Why the current verdict is stale. `fails` says whether an item no longer holds.
     pub fn staleness(
         &self,
         identities: &Identities,
@@ -142,37 +136,42 @@ impl Claim {
                 reasons.push(Staleness::EvidenceFails { evidence });
             }
         }
+        reasons.extend(self.changes_since(verdict, identities));
+        reasons
+    }
 
+    /// Goes by what the verdict noted of the claim. One from claims-mcp has only its time to go by.
+    fn changes_since(&self, verdict: &Verdict, identities: &Identities) -> Vec<Staleness> {
         let at = verdict.recorded_at;
-        let digests = verdict
-            .ext
-            .get(JUDGED)
-            .map(|then| (then, Judged::new(self, identities, at)));
-        let reworded_since =
-            |claim: &Claim| claim.reworded_at().is_some_and(|reworded| reworded > at);
-        let (added, reworded) = match &digests {
-            Some((then, now)) => (
-                now.evidence > then.evidence,
-                now.statement != then.statement,
-            ),
-            None => (
-                self.evidence.iter().any(|item| item.recorded_at > at),
-                reworded_since(self),
-            ),
+        let then = verdict.ext.get(JUDGED);
+        let digests = then.map(|then| (then, Judged::new(self, identities, at)));
+        let reworded_since = |claim: &Claim| claim.reworded_at() > Some(at);
+        let mut changes = Vec::new();
+
+        let added = match &digests {
+            Some((then, now)) => now.evidence > then.evidence,
+            None => self.evidence.iter().any(|item| item.recorded_at > at),
         };
-        reasons.extend(added.then_some(Staleness::EvidenceAdded));
-        reasons.extend(reworded.then_some(Staleness::Reworded));
+        if added {
+            changes.push(Staleness::EvidenceAdded);
+        }
+        let reworded = match &digests {
+            Some((then, now)) => now.statement != then.statement,
+            None => reworded_since(self),
+        };
+        if reworded {
+            changes.push(Staleness::Reworded);
+        }
         for &parent in &self.derived_from {
             let by_digest = digests.as_ref().and_then(|(then, now)| {
                 let name = identities.claim(parent)?.to_string();
                 Some(then.parents.get(&name)? != now.parents.get(&name)?)
             });
-            if by_digest
-                .unwrap_or_else(|| identities.catalog().get(parent).is_some_and(reworded_since))
-            {
-                reasons.push(Staleness::ParentReworded { parent });
+            let by_time = || identities.catalog().get(parent).is_some_and(reworded_since);
+            if by_digest.unwrap_or_else(by_time) {
+                changes.push(Staleness::ParentReworded { parent });
             }
         }
-        reasons
+        changes
     }
 }

@@ -1,6 +1,6 @@
 //! The design and size of a study that serves as evidence.
 
-use super::*;
+use super::{Ext, Key, vocabulary};
 use crate::error::{Code, Result};
 
 vocabulary! {
@@ -17,6 +17,8 @@ vocabulary! {
 
 const TIER: Key<Tier> = Key::new("tier");
 const SAMPLE_SIZE: Key<u64> = Key::new("sample_size");
+/// No study has more participants than there are people.
+const POSSIBLE_SIZES: std::ops::RangeInclusive<u64> = 1..=10_000_000_000;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Study {
@@ -26,7 +28,7 @@ pub struct Study {
 
 impl Study {
     pub fn new(tier: Option<Tier>, sample_size: Option<u64>) -> Result<Self> {
-        if let Some(size) = sample_size.filter(|size| !(1..=10_000_000_000).contains(size)) {
+        if let Some(size) = sample_size.filter(|size| !POSSIBLE_SIZES.contains(size)) {
             return Err(Code::BadInput.error(
                 format!("{size} is not a possible sample size"),
                 "Leave it out if it is not known.",
@@ -43,9 +45,11 @@ impl Study {
     }
 
     pub fn store(self, ext: &mut Ext) {
-        self.tier.iter().for_each(|tier| ext.set(TIER, tier));
-        self.sample_size
-            .iter()
-            .for_each(|size| ext.set(SAMPLE_SIZE, size));
+        if let Some(tier) = &self.tier {
+            ext.set(TIER, tier);
+        }
+        if let Some(size) = &self.sample_size {
+            ext.set(SAMPLE_SIZE, size);
+        }
     }
 }

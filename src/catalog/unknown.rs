@@ -8,7 +8,7 @@ use serde::de::{DeserializeSeed, Error, IntoDeserializer, MapAccess, Visitor};
 use serde::{Deserializer, Serialize, Serializer, forward_to_deserialize_any};
 use serde_json::value::RawValue;
 
-/// How deep the value of one property may nest.
+/// How deep the value of one property may nest: half of what serde_json reads by default.
 pub const MAX_NESTING: usize = 64;
 
 #[derive(Clone, Debug, Default)]
@@ -24,12 +24,14 @@ impl Unknown {
 
     /// Sets a property to this JSON, or removes it.
     pub fn set(&mut self, name: &str, json: Option<&str>) {
-        if self.get(name) != json {
-            self.0.retain(|(key, _)| key != name);
-            self.0.extend(
-                json.and_then(|json| RawValue::from_string(json.into()).ok())
-                    .map(|value| (name.into(), value)),
-            );
+        if self.get(name) == json {
+            return;
+        }
+        self.0.retain(|(key, _)| key != name);
+        if let Some(json) = json
+            && let Ok(value) = RawValue::from_string(json.into())
+        {
+            self.0.push((name.into(), value));
         }
     }
 }
@@ -158,11 +160,15 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Sieve<'_, A> {
 }
 
 fn nesting(json: &str) -> usize {
-    let (mut depth, mut deepest, mut in_string) = (0, 0, false);
+    let mut depth = 0;
+    let mut deepest = 0;
+    let mut in_string = false;
     let mut bytes = json.bytes();
     while let Some(byte) = bytes.next() {
         match byte {
-            b'\\' => drop(bytes.next()),
+            b'\\' => {
+                bytes.next();
+            }
             b'"' => in_string = !in_string,
             b'[' | b'{' if !in_string => depth += 1,
             b']' | b'}' if !in_string => depth -= 1,

@@ -10,23 +10,24 @@ pub trait Vocabulary: Copy + Send + Sync + 'static {
     fn read(typed: &str) -> Result<Self, String> {
         let fold = |word: &str| word.trim().to_lowercase().replace(['-', ' '], "_");
         let wanted = fold(typed);
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|value| fold(value.word()) == wanted)
-            .ok_or_else(|| {
-                let words = crate::text::joined(Self::ALL.iter().map(|value| value.word()), ", ");
-                format!("'{typed}' is not one of {words}")
-            })
+        if let Some(&value) = Self::ALL.iter().find(|value| fold(value.word()) == wanted) {
+            return Ok(value);
+        }
+        let words = crate::text::joined(Self::ALL.iter().map(|value| value.word()), ", ");
+        Err(format!("'{typed}' is not one of {words}"))
     }
 }
 
+/// Declares an enum whose variants are stored, shown and typed as the given words.
 macro_rules! vocabulary {
-    ($(#[$doc:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
-        $(#[$doc])*
+    (
+        $(#[$doc:meta])*
+        $name:ident { $($(#[$note:meta])* $variant:ident = $word:literal),+ $(,)? }
+    ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         #[allow(clippy::enum_variant_names, reason = "variants are named after their words")]
+        $(#[$doc])*
         pub enum $name {
             $($(#[$note])* #[serde(rename = $word)] $variant),+
         }
@@ -65,7 +66,13 @@ vocabulary! {
 
 vocabulary! {
     /// How much of the product a claim speaks of.
-    Level { System = "system", Software = "software", Component = "component", Unit = "unit", Artifact = "artifact" }
+    Level {
+        System = "system",
+        Software = "software",
+        Component = "component",
+        Unit = "unit",
+        Artifact = "artifact",
+    }
 }
 
 vocabulary! {
@@ -94,22 +101,36 @@ vocabulary! {
 
 vocabulary! {
     /// Which way the evidence points.
-    Stance { Supports = "supports", Refutes = "refutes", Neutral = "neutral" }
+    Stance {
+        Supports = "supports",
+        Refutes = "refutes",
+        Neutral = "neutral",
+    }
 }
 
 vocabulary! {
     /// What an auditor concluded.
-    Ruling { Supported = "supported", Refuted = "refuted", NotEnoughInfo = "not_enough_info" }
+    Ruling {
+        Supported = "supported",
+        Refuted = "refuted",
+        NotEnoughInfo = "not_enough_info",
+    }
 }
 
 vocabulary! {
     /// `server` for a record that a tool wrote, `adopt` for one that was sealed as found.
-    Origin { Server = "server", Adopt = "adopt" }
+    Origin {
+        Server = "server",
+        Adopt = "adopt",
+    }
 }
 
 vocabulary! {
     /// Whether a claim still applies.
-    State { Active = "active", Retired = "retired" }
+    State {
+        Active = "active",
+        Retired = "retired",
+    }
 }
 
 impl Stance {

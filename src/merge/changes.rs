@@ -1,11 +1,16 @@
 //! What happened between two versions of a catalog, in words.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use super::index::verdict_marks;
-use super::numbering::{renaming, rewrite};
-use super::*;
-use crate::catalog::{Evidence, REAFFIRMS, SOURCE_FINGERPRINT, WITHDRAWAL, vocabulary};
+use super::records::show_verdict;
+use super::renaming::{renaming, rewrite};
+use super::{Index, LossKind, losses};
+use crate::catalog::{
+    Catalog, Claim, ClaimId, Evidence, EvidenceId, REAFFIRMS, WITHDRAWAL, vocabulary,
+};
 use crate::text::joined;
 
 vocabulary! {
@@ -37,6 +42,18 @@ pub struct Change {
     pub silences: bool,
 }
 
+impl Change {
+    fn new(claim: &Claim, event: Event, text: String, silences: bool) -> Self {
+        Self {
+            claim: claim.id,
+            statement: claim.statement.clone(),
+            event,
+            text,
+            silences,
+        }
+    }
+}
+
 /// In order of claim, with what was lost last.
 pub fn changes(old: &Catalog, new: &Catalog) -> Vec<Change> {
     let (old_index, new_index) = rayon::join(|| Index::new(old), || Index::new(new));
@@ -48,112 +65,109 @@ pub fn changes(old: &Catalog, new: &Catalog) -> Vec<Change> {
             continue;
         }
         let mut before = before.cloned();
-        before
-            .iter_mut()
-            .for_each(|before| rewrite(before, &renaming));
-        changes.extend(
-            events(before.as_ref(), after)
-                .into_iter()
-                .map(|(event, text)| {
-                    let silences =
-                        before.is_some() && !matches!(event, Event::Edited | Event::Attached);
-                    Change {
-                        claim: after.id,
-                        statement: after.statement.clone(),
-                        event,
-                        text,
-                        silences,
-                    }
-                }),
-        );
+        if let Some(before) = &mut before {
+            rewrite(before, &renaming);
+        }
+        for (event, text) in events(before.as_ref(), after) {
+            // A new claim had no check that could fail.
+            let silences = before.is_some() && !matches!(event, Event::Edited | Event::Attached);
+            changes.push(Change::new(after, event, text, silences));
+        }
     }
     for loss in losses(old, new) {
-        let moved = loss.kind == LossKind::Moved;
-        let claim = new_index
-            .claim(new, loss.claim)
-            .or_else(|| old_index.claim(old, loss.claim));
-        changes.extend(claim.map(|claim| Change {
-            claim: claim.id,
-            statement: claim.statement.clone(),
-            event: if moved {
-                Event::Renumbered
-            } else {
-                Event::Lost
-            },
-            text: loss.to_string(),
-            silences: !moved,
-        }));
+        let claim = new_index.claim(new, loss.claim);
+        let Some(claim) = claim.or_else(|| old_index.claim(old, loss.claim)) else {
+            continue;
+        };
+        changes.push(match loss.kind {
+            LossKind::Moved => Change::new(claim, Event::Renumbered, loss.to_string(), false),
+            _ => Change::new(claim, Event::Lost, loss.to_string(), true),
+        });
     }
     changes.sort_by_key(|change| (change.event == Event::Lost, change.claim));
     changes
 }
 
-fn events(before: Option<&Claim>, after: &Claim) -> Vec<(Event, String)> {
-    let mut events = before.map_or_else(
-        || vec![(Event::Added, "added".into())],
-        |before| edits(before, after),
-    );
-    let replaced: HashMap<_, _> = after
-        .successors()
-        .into_iter()
-        .map(|(old, newer)| (newer.id, old))
-        .collect();
-    for Evidence {
-        id,
-        stance,
-        locator,
-        summary,
-        ext,
-        ..
-    } in &after.evidence
-    {
-        events.push(match replaced.get(id) {
-            _ if before.is_some_and(|before| before.item(*id).is_some()) => continue,
-            Some(old) if ext.has(WITHDRAWAL) => {
-                (Event::Withdrawn, format!("{old} withdrawn: {summary}"))
-            }
-            Some(old) if ext.has(REAFFIRMS) => (
-                Event::Reaffirmed,
-                format!("{old} reaffirmed as {id}: {summary}"),
-            ),
-            Some(old) => (
-                Event::Superseded,
-                format!("{old} superseded by {id} ({stance}): {locator}"),
-            ),
-            None => (
-                Event::Attached,
-                format!("{id} attached ({stance}): {locator}"),
-            ),
-        });
+/// An event, and the words for it.
+type Worded = (Event, String);
+
+fn events(before: Option<&Claim>, after: &Claim) -> Vec<Worded> {
+    let mut events = match before {
+        Some(before) => edits(before, after),
+        None => vec![(Event::Added, "added".into())],
+    };
+    let successors = after.successors().into_iter();
+    let replaced: HashMap<_, _> = successors.map(|(old, newer)| (newer.id, old)).collect();
+    for item in &after.evidence {
+        if before.is_none_or(|before| before.item(item.id).is_none()) {
+            events.push(arrival(item, replaced.get(&item.id).copied()));
+        }
     }
     let known = before.map(verdict_marks).unwrap_or_default();
-    for (verdict, _) in after
-        .verdicts
-        .iter()
-        .zip(verdict_marks(after))
-        .filter(|(_, mark)| !known.contains(mark))
-    {
-        events.push((
-            Event::Judged,
-            format!(
-                "judged {} by {}: {}",
-                verdict.verdict, verdict.auditor, verdict.rationale
-            ),
-        ));
+    for (verdict, mark) in after.verdicts.iter().zip(verdict_marks(after)) {
+        if !known.contains(&mark) {
+            events.push((Event::Judged, format!("judged {}", show_verdict(verdict))));
+        }
     }
     if !after.is_active() && before.is_none_or(Claim::is_active) {
-        events.push((
-            Event::Retired,
-            format!(
-                "retired: {}",
-                after.status.reason.as_deref().unwrap_or_default()
-            ),
-        ));
+        let reason = after.status.reason.as_deref().unwrap_or_default();
+        events.push((Event::Retired, format!("retired: {reason}")));
     }
     events
 }
 
-fn edits(before: &Claim, after: &Claim) -> Vec<(Event, String)> {
+fn arrival(item: &Evidence, replaced: Option<EvidenceId>) -> Worded {
+    let Evidence {
+        id,
+        stance,
+        locator,
+        summary,
+        ..
+    } = item;
+    let Some(old) = replaced else {
+        return (
+            Event::Attached,
+            format!("{id} attached ({stance}): {locator}"),
+        );
+    };
+    if item.ext.has(WITHDRAWAL) {
+        (Event::Withdrawn, format!("{old} withdrawn: {summary}"))
+    } else if item.ext.has(REAFFIRMS) {
+        (
+            Event::Reaffirmed,
+            format!("{old} reaffirmed as {id}: {summary}"),
+        )
+    } else {
+        (
+            Event::Superseded,
+            format!("{old} superseded by {id} ({stance}): {locator}"),
+        )
+    }
+}
+
+/// Words one field of a claim. An empty text means that it has no value.
+type Show = fn(&Claim) -> String;
+
+/// The fields whose change is a plain edit.
+const PLAIN_FIELDS: [(&str, Show); 7] = [
+    ("kind", |claim| claim.kind.to_string()),
+    ("level", |claim| claim.level.to_string()),
+    ("method", |claim| claim.verification_method.to_string()),
+    ("source", |claim| joined(&claim.source, "")),
+    ("parents", |claim| joined(&claim.derived_from, " ")),
+    ("artifacts", |claim| claim.artifacts.join(", ")),
+    ("tags", |claim| claim.tags.join(", ")),
+];
+
+/// `from OLD to NEW`, if they differ.
+fn difference(before: &Claim, after: &Claim, show: Show) -> Option<String> {
+    let or_none = |text: String| if text.is_empty() { "none".into() } else { text };
+    let old = or_none(show(before));
+    let new = or_none(show(after));
+    (old != new).then(|| format!("from {old} to {new}"))
+}
+
+fn edits(before: &Claim, after: &Claim) -> Vec<Worded> {
     let mut events = Vec::new();
     if before.statement != after.statement {
         events.push((
@@ -161,52 +175,38 @@ fn edits(before: &Claim, after: &Claim) -> Vec<(Event, String)> {
             format!("reworded from: {}", before.statement),
         ));
     }
-    let mut compare = |event, verb: &str, show: fn(&Claim) -> String| {
-        let [old, new] = [before, after].map(|claim| {
-            Some(show(claim))
-                .filter(|text| !text.is_empty())
-                .unwrap_or_else(|| "none".into())
-        });
-        events.extend((old != new).then(|| (event, format!("{verb} from {old} to {new}"))));
-    };
-    let (event, verb) = match after.integrity_level < before.integrity_level {
-        true => (Event::IntegrityLowered, "integrity level lowered"),
-        false => (Event::Edited, "integrity level raised"),
-    };
-    compare(event, verb, |claim| joined(claim.integrity_level, ""));
-    compare(Event::Edited, "kind changed", |claim| {
-        claim.kind.to_string()
-    });
-    compare(Event::Edited, "level changed", |claim| {
-        claim.level.to_string()
-    });
-    compare(Event::Edited, "method changed", |claim| {
-        claim.verification_method.to_string()
-    });
-    compare(Event::Edited, "source changed", |claim| {
-        joined(&claim.source, "")
-    });
-    compare(Event::Edited, "parents changed", |claim| {
-        joined(&claim.derived_from, " ")
-    });
-    compare(Event::Edited, "artifacts changed", |claim| {
-        claim.artifacts.join(", ")
-    });
-    compare(Event::Edited, "tags changed", |claim| claim.tags.join(", "));
-    if before.source_anchor != after.source_anchor
-        || before.ext.0.get(SOURCE_FINGERPRINT) != after.ext.0.get(SOURCE_FINGERPRINT)
-    {
-        events.push(match (&before.source_anchor, &after.source_anchor) {
-            (None, Some(anchor)) => (
-                Event::Edited,
-                format!("source anchored at {}", anchor.place()),
-            ),
-            (_, Some(anchor)) => (
-                Event::SourceChanged,
-                format!("source pinned again at {}", anchor.place()),
-            ),
-            (_, None) => (Event::SourceChanged, "source anchor removed".into()),
+    if let Some(change) = difference(before, after, |claim| joined(claim.integrity_level, "")) {
+        events.push(if after.integrity_level < before.integrity_level {
+            (
+                Event::IntegrityLowered,
+                format!("integrity level lowered {change}"),
+            )
+        } else {
+            (Event::Edited, format!("integrity level raised {change}"))
         });
     }
+    for (name, show) in PLAIN_FIELDS {
+        if let Some(change) = difference(before, after, show) {
+            events.push((Event::Edited, format!("{name} changed {change}")));
+        }
+    }
+    if before.source_anchor_differs(after) {
+        events.push(source_change(before, after));
+    }
     events
+}
+
+fn source_change(before: &Claim, after: &Claim) -> Worded {
+    let Some(anchor) = &after.source_anchor else {
+        return (Event::SourceChanged, "source anchor removed".into());
+    };
+    let place = anchor.place();
+    if before.source_anchor.is_none() {
+        (Event::Edited, format!("source anchored at {place}"))
+    } else {
+        (
+            Event::SourceChanged,
+            format!("source pinned again at {place}"),
+        )
+    }
 }

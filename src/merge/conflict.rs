@@ -9,12 +9,23 @@ use crate::catalog::{ClaimId, Identity, RecordId, Stamp, vocabulary};
 
 vocabulary! {
     /// As git names them. In a rebase, ours is the branch being rebased onto.
-    Side { Ours = "ours", Theirs = "theirs" }
+    Side {
+        Ours = "ours",
+        Theirs = "theirs",
+    }
 }
 
 impl Side {
     pub fn pick<T>(self, ours: T, theirs: T) -> T {
         if self == Self::Ours { ours } else { theirs }
+    }
+
+    /// This side's value, then the other's.
+    pub fn first<T>(self, ours: T, theirs: T) -> (T, T) {
+        match self {
+            Self::Ours => (ours, theirs),
+            Self::Theirs => (theirs, ours),
+        }
     }
 
     pub fn other(self) -> Self {
@@ -58,14 +69,20 @@ impl std::fmt::Display for Dispute {
         match self {
             Self::Field { field } => write!(f, "both sides changed its {field}"),
             Self::RetiredAndReworded => f.write_str(
-                "one side retired it and the other reworded it; it stays retired, with the wording that you choose",
+                "one side retired it and the other reworded it; \
+                 it stays retired, with the wording that you choose",
             ),
-            Self::Verdict => {
-                f.write_str("the new verdicts disagree; both are kept, and the one that you choose counts")
-            }
+            Self::Verdict => f.write_str(
+                "the new verdicts disagree; \
+                 both are kept, and the one that you choose counts",
+            ),
             Self::Cycle => f.write_str("with both sides' parents it would be its own ancestor"),
             Self::NotPicked { needs, .. } => {
-                write!(f, "this change needs their {needs}, which comes from a commit that was not picked")
+                write!(
+                    f,
+                    "this change needs their {needs}, \
+                 which comes from a commit that was not picked"
+                )
             }
         }
     }

@@ -1,16 +1,13 @@
 //! Repairs a catalog in which a merge of plain text gave two evidence items one id.
 
-use super::numbering::{remember, rewrite};
-use super::*;
-use crate::catalog::EvidenceId;
+use std::collections::HashSet;
+
+use super::renaming::{Renaming, remember, rewrite};
+use super::{Joined, Renumbered, Side};
+use crate::catalog::{Catalog, EvidenceId, RecordId, Sealer};
 
 /// Every seal in `catalog` must be good. Items that `published` has keep their id.
 pub fn separate_duplicates(mut catalog: Catalog, published: &Catalog) -> Joined {
-    let is_published = |claim: &Claim, id| {
-        published
-            .get(claim.id)
-            .is_some_and(|claim| claim.item(id).is_some())
-    };
     let mut taken: HashSet<EvidenceId> = published
         .claims
         .iter()
@@ -19,23 +16,23 @@ pub fn separate_duplicates(mut catalog: Catalog, published: &Catalog) -> Joined 
         .collect();
     let mut renumbered = Vec::new();
     for claim in &mut catalog.claims {
-        let mut renaming = HashMap::new();
-        for position in 0..claim.evidence.len() {
-            let old = claim.evidence[position].id;
-            if !is_published(claim, old) && !taken.insert(old) {
-                let (old, new) = (
-                    RecordId::Evidence(old),
-                    RecordId::Evidence(EvidenceId(catalog.next_evidence_seq)),
-                );
-                catalog.next_evidence_seq = catalog.next_evidence_seq.saturating_add(1);
-                remember(&mut claim.evidence[position].ext, old);
-                renaming.insert(old, new);
-                renumbered.push(Renumbered {
-                    side: Side::Theirs,
-                    old,
-                    new,
-                });
+        let twin = published.get(claim.id);
+        let mut renaming = Renaming::new();
+        for item in &mut claim.evidence {
+            let is_published = twin.is_some_and(|twin| twin.item(item.id).is_some());
+            if is_published || taken.insert(item.id) {
+                continue;
             }
+            let old = RecordId::Evidence(item.id);
+            let new = RecordId::Evidence(EvidenceId(catalog.next_evidence_seq));
+            catalog.next_evidence_seq = catalog.next_evidence_seq.saturating_add(1);
+            remember(&mut item.ext, old);
+            renaming.insert(old, new);
+            renumbered.push(Renumbered {
+                side: Side::Theirs,
+                old,
+                new,
+            });
         }
         rewrite(claim, &renaming);
     }

@@ -1,11 +1,14 @@
 //! What a catalog has lost since an earlier one. Recomputing seals hides none of it.
 
+use std::collections::HashMap;
 use std::fmt::{self, Display};
 
 use super::index::verdict_marks;
-use super::numbering::{renaming, rewrite};
-use super::*;
-use crate::catalog::{Ext, MAC, Stamp, vocabulary};
+use super::renaming::{is_phantom, renaming, rewrite};
+use super::{FORMERLY, Index, RecordKey};
+use crate::catalog::{
+    Catalog, Claim, Evidence, Ext, Identity, MAC, RecordId, Stamp, ids_in, vocabulary,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -16,7 +19,12 @@ pub enum Part {
 }
 
 vocabulary! {
-    LossKind { Deleted = "deleted", Altered = "altered", ExtAltered = "ext_altered", Moved = "moved" }
+    LossKind {
+        Deleted = "deleted",
+        Altered = "altered",
+        ExtAltered = "ext_altered",
+        Moved = "moved",
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -31,6 +39,17 @@ pub struct Loss {
 }
 
 impl Loss {
+    fn new(claim: Identity, id: RecordId, part: Part, kind: LossKind) -> Self {
+        Self {
+            claim,
+            part,
+            kind,
+            id,
+            new_id: None,
+            record: id.to_string(),
+        }
+    }
+
     pub fn is_of_same_record(&self, other: &Self) -> bool {
         (self.claim, self.part) == (other.claim, other.part)
     }
@@ -77,158 +96,165 @@ fn same_ext(a: &Ext, b: &Ext) -> bool {
     a.0.iter().filter(lasting).eq(b.0.iter().filter(lasting))
 }
 
+/// Whether a text that `was` is `now` the same but for its ids. `renamed` is how it should read.
+fn same_text(was: &str, renamed: &str, now: &str) -> bool {
+    // A mention of a record that is gone has no right id, and that loss is reported by itself.
+    now == renamed || (now == was && ids_in(renamed).into_iter().any(is_phantom))
+}
+
 pub fn losses(old: &Catalog, new: &Catalog) -> Vec<Loss> {
     let (old_index, new_index) = rayon::join(|| Index::new(old), || Index::new(new));
     let renaming = renaming(&old_index, &new_index);
     let keys: HashMap<RecordId, RecordKey> = old_index.records.iter().copied().collect();
     let mut losses = Vec::new();
     for before in &old.claims {
-        let own_id = RecordId::Claim(before.id);
-        let claim = keys[&own_id].claim();
-        let mut lose = |part, kind, id, new_id, record| {
-            losses.push(Loss {
-                claim,
-                part,
-                kind,
-                id,
-                new_id,
-                record,
-            })
-        };
+        let id = RecordId::Claim(before.id);
+        let claim = keys[&id].claim();
+        let loss = |part, kind| Loss::new(claim, id, part, kind);
         let Some(after) = new_index.claim(new, claim) else {
-            lose(
-                Part::Claim,
-                LossKind::Deleted,
-                own_id,
-                None,
-                own_id.to_string(),
-            );
+            losses.push(loss(Part::Claim, LossKind::Deleted));
             continue;
         };
         if after.id != before.id {
-            lose(
-                Part::Claim,
-                LossKind::Moved,
-                own_id,
-                Some(RecordId::Claim(after.id)),
-                own_id.to_string(),
-            );
+            let new_id = Some(RecordId::Claim(after.id));
+            losses.push(Loss {
+                new_id,
+                ..loss(Part::Claim, LossKind::Moved)
+            });
         } else if renaming.is_empty() && before == after {
             continue;
         }
         let mut expected = before.clone();
         rewrite(&mut expected, &renaming);
-        // A mention of a record that is gone has no right id any more, and the loss of that record is reported.
-        let same_text = |was: &str, renamed: &str, now: &str| {
-            now == renamed || (now == was && mentions_phantom(renamed))
+        let comparison = Comparison {
+            claim,
+            before,
+            expected,
+            after,
         };
-
-        for (was, renamed) in before.evidence.iter().zip(&expected.evidence) {
-            let id = RecordId::Evidence(was.id);
-            let mut lose = |kind| {
-                lose(
-                    Part::Evidence(keys[&id]),
-                    kind,
-                    id,
-                    Some(RecordId::Evidence(renamed.id)),
-                    id.to_string(),
-                )
-            };
-            match after.item(renamed.id) {
-                None if after
-                    .evidence
-                    .iter()
-                    .any(|item| item.recorded_at == was.recorded_at) =>
-                {
-                    lose(LossKind::Altered)
-                }
-                None => lose(LossKind::Deleted),
-                Some(now)
-                    if !same_text(&was.locator, &renamed.locator, &now.locator)
-                        || !same_text(&was.summary, &renamed.summary, &now.summary) =>
-                {
-                    lose(LossKind::Altered)
-                }
-                Some(now) if !same_ext(&was.ext, &now.ext) => lose(LossKind::ExtAltered),
-                Some(now) if now.id != was.id => lose(LossKind::Moved),
-                Some(_) => {}
-            }
-        }
-
-        let marks = verdict_marks(after);
-        let mut last_place = None;
-        for (index, mark) in verdict_marks(before).into_iter().enumerate() {
-            let (was, renamed, place) = (
-                &before.verdicts[index],
-                &expected.verdicts[index],
-                marks.iter().position(|other| *other == mark),
-            );
-            let mut lose = |kind| {
-                lose(
-                    Part::Verdict(mark.at),
-                    kind,
-                    own_id,
-                    None,
-                    format!("verdict {} of {own_id}", index + 1),
-                )
-            };
-            let is_current = index + 1 == before.verdicts.len();
-            match place.map(|place| &after.verdicts[place]) {
-                None if marks.iter().any(|other| other.at == mark.at) => lose(LossKind::Altered),
-                None => lose(LossKind::Deleted),
-                Some(now)
-                    if now.evidence_ids != renamed.evidence_ids
-                        || !same_text(&was.rationale, &renamed.rationale, &now.rationale) =>
-                {
-                    lose(LossKind::Altered)
-                }
-                // Putting an old verdict after the current one would make it count again.
-                Some(now)
-                    if is_current
-                        && place < last_place
-                        && last_place
-                            .is_some_and(|last| after.verdicts[last].verdict != now.verdict) =>
-                {
-                    lose(LossKind::Altered)
-                }
-                Some(now) if !same_ext(&was.ext, &now.ext) => lose(LossKind::ExtAltered),
-                Some(_) => {}
-            }
-            last_place = last_place.max(place);
-        }
-
-        if let (false, Some(was), Some(renamed)) = (
-            before.is_active(),
-            &before.status.reason,
-            &expected.status.reason,
-        ) {
-            let intact = after.status.retired_at == before.status.retired_at
-                && after
-                    .status
-                    .reason
-                    .as_ref()
-                    .is_some_and(|now| same_text(was, renamed, now));
-            if after.is_active() || !intact {
-                let kind = if after.is_active() {
-                    LossKind::Deleted
-                } else {
-                    LossKind::Altered
-                };
-                lose(
-                    Part::Retirement,
-                    kind,
-                    own_id,
-                    None,
-                    format!("the retirement of {own_id}"),
-                );
-            }
+        comparison.evidence(&keys, &mut losses);
+        comparison.verdicts(&mut losses);
+        if let Some(kind) = comparison.retirement() {
+            let record = format!("the retirement of {id}");
+            losses.push(Loss {
+                record,
+                ..loss(Part::Retirement, kind)
+            });
         }
     }
     losses
 }
 
-fn mentions_phantom(text: &str) -> bool {
-    crate::catalog::replace_ids(text, |id| {
-        super::numbering::is_phantom(id).then(String::new)
-    }) != text
+/// One claim in the earlier catalog and in the later one.
+struct Comparison<'c> {
+    claim: Identity,
+    before: &'c Claim,
+    /// The earlier version with the later catalog's ids.
+    expected: Claim,
+    after: &'c Claim,
+}
+
+impl Comparison<'_> {
+    fn evidence(&self, keys: &HashMap<RecordId, RecordKey>, losses: &mut Vec<Loss>) {
+        for (was, renamed) in self.before.evidence.iter().zip(&self.expected.evidence) {
+            if let Some(kind) = self.item_loss(was, renamed) {
+                let id = RecordId::Evidence(was.id);
+                let loss = Loss::new(self.claim, id, Part::Evidence(keys[&id]), kind);
+                let new_id = Some(RecordId::Evidence(renamed.id));
+                losses.push(Loss { new_id, ..loss });
+            }
+        }
+    }
+
+    fn item_loss(&self, was: &Evidence, renamed: &Evidence) -> Option<LossKind> {
+        let Some(now) = self.after.item(renamed.id) else {
+            let mut items = self.after.evidence.iter();
+            return Some(missing(
+                items.any(|item| item.recorded_at == was.recorded_at),
+            ));
+        };
+        if !same_text(&was.locator, &renamed.locator, &now.locator)
+            || !same_text(&was.summary, &renamed.summary, &now.summary)
+        {
+            Some(LossKind::Altered)
+        } else if !same_ext(&was.ext, &now.ext) {
+            Some(LossKind::ExtAltered)
+        } else if now.id != was.id {
+            Some(LossKind::Moved)
+        } else {
+            None
+        }
+    }
+
+    fn verdicts(&self, losses: &mut Vec<Loss>) {
+        let id = RecordId::Claim(self.before.id);
+        let marks = verdict_marks(self.after);
+        let mut last_place = None;
+        for (index, mark) in verdict_marks(self.before).into_iter().enumerate() {
+            let place = marks.iter().position(|other| *other == mark);
+            let kind = match place {
+                Some(place) => self.verdict_loss(index, place, last_place),
+                None => Some(missing(marks.iter().any(|other| other.at == mark.at))),
+            };
+            if let Some(kind) = kind {
+                let loss = Loss::new(self.claim, id, Part::Verdict(mark.at), kind);
+                let record = format!("verdict {} of {id}", index + 1);
+                losses.push(Loss { record, ..loss });
+            }
+            last_place = last_place.max(place);
+        }
+    }
+
+    /// The verdict was at `index` and is at `place`. Those before it now reach to `last_place`.
+    fn verdict_loss(
+        &self,
+        index: usize,
+        place: usize,
+        last_place: Option<usize>,
+    ) -> Option<LossKind> {
+        let was = &self.before.verdicts[index];
+        let renamed = &self.expected.verdicts[index];
+        let now = &self.after.verdicts[place];
+        // Putting an old verdict after the current one would make it count again.
+        let was_current = index + 1 == self.before.verdicts.len();
+        let is_overruled =
+            |last: usize| place < last && self.after.verdicts[last].verdict != now.verdict;
+        if now.evidence_ids != renamed.evidence_ids
+            || !same_text(&was.rationale, &renamed.rationale, &now.rationale)
+            || (was_current && last_place.is_some_and(is_overruled))
+        {
+            Some(LossKind::Altered)
+        } else if !same_ext(&was.ext, &now.ext) {
+            Some(LossKind::ExtAltered)
+        } else {
+            None
+        }
+    }
+
+    fn retirement(&self) -> Option<LossKind> {
+        if self.before.is_active() {
+            return None;
+        }
+        let was = self.before.status.reason.as_ref()?;
+        let renamed = self.expected.status.reason.as_ref()?;
+        if self.after.is_active() {
+            return Some(LossKind::Deleted);
+        }
+        let now = &self.after.status;
+        let is_intact = now.retired_at == self.before.status.retired_at
+            && now
+                .reason
+                .as_ref()
+                .is_some_and(|now| same_text(was, renamed, now));
+        (!is_intact).then_some(LossKind::Altered)
+    }
+}
+
+/// A record that cannot be found was altered if another from the same instant stands in its place.
+fn missing(has_stand_in: bool) -> LossKind {
+    if has_stand_in {
+        LossKind::Altered
+    } else {
+        LossKind::Deleted
+    }
 }

@@ -1,12 +1,15 @@
 //! Recognises a record in two catalogs that may number it differently.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-use crate::catalog::*;
+use crate::catalog::{
+    Anchor, Catalog, Claim, Identities, Identity, Lines, RecordId, Stamp, ranked, without_ids,
+};
 
-/// Evidence or a verdict within its claim. Two from the same instant are the same only if they say the same.
+/// Evidence or a verdict within its claim.
+///
+/// Two from the same instant are the same only if they say the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Mark {
     pub at: Stamp,
@@ -27,10 +30,47 @@ impl RecordKey {
     }
 }
 
-fn without_ids(text: &str) -> Cow<'_, str> {
-    replace_ids(text, |_| Some(String::new()))
+/// What an anchor points at and found, without the properties that a merge may join.
+#[derive(Hash)]
+enum AnchorContent<'a> {
+    File {
+        path: &'a str,
+        lines: Option<Lines>,
+        commit: &'a str,
+        dirty: bool,
+    },
+    Search {
+        pattern: &'a str,
+        case_insensitive: bool,
+        scope: &'a [String],
+        hits: u32,
+        commit: &'a str,
+        dirty: bool,
+    },
 }
 
+impl<'a> AnchorContent<'a> {
+    fn of(anchor: &'a Anchor) -> Self {
+        match anchor {
+            Anchor::File(file) => Self::File {
+                path: &file.path,
+                lines: file.lines(),
+                commit: &file.commit,
+                dirty: file.dirty,
+            },
+            Anchor::Search(search) => Self::Search {
+                pattern: &search.pattern,
+                case_insensitive: search.case_insensitive,
+                scope: &search.scope,
+                hits: search.hits,
+                commit: &search.commit,
+                dirty: search.dirty,
+            },
+        }
+    }
+}
+
+/// From each record's time and content. The hashes are never stored.
 fn marks<C: Hash>(records: impl Iterator<Item = (Stamp, C)>) -> Vec<Mark> {
     let hasher = BuildHasherDefault::<DefaultHasher>::default();
     let unranked: Vec<(Stamp, u64)> = records
@@ -43,47 +83,27 @@ fn marks<C: Hash>(records: impl Iterator<Item = (Stamp, C)>) -> Vec<Mark> {
 
 fn evidence_marks(claim: &Claim) -> Vec<Mark> {
     marks(claim.evidence.iter().map(|item| {
-        let anchor = item.anchor.as_ref().map(|anchor| match anchor {
-            Anchor::File(file) => (&file.path, &file.commit, file.dirty, file.lines(), None),
-            Anchor::Search(search) => (
-                &search.pattern,
-                &search.commit,
-                search.dirty,
-                None,
-                Some((&search.scope, search.hits, search.case_insensitive)),
-            ),
-        });
-        (
-            item.recorded_at,
-            (
-                item.kind,
-                item.stance,
-                without_ids(&item.locator),
-                without_ids(&item.summary),
-                anchor,
-            ),
-        )
+        let anchor = item.anchor.as_ref().map(AnchorContent::of);
+        let texts = [without_ids(&item.locator), without_ids(&item.summary)];
+        (item.recorded_at, (item.kind, item.stance, texts, anchor))
     }))
 }
 
 pub fn verdict_marks(claim: &Claim) -> Vec<Mark> {
-    let verdicts = claim.verdicts.iter();
-    marks(verdicts.map(|verdict| {
-        (
-            verdict.recorded_at,
-            (
-                verdict.verdict,
-                &verdict.auditor,
-                without_ids(&verdict.rationale),
-            ),
-        )
+    marks(claim.verdicts.iter().map(|verdict| {
+        let rationale = without_ids(&verdict.rationale);
+        let content = (verdict.verdict, &verdict.auditor, rationale);
+        (verdict.recorded_at, content)
     }))
 }
+
+/// A record's id in one catalog, and what it is known by in all of them.
+pub type Indexed = (RecordId, RecordKey);
 
 /// Every claim and evidence item of one catalog.
 pub struct Index {
     /// In order of id, claims first.
-    pub records: Vec<(RecordId, RecordKey)>,
+    pub records: Vec<Indexed>,
     ids: HashMap<RecordKey, RecordId>,
 }
 
@@ -92,13 +112,10 @@ impl Index {
         let mut records = Vec::new();
         for (claim, &identity) in catalog.claims.iter().zip(Identities::new(catalog).claims()) {
             records.push((RecordId::Claim(claim.id), RecordKey::Claim(identity)));
-            let items = claim.evidence.iter().zip(evidence_marks(claim));
-            records.extend(items.map(|(item, mark)| {
-                (
-                    RecordId::Evidence(item.id),
-                    RecordKey::Evidence(identity, mark),
-                )
-            }));
+            for (item, mark) in claim.evidence.iter().zip(evidence_marks(claim)) {
+                let key = RecordKey::Evidence(identity, mark);
+                records.push((RecordId::Evidence(item.id), key));
+            }
         }
         records.sort_unstable_by_key(|&(id, _)| id);
         Self {

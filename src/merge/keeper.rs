@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::collections::HashSet;
 
 use super::Side;
-use crate::catalog::{Catalog, Claim, EvidenceId, RecordId, Stamp};
+use crate::catalog::{Catalog, RecordId, Stamp};
 
 #[derive(Clone)]
 pub struct Keeper {
@@ -17,7 +17,7 @@ impl Keeper {
     pub fn ours() -> Self {
         Self {
             side: Side::Ours,
-            published: Default::default(),
+            published: [HashSet::new(), HashSet::new()],
         }
     }
 
@@ -29,14 +29,13 @@ impl Keeper {
     ) -> Self {
         let mut keeper = Self::ours();
         for (rank, published) in published.enumerate() {
-            let [our, their] = [ours, theirs].map(|side| agreement(side, published.borrow()));
-            let order = (our.0.len(), our.1, ours == published.borrow()).cmp(&(
-                their.0.len(),
-                their.1,
-                theirs == published.borrow(),
-            ));
+            let our = Agreement::of(ours, published.borrow());
+            let their = Agreement::of(theirs, published.borrow());
+            let order = (our.ids.len().cmp(&their.ids.len()))
+                .then(our.others.cmp(&their.others))
+                .then(our.is_total.cmp(&their.is_total));
             if rank == 0 {
-                keeper.published = [our.0, their.0];
+                keeper.published = [our.ids, their.ids];
             }
             if order.is_ne() {
                 keeper.side = if order.is_gt() {
@@ -51,42 +50,60 @@ impl Keeper {
     }
 }
 
-/// The ids that name the same record in both, and how many verdicts and retirements are in the same place.
-fn agreement(side: &Catalog, published: &Catalog) -> (HashSet<RecordId>, usize) {
-    let (mut ids, mut others) = (HashSet::new(), 0);
-    let twin = |claim: &Claim| {
-        side.get(claim.id)
-            .filter(|own| own.created_at == claim.created_at)
-    };
-    for (claim, own) in published
-        .claims
-        .iter()
-        .filter_map(|claim| Some((claim, twin(claim)?)))
-    {
-        ids.insert(RecordId::Claim(claim.id));
-        others += claim
-            .verdicts
-            .iter()
-            .zip(&own.verdicts)
-            .filter(|(a, b)| a.recorded_at == b.recorded_at)
-            .count();
-        others +=
-            usize::from(!claim.is_active() && claim.status.retired_at == own.status.retired_at);
-    }
-    let known: HashSet<_> = evidence_of(published).collect();
-    ids.extend(
-        evidence_of(side)
-            .filter(|item| known.contains(item))
-            .map(|(id, ..)| RecordId::Evidence(id)),
-    );
-    (ids, others)
+/// How far a side agrees with a published catalog.
+struct Agreement {
+    /// The ids that name the same record in both.
+    ids: HashSet<RecordId>,
+    /// How many verdicts and retirements are in the same place.
+    others: usize,
+    is_total: bool,
 }
 
-fn evidence_of(catalog: &Catalog) -> impl Iterator<Item = (EvidenceId, Stamp, Stamp)> {
+impl Agreement {
+    fn of(side: &Catalog, published: &Catalog) -> Self {
+        let mut ids = HashSet::new();
+        let mut others = 0;
+        for claim in &published.claims {
+            let Some(own) = side
+                .get(claim.id)
+                .filter(|own| own.created_at == claim.created_at)
+            else {
+                continue;
+            };
+            ids.insert(RecordId::Claim(claim.id));
+            let verdicts = claim.verdicts.iter().zip(&own.verdicts);
+            others += verdicts
+                .filter(|(a, b)| a.recorded_at == b.recorded_at)
+                .count();
+            if !claim.is_active() && claim.status.retired_at == own.status.retired_at {
+                others += 1;
+            }
+        }
+        let known: HashSet<DatedEvidence> = evidence_of(published).collect();
+        let shared = evidence_of(side).filter(|item| known.contains(item));
+        ids.extend(shared.map(|item| item.id));
+        Self {
+            ids,
+            others,
+            is_total: side == published,
+        }
+    }
+}
+
+/// Goes by the time of its claim, which may have another id on each side.
+#[derive(PartialEq, Eq, Hash)]
+struct DatedEvidence {
+    id: RecordId,
+    claim_created_at: Stamp,
+    recorded_at: Stamp,
+}
+
+fn evidence_of(catalog: &Catalog) -> impl Iterator<Item = DatedEvidence> {
     catalog.claims.iter().flat_map(|claim| {
-        claim
-            .evidence
-            .iter()
-            .map(|item| (item.id, claim.created_at, item.recorded_at))
+        claim.evidence.iter().map(|item| DatedEvidence {
+            id: RecordId::Evidence(item.id),
+            claim_created_at: claim.created_at,
+            recorded_at: item.recorded_at,
+        })
     })
 }

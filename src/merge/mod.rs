@@ -2,6 +2,11 @@
 //!
 //! A join first decides which records survive and what each is called, then rewrites all three
 //! catalogs into those ids, and only then compares them claim by claim.
+//!
+//! - `index` recognises a record whatever its id, and `keeper` says whose ids stay.
+//! - `numbering` hands out the ids, and `renaming` writes them into a claim.
+//! - `joiner` joins the claims and collects conflicts. `claim` and `records` join their parts.
+//! - `history` and `changes` compare two versions of a catalog.
 
 mod changes;
 mod claim;
@@ -9,11 +14,15 @@ mod conflict;
 mod duplicates;
 mod history;
 mod index;
+mod joiner;
 mod keeper;
 mod numbering;
 mod records;
+mod renaming;
+mod versions;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+use std::mem::take;
 
 pub use changes::{Change, changes};
 pub use conflict::{Choices, Conflict, Dispute, Side};
@@ -21,13 +30,14 @@ pub use duplicates::separate_duplicates;
 pub use history::{Loss, LossKind, losses};
 pub use index::{Index, RecordKey};
 pub use keeper::Keeper;
-pub use numbering::{FORMERLY, Renumbered};
+pub use numbering::Renumbered;
+pub use renaming::FORMERLY;
 
-use self::claim::Joiner;
+use self::joiner::Joiner;
 use self::numbering::Numbering;
-use crate::catalog::{Catalog, Claim, ClaimId, Identity, RecordId, Sealer};
+use crate::catalog::{Catalog, Identity, Sealer};
 
-/// Marks the joined base of a criss-cross merge. If that base equalled one side, git would skip the driver.
+/// Marks the joined base of a criss-cross merge. If it equalled a side, git would skip the driver.
 const INNER_MARK: &str = "virtual_merge_base";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,6 +70,28 @@ struct Selection {
     dropped: HashSet<Identity>,
 }
 
+impl Selection {
+    /// Follows the choice that was made about a conflict, and says whether that changed anything.
+    fn follow(&mut self, conflict: &Conflict, choices: &Choices) -> bool {
+        let (Dispute::NotPicked { key, .. }, Some(claim)) = (&conflict.dispute, conflict.identity)
+        else {
+            return false;
+        };
+        match choices.get(Some(claim)) {
+            Some(Side::Theirs) => {
+                let record_is_new = self.brought.insert(*key);
+                let owner_is_new = self.brought.insert(RecordKey::Claim(key.claim()));
+                let was_dropped = self.dropped.remove(&key.claim());
+                record_is_new || owner_is_new || was_dropped
+            }
+            // A claim that another one needs stays, whatever was chosen for it.
+            Some(Side::Ours) if self.brought.contains(&RecordKey::Claim(claim)) => false,
+            Some(Side::Ours) => self.dropped.insert(claim),
+            None => false,
+        }
+    }
+}
+
 /// `keeper` keeps its ids, unless some of its records do not survive.
 pub fn join(
     sides: Sides,
@@ -71,6 +103,7 @@ pub fn join(
         return attempt(sides, mode, keeper, choices, &Selection::default());
     }
     let mut selection = Selection::default();
+    // A record that is brought along may need others in turn, so this goes on until it settles.
     loop {
         let conflicts = match attempt(sides.clone(), mode, keeper, choices, &selection) {
             Err(conflicts) => conflicts,
@@ -78,22 +111,7 @@ pub fn join(
         };
         let mut progress = false;
         for conflict in &conflicts {
-            if let (Dispute::NotPicked { key, .. }, Some(claim)) =
-                (&conflict.dispute, conflict.identity)
-            {
-                progress |= match choices.get(Some(claim)) {
-                    Some(Side::Theirs) => {
-                        let with_claim = [*key, RecordKey::Claim(key.claim())]
-                            .map(|key| selection.brought.insert(key));
-                        with_claim.contains(&true) | selection.dropped.remove(&key.claim())
-                    }
-                    Some(Side::Ours) => {
-                        !selection.brought.contains(&RecordKey::Claim(claim))
-                            && selection.dropped.insert(claim)
-                    }
-                    None => false,
-                };
-            }
+            progress |= selection.follow(conflict, choices);
         }
         if !progress {
             return Err(conflicts);
@@ -126,56 +144,32 @@ fn attempt(
         numbering: &numbering,
         conflicts: Vec::new(),
     };
-    let by_id = |claims: Vec<Claim>| -> HashMap<ClaimId, Claim> {
-        claims.into_iter().map(|claim| (claim.id, claim)).collect()
-    };
-    let [old, mut our, mut their] = [
+    theirs
+        .claims
+        .retain(|claim| !selection.dropped.contains(&joiner.identity(claim.id)));
+    let claims = joiner.join_all(
         base.claims,
-        std::mem::take(&mut ours.claims),
-        std::mem::take(&mut theirs.claims),
-    ]
-    .map(by_id);
-    their.retain(|id, _| {
-        !selection
-            .dropped
-            .contains(&numbering.key(RecordId::Claim(*id)).claim())
-    });
-
-    let mut ids: Vec<ClaimId> = our.keys().chain(their.keys()).copied().collect();
-    ids.sort_unstable();
-    ids.dedup();
-    let (mut claims, mut parents) = (Vec::new(), HashMap::new());
-    for id in ids {
-        let (our, their) = (our.remove(&id), their.remove(&id));
-        if let (Some(our), Some(their)) = (&our, &their)
-            && our.derived_from != their.derived_from
-        {
-            parents.insert(id, [our.derived_from.clone(), their.derived_from.clone()]);
-        }
-        claims.extend(joiner.join(old.get(&id), our, their));
-    }
-    joiner.break_cycles(&mut claims, &parents);
+        take(&mut ours.claims),
+        take(&mut theirs.claims),
+    );
     let unknown = joiner.properties(None, Some(&base.unknown), &ours.unknown, &theirs.unknown);
     if !joiner.conflicts.is_empty() {
         return Err(joiner.conflicts);
     }
 
-    let [next_claim_seq, next_evidence_seq] = numbering.counters;
     let mut catalog = Catalog {
-        next_claim_seq,
-        next_evidence_seq,
+        next_claim_seq: numbering.counters.claim,
+        next_evidence_seq: numbering.counters.evidence,
         claims,
         unknown,
         ..numbering.keeper.pick(ours, theirs)
     };
     catalog.reseal(Sealer::Merger);
-    let catalog = if mode == Mode::Inner {
-        marked_as_inner(catalog)
-    } else {
-        catalog
-    };
+    if mode == Mode::Inner {
+        catalog = marked_as_inner(catalog);
+    }
     Ok(Joined {
         catalog,
-        renumbered: numbering.renumbered,
+        renumbered: numbering.into_renumbered(),
     })
 }
