@@ -1,6 +1,7 @@
 //! Many patterns over one file. One pass for all their literals picks the lines worth matching.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
@@ -11,6 +12,8 @@ use crate::repo::CacheKey;
 
 /// For fewer patterns than this, each one's own vectorised search beats the shared pass.
 const WORTH_SHARING: usize = 8;
+/// A DFA is the fastest automaton, but past this much literal text it takes too long to build.
+const MAX_DFA_LITERAL_BYTES: usize = 50_000;
 
 pub struct Batch<'p> {
     patterns: &'p [Pattern],
@@ -21,6 +24,7 @@ struct Sieve {
     literals: AhoCorasick,
     /// For each literal, the patterns that need it.
     owners: Vec<Vec<usize>>,
+    /// The patterns that have literals. The others are searched for one by one.
     covered: Wanted,
 }
 
@@ -41,7 +45,7 @@ impl<'p> Batch<'p> {
                 covered.insert(index);
             }
         }
-        let small = owners.keys().map(String::len).sum::<usize>() < 50_000;
+        let small = owners.keys().map(String::len).sum::<usize>() < MAX_DFA_LITERAL_BYTES;
         let mut builder = AhoCorasick::builder();
         builder
             .ascii_case_insensitive(true)
@@ -63,11 +67,7 @@ impl<'p> Batch<'p> {
                     continue;
                 }
                 if found.end() > line.end {
-                    let start = memchr::memrchr(b'\n', &data[..found.start()])
-                        .map_or(0, |newline| newline + 1);
-                    line = start
-                        ..memchr::memchr(b'\n', &data[start..])
-                            .map_or(data.len(), |length| start + length);
+                    line = line_around(data, found.start());
                 }
                 looked_to[index] = line.end;
                 if let Ok(count) = counts[index] {
@@ -78,6 +78,13 @@ impl<'p> Batch<'p> {
             }
         }
     }
+}
+
+/// Without its newline.
+fn line_around(data: &[u8], offset: usize) -> Range<usize> {
+    let start = memchr::memrchr(b'\n', &data[..offset]).map_or(0, |newline| newline + 1);
+    let end = memchr::memchr(b'\n', &data[start..]).map_or(data.len(), |length| start + length);
+    start..end
 }
 
 impl Needles for Batch<'_> {

@@ -65,6 +65,7 @@ impl CharSet {
         }
     }
 
+    /// glibc's `.` does not match NUL.
     pub fn dot() -> Self {
         Self {
             negated: true,
@@ -77,9 +78,14 @@ impl CharSet {
     }
 
     pub fn has_ascii(&self, byte: u8) -> bool {
-        self.negated
-            != (self.chars.contains(&char::from(byte))
-                || self.classes.iter().any(|class| (class.has_ascii)(&byte)))
+        let is_listed = self.chars.contains(&char::from(byte))
+            || self.classes.iter().any(|class| (class.has_ascii)(&byte));
+        is_listed != self.negated
+    }
+
+    /// Whether it is one character, as written in a literal.
+    pub fn is_single(&self) -> bool {
+        !self.negated && self.chars.len() == 1 && self.classes.is_empty()
     }
 }
 
@@ -105,6 +111,7 @@ pub fn folding_to(c: char) -> Vec<char> {
 
 /// The characters whose upper-case form is this one.
 pub fn raising_to(c: char) -> impl Iterator<Item = char> {
+    // The dotless i raises to I, although it folds to nothing else.
     folding_to(c)
         .into_iter()
         .chain(['ı'])

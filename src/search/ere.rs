@@ -1,45 +1,16 @@
 //! A parser for POSIX extended regular expressions that accepts and refuses what glibc does.
 
 use super::charset::{CharSet, Class, folding_to, raising_to, upper};
+use super::node::{Assertion, Node};
 
+/// glibc's `RE_DUP_MAX`.
 const MAX_REPEAT: u32 = 32_767;
+/// Parsing and translating recurse, and this keeps them well within a thread's stack.
 pub const MAX_NESTING: usize = 100;
-
-pub enum Node {
-    Set(CharSet),
-    Assert(Assertion),
-    Group(Box<Node>),
-    Sequence(Vec<Node>),
-    Choice(Vec<Node>),
-    Repeat {
-        inner: Box<Node>,
-        min: u32,
-        max: Option<u32>,
-    },
-    /// Groups are numbered from 1 across all the lines of a pattern.
-    BackReference(usize),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Assertion {
-    LineStart,
-    LineEnd,
-    BufferStart,
-    BufferEnd,
-    WordEdge,
-    NotWordEdge,
-    WordStart,
-    WordEnd,
-}
-
-impl Assertion {
-    pub fn is_word_edge(self) -> bool {
-        matches!(
-            self,
-            Self::WordEdge | Self::NotWordEdge | Self::WordStart | Self::WordEnd
-        )
-    }
-}
+/// A back-reference is one digit.
+const LAST_NAMEABLE_GROUP: usize = 9;
+/// git takes a pattern that has none of these for a fixed string.
+const SPECIAL: &str = r"$()*+.?[\^{|";
 
 pub struct Parsed {
     pub tree: Node,
@@ -53,13 +24,19 @@ pub enum Mistake {
     TooDeep,
 }
 
+const COUNT_ADVICE: &str = r"Counts look like {2}, {2,} or {2,5}. For a brace itself, write \{";
+const RANGE_ADVICE: &str =
+    "A range runs upwards between two ASCII characters. For a hyphen itself, put it last.";
+const CLASS_ADVICE: &str = "Classes are alpha, digit, alnum, upper, lower, space, blank, punct, \
+                            print, graph, cntrl and xdigit.";
+
 type Parse<T> = Result<T, Mistake>;
 
 fn mistake<T>(what: impl Into<String>, advice: &'static str) -> Parse<T> {
     Err(Mistake::Syntax(what.into(), advice))
 }
 
-/// Each line of the text is a pattern of its own, and a line of a file counts if any of them matches.
+/// Each line of the text is a pattern of its own, and a file's line counts if any of them matches.
 pub fn parse(text: &str, ignore_case: bool) -> Parse<Parsed> {
     let mut parser = Parser {
         rest: "",
@@ -71,19 +48,10 @@ pub fn parse(text: &str, ignore_case: bool) -> Parse<Parsed> {
     };
     let mut choices = Vec::new();
     for line in text.split('\n') {
-        if line.contains(|c| r"$()*+.?[\^{|".contains(c)) {
-            (parser.rest, parser.first_group, parser.closed) = (line, parser.groups, 0);
-            choices.push(parser.choice(0)?);
+        if line.contains(|c| SPECIAL.contains(c)) {
+            choices.push(parser.line(line)?);
         } else {
-            // git hands a plain literal to PCRE2, which ignores case in its own way.
-            let set = |c| {
-                Node::Set(CharSet::of(if ignore_case {
-                    folding_to(c)
-                } else {
-                    vec![c]
-                }))
-            };
-            choices.push(Node::Sequence(line.chars().map(set).collect()));
+            choices.push(fixed_string(line, ignore_case));
         }
     }
     let tree = Node::Choice(choices);
@@ -96,22 +64,26 @@ pub fn parse(text: &str, ignore_case: bool) -> Parse<Parsed> {
     })
 }
 
-impl Node {
-    pub fn children(&self) -> &[Self] {
-        match self {
-            Self::Sequence(nodes) | Self::Choice(nodes) => nodes,
-            Self::Group(inner) | Self::Repeat { inner, .. } => std::slice::from_ref(inner),
-            _ => &[],
-        }
-    }
+/// git hands a fixed string to PCRE2, which ignores case by folding and not as glibc does.
+fn fixed_string(text: &str, ignore_case: bool) -> Node {
+    let set = |c| {
+        let chars = if ignore_case { folding_to(c) } else { vec![c] };
+        Node::Set(CharSet::of(chars))
+    };
+    Node::Sequence(text.chars().map(set).collect())
+}
 
-    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
-        test(self) || self.children().iter().any(|child| child.any(test))
+/// One end of `{2,5}`, which may be left out. `interval` is all between the braces.
+fn bound(digits: &str, interval: &str) -> Parse<Option<u32>> {
+    if digits.is_empty() {
+        return Ok(None);
     }
-
-    fn depth(&self) -> usize {
-        let own = usize::from(matches!(self, Self::Group(_) | Self::Repeat { .. }));
-        own + self.children().iter().map(Self::depth).max().unwrap_or(0)
+    match digits.parse() {
+        Ok(number) if number <= MAX_REPEAT && !digits.starts_with('+') => Ok(Some(number)),
+        _ => mistake(
+            format!("{{{interval}}} is not a count up to {MAX_REPEAT}"),
+            COUNT_ADVICE,
+        ),
     }
 }
 
@@ -134,7 +106,14 @@ enum Member {
     Class(Class),
 }
 
-impl Parser<'_> {
+impl<'p> Parser<'p> {
+    fn line(&mut self, line: &'p str) -> Parse<Node> {
+        self.rest = line;
+        self.first_group = self.groups;
+        self.closed = 0;
+        self.choice(0)
+    }
+
     fn next(&mut self) -> Option<char> {
         let c = self.rest.chars().next()?;
         self.rest = &self.rest[c.len_utf8()..];
@@ -161,21 +140,28 @@ impl Parser<'_> {
         if depth > MAX_NESTING {
             return Err(Mistake::TooDeep);
         }
-        let (before, mut after, mut branches) = (self.closed, 0, Vec::new());
+        // A back-reference cannot name a group in another branch, but one after them all can.
+        let closed_before = self.closed;
+        let mut closed_in_any = 0;
+        let mut branches = Vec::new();
         while branches.is_empty() || self.eat('|') {
-            self.closed = before;
+            self.closed = closed_before;
             let mut sequence = Vec::new();
-            while !(self.rest.is_empty()
-                || self.rest.starts_with('|')
-                || (depth > 0 && self.rest.starts_with(')')))
-            {
+            while !self.is_at_branch_end(depth) {
                 sequence.push(self.repeated(depth)?);
             }
             branches.push(Node::Sequence(sequence));
-            after |= self.closed;
+            closed_in_any |= self.closed;
         }
-        self.closed = after;
+        self.closed = closed_in_any;
         Ok(Node::Choice(branches))
+    }
+
+    /// Outside any group, glibc reads `)` as that character.
+    fn is_at_branch_end(&self, depth: usize) -> bool {
+        self.rest.is_empty()
+            || self.rest.starts_with('|')
+            || (depth > 0 && self.rest.starts_with(')'))
     }
 
     fn repeated(&mut self, depth: usize) -> Parse<Node> {
@@ -205,45 +191,22 @@ impl Parser<'_> {
     }
 
     fn interval(&mut self) -> Parse<(u32, Option<u32>)> {
-        const ADVICE: &str = r"Counts look like {2}, {2,} or {2,5}. For a brace itself, write \{";
         let Some((inside, rest)) = self.rest.split_once('}') else {
-            return mistake("a { is not closed", ADVICE);
+            return mistake("a { is not closed", COUNT_ADVICE);
         };
         self.rest = rest;
-        let number = |digits: &str| match digits.parse() {
-            _ if digits.is_empty() => Ok(None),
-            Ok(number) if number <= MAX_REPEAT && !digits.starts_with('+') => Ok(Some(number)),
-            _ => mistake(
-                format!("{{{inside}}} is not a count up to {MAX_REPEAT}"),
-                ADVICE,
-            ),
-        };
         let (min, max) = inside.split_once(',').unwrap_or((inside, inside));
-        let (min, max) = (number(min)?.unwrap_or(0), number(max)?);
+        let min = bound(min, inside)?.unwrap_or(0);
+        let max = bound(max, inside)?;
         if inside.is_empty() || max.is_some_and(|max| max < min) {
-            return mistake(format!("{{{inside}}} allows no count"), ADVICE);
+            return mistake(format!("{{{inside}}} allows no count"), COUNT_ADVICE);
         }
         Ok((min, max))
     }
 
     fn atom(&mut self, depth: usize) -> Parse<Node> {
         Ok(match self.next().expect("the caller saw a character") {
-            '(' if self.rest.starts_with('?') => {
-                return mistake(
-                    "(? is Perl's syntax, which git grep -E lacks",
-                    "Use a plain group, and -i to ignore case.",
-                );
-            }
-            '(' => {
-                self.groups += 1;
-                let number = self.groups - self.first_group;
-                let inner = self.choice(depth + 1)?;
-                if !self.eat(')') {
-                    return mistake("a ( is not closed", r"For a parenthesis itself, write \(");
-                }
-                self.closed |= if number <= 9 { 1 << number } else { 0 };
-                Node::Group(Box::new(inner))
-            }
+            '(' => self.group(depth)?,
             c @ ('*' | '+' | '?' | '{') => {
                 return mistake(
                     format!("{c} has nothing to repeat"),
@@ -257,6 +220,35 @@ impl Parser<'_> {
             '\\' => self.escape()?,
             c => self.set(CharSet::of([self.raised(c)])),
         })
+    }
+
+    fn group(&mut self, depth: usize) -> Parse<Node> {
+        if self.rest.starts_with('?') {
+            return mistake(
+                "(? is Perl's syntax, which git grep -E lacks",
+                "Use a plain group, and -i to ignore case.",
+            );
+        }
+        self.groups += 1;
+        let number = self.groups - self.first_group;
+        let inner = self.choice(depth + 1)?;
+        if !self.eat(')') {
+            return mistake("a ( is not closed", r"For a parenthesis itself, write \(");
+        }
+        if number <= LAST_NAMEABLE_GROUP {
+            self.closed |= 1 << number;
+        }
+        Ok(Node::Group(Box::new(inner)))
+    }
+
+    fn back_reference(&self, number: usize) -> Parse<Node> {
+        if self.closed & (1 << number) == 0 {
+            return mistake(
+                format!(r"\{number} names no earlier group"),
+                "Put the group before its back-reference.",
+            );
+        }
+        Ok(Node::BackReference(self.first_group + number))
     }
 
     fn escape(&mut self) -> Parse<Node> {
@@ -274,16 +266,7 @@ impl Parser<'_> {
             );
         };
         Ok(match c {
-            '1'..='9' => {
-                let number = c as usize - '0' as usize;
-                if self.closed & (1 << number) == 0 {
-                    return mistake(
-                        format!(r"\{c} names no earlier group"),
-                        "Put the group before its back-reference.",
-                    );
-                }
-                Node::BackReference(self.first_group + number)
-            }
+            '1'..='9' => self.back_reference(c as usize - '0' as usize)?,
             '`' => Node::Assert(Assertion::BufferStart),
             '\'' => Node::Assert(Assertion::BufferEnd),
             'b' => Node::Assert(Assertion::WordEdge),
@@ -293,89 +276,96 @@ impl Parser<'_> {
             'w' | 'W' => class(c == 'W', "alnum", vec!['_']),
             's' | 'S' => class(c == 'S', "space", vec![]),
             _ => {
-                self.idle_escapes
-                    .extend(c.is_ascii_alphabetic().then_some(c));
-                // glibc does not raise an escaped ASCII letter, so under -i a lower-case one matches nothing.
+                if c.is_ascii_alphabetic() {
+                    self.idle_escapes.push(c);
+                }
+                // glibc does not raise an escaped ASCII letter, so under -i `\d` matches nothing.
                 self.set(CharSet::of([if c.is_ascii() { c } else { self.raised(c) }]))
             }
         })
     }
 
     fn bracket(&mut self) -> Parse<Node> {
-        const ADVICE: &str =
-            "A range runs upwards between two ASCII characters. For a hyphen itself, put it last.";
-        let mut set = CharSet {
-            negated: self.eat('^'),
-            ..CharSet::default()
-        };
-        set.chars.extend(set.negated.then_some('\n'));
-        let mut first = true;
-        while first || !self.eat(']') {
-            if !std::mem::take(&mut first)
-                && self.rest.starts_with('-')
-                && !self.rest.starts_with("-]")
-            {
+        let mut set = CharSet::default();
+        if self.eat('^') {
+            set.negated = true;
+            set.chars.push('\n');
+        }
+        // In first place, `]` and `-` are ordinary characters.
+        self.add_member(&mut set)?;
+        while !self.eat(']') {
+            if self.is_at_range_hyphen() {
                 return mistake(
                     "a hyphen in brackets has no character to start its range",
-                    ADVICE,
+                    RANGE_ADVICE,
                 );
             }
-            match self.member()? {
-                Member::Char(low) if !self.rest.starts_with("-]") && self.eat('-') => {
-                    match self.member()? {
-                        Member::Char(high) if low <= high && high.is_ascii() => {
-                            set.chars.extend(low..=high)
-                        }
-                        _ => {
-                            return mistake(
-                                format!("the range that starts at {low} is not valid"),
-                                ADVICE,
-                            );
-                        }
-                    }
-                }
-                Member::Char(c) | Member::Equivalent(c) => set.chars.push(c),
-                Member::Class(class) => set.classes.push(class),
-            }
+            self.add_member(&mut set)?;
         }
         Ok(self.set(set))
     }
 
+    /// In last place, a hyphen is an ordinary character too.
+    fn is_at_range_hyphen(&self) -> bool {
+        self.rest.starts_with('-') && !self.rest.starts_with("-]")
+    }
+
+    fn add_member(&mut self, set: &mut CharSet) -> Parse<()> {
+        match self.member()? {
+            Member::Char(low) if self.is_at_range_hyphen() => {
+                self.next();
+                set.chars.extend(low..=self.range_end(low)?);
+            }
+            Member::Char(c) | Member::Equivalent(c) => set.chars.push(c),
+            Member::Class(class) => set.classes.push(class),
+        }
+        Ok(())
+    }
+
+    fn range_end(&mut self, low: char) -> Parse<char> {
+        match self.member()? {
+            Member::Char(high) if low <= high && high.is_ascii() => Ok(high),
+            _ => mistake(
+                format!("the range that starts at {low} is not valid"),
+                RANGE_ADVICE,
+            ),
+        }
+    }
+
+    /// A character, or one of `[:name:]`, `[=c=]` and `[.c.]`.
     fn member(&mut self) -> Parse<Member> {
         let unclosed = || mistake("a [ is not closed", r"For a bracket itself, write \[");
         let Some(c) = self.next() else {
             return unclosed();
         };
-        let Some(mark) = [':', '=', '.']
-            .into_iter()
-            .find(|&mark| c == '[' && self.eat(mark))
-        else {
-            return Ok(Member::Char(self.raised(c)));
+        let mark = match self.rest.chars().next() {
+            Some(mark @ (':' | '=' | '.')) if c == '[' => mark,
+            _ => return Ok(Member::Char(self.raised(c))),
         };
+        self.next();
         let Some((name, rest)) = self.rest.split_once(&format!("{mark}]")) else {
             return unclosed();
         };
         self.rest = rest;
         match (mark, name.as_bytes()) {
-            (':', _) => {
-                match Class::named(if self.ignore_case && matches!(name, "upper" | "lower") {
-                    "alpha"
-                } else {
-                    name
-                }) {
-                    Some(class) => Ok(Member::Class(class)),
-                    None => mistake(
-                        format!("[:{name}:] is not a class"),
-                        "Classes are alpha, digit, alnum, upper, lower, space, blank, punct, print, graph, cntrl and xdigit.",
-                    ),
-                }
-            }
+            (':', _) => self.class(name).map(Member::Class),
             ('=', &[byte]) => Ok(Member::Equivalent(self.raised(byte.into()))),
             ('.', &[byte]) => Ok(Member::Char(self.raised(byte.into()))),
             _ => mistake(
                 format!("[{mark}{name}{mark}] does not name one ASCII character"),
                 "Write the character itself.",
             ),
+        }
+    }
+
+    fn class(&self, name: &str) -> Parse<Class> {
+        let name = match name {
+            "upper" | "lower" if self.ignore_case => "alpha",
+            name => name,
+        };
+        match Class::named(name) {
+            Some(class) => Ok(class),
+            None => mistake(format!("[:{name}:] is not a class"), CLASS_ADVICE),
         }
     }
 }

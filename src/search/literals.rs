@@ -1,7 +1,6 @@
 //! Finds text that every line that matches a pattern must hold.
 
-use super::charset::CharSet;
-use super::ere::Node;
+use super::node::Node;
 
 /// Shorter text is on too many lines to be worth looking for.
 const MIN_LENGTH: usize = 3;
@@ -20,7 +19,11 @@ fn shortest(literals: &[String]) -> usize {
     literals.iter().map(String::len).min().unwrap_or(0)
 }
 
-fn single_letter(set: &CharSet) -> Option<char> {
+/// The one character that a node matches, ASCII case aside.
+fn single_letter(node: &Node) -> Option<char> {
+    let Node::Set(set) = node else {
+        return None;
+    };
     let mut letters = set
         .chars
         .iter()
@@ -36,26 +39,19 @@ fn one_of(node: &Node) -> Option<Vec<String>> {
         | Node::Repeat {
             inner, min: 1.., ..
         } => one_of(inner),
-        Node::Choice(branches) => Some(
-            branches
-                .iter()
-                .map(one_of)
-                .collect::<Option<Vec<_>>>()?
-                .concat(),
-        ),
+        Node::Choice(branches) => {
+            let mut literals = Vec::new();
+            for branch in branches {
+                literals.extend(one_of(branch)?);
+            }
+            Some(literals)
+        }
+        // Any part of a sequence will do, and the longest text is on the fewest lines.
         Node::Sequence(nodes) => {
-            let letter = |node: &Node| {
-                if let Node::Set(set) = node {
-                    single_letter(set)
-                } else {
-                    None
-                }
-            };
-            let runs = nodes
-                .split(|node| letter(node).is_none())
-                .map(|run| vec![run.iter().filter_map(letter).collect()]);
-            runs.chain(nodes.iter().filter_map(one_of))
-                .max_by_key(|literals| shortest(literals))
+            let runs = nodes.split(|node| single_letter(node).is_none());
+            let runs = runs.map(|run| vec![run.iter().filter_map(single_letter).collect()]);
+            let inner = nodes.iter().filter_map(one_of);
+            runs.chain(inner).max_by_key(|literals| shortest(literals))
         }
         _ => None,
     }

@@ -9,17 +9,28 @@ use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkMatch};
 use regex_syntax::hir::{Class, ClassUnicode, HirKind};
 
 use super::charset::{ALNUM, upper};
-use super::ere::{self, Assertion, Mistake, Node};
+use super::ere::{self, MAX_NESTING, Mistake};
+use super::node::{Assertion, Node};
 use super::translate::{BAD_BYTE, BAD_LETTER, Dialect, translate};
 use crate::error::{Code, Error, Result};
 use crate::text::clipped;
 
+// These limits turn a pattern that would run for hours into an error.
+
+/// Far longer than any pattern that is typed.
 const MAX_PATTERN_BYTES: usize = 8 << 10;
 /// The most characters that a pattern may have with its counted repeats written out.
 const MAX_EXPANDED: u64 = 50_000;
 /// Bounds the copies that counted repeats make, times the length of a line.
 const MAX_WORK_PER_LINE: u64 = 1_000_000_000;
+/// Ten times fancy-regex's default, since every start in a long line counts towards it.
 const MAX_BACKTRACKS: usize = 10_000_000;
+/// Translation nests a few levels for each of the pattern's own.
+const MAX_TRANSLATED_NESTING: u32 = 10 * MAX_NESTING as u32;
+/// Each thread has a cache for each pattern, and a catalog may have thousands of those.
+const DFA_CACHE_BYTES: usize = 8 << 20;
+/// How much of a pattern an error quotes, so that the message fits on a line or two.
+const QUOTED_CHARACTERS: usize = 60;
 
 /// Each engine is compiled when it is first needed. Most never are.
 pub struct Pattern {
@@ -30,6 +41,7 @@ pub struct Pattern {
     has_word_edge: bool,
     has_buffer_edge: bool,
     has_back_reference: bool,
+    /// How many characters its counted repeats add when they are written out.
     copies: u64,
     ascii: OnceLock<Result<RegexMatcher>>,
     loose: OnceLock<Result<RegexMatcher>>,
@@ -39,66 +51,46 @@ pub struct Pattern {
 }
 
 fn past_limit(text: &str, why: impl std::fmt::Display) -> Error {
-    let message = format!("the pattern '{}' {why}", clipped(text, 60));
+    let message = format!("the pattern '{}' {why}", clipped(text, QUOTED_CHARACTERS));
     Code::Limit.error(message, "Simplify it, or split it into several searches.")
 }
 
-/// The number of characters in a pattern, with or without writing out its counted repeats.
-fn size(node: &Node, expand: bool) -> u64 {
-    let inner = node
-        .children()
-        .iter()
-        .fold(0u64, |sum, child| sum.saturating_add(size(child, expand)));
-    match node {
-        Node::Repeat { min, max, .. } if expand => {
-            inner.saturating_mul(max.unwrap_or(*min).max(1).into())
+fn parse(text: &str, ignore_case: bool) -> Result<ere::Parsed> {
+    if text.len() > MAX_PATTERN_BYTES {
+        let limit = MAX_PATTERN_BYTES >> 10;
+        return Err(past_limit(
+            text,
+            format!("is longer than the limit of {limit} KiB"),
+        ));
+    }
+    match ere::parse(text, ignore_case) {
+        Ok(parsed) if parsed.tree.size(true) > MAX_EXPANDED => {
+            let why = format!("repeats to more than the limit of {MAX_EXPANDED} characters");
+            Err(past_limit(text, why))
         }
-        _ => inner.max(1),
+        Ok(parsed) => Ok(parsed),
+        Err(Mistake::TooDeep) => {
+            let why = format!("nests deeper than the limit of {MAX_NESTING}");
+            Err(past_limit(text, why))
+        }
+        Err(Mistake::Syntax(what, advice)) => {
+            let text = clipped(text, QUOTED_CHARACTERS);
+            Err(Code::BadPattern.error(format!("'{text}' is not a valid pattern: {what}"), advice))
+        }
     }
 }
 
 impl Pattern {
     pub fn new(text: &str, ignore_case: bool) -> Result<Self> {
-        if text.len() > MAX_PATTERN_BYTES {
-            return Err(past_limit(
-                text,
-                format_args!(
-                    "is longer than the limit of {} KiB",
-                    MAX_PATTERN_BYTES >> 10
-                ),
-            ));
-        }
-        let ere::Parsed { tree, idle_escapes } =
-            ere::parse(text, ignore_case).map_err(|mistake| match mistake {
-                Mistake::TooDeep => past_limit(
-                    text,
-                    format_args!("nests deeper than the limit of {}", ere::MAX_NESTING),
-                ),
-                Mistake::Syntax(what, advice) => Code::BadPattern.error(
-                    format!("'{}' is not a valid pattern: {what}", clipped(text, 60)),
-                    advice,
-                ),
-            })?;
-        if size(&tree, true) > MAX_EXPANDED {
-            return Err(past_limit(
-                text,
-                format_args!("repeats to more than the limit of {MAX_EXPANDED} characters"),
-            ));
-        }
+        let ere::Parsed { tree, idle_escapes } = parse(text, ignore_case)?;
         Ok(Self {
             text: text.to_owned(),
             ignore_case,
             idle_escapes,
-            has_word_edge: tree
-                .any(&|node| matches!(node, Node::Assert(assertion) if assertion.is_word_edge())),
-            has_buffer_edge: tree.any(&|node| {
-                matches!(
-                    node,
-                    Node::Assert(Assertion::BufferStart | Assertion::BufferEnd)
-                )
-            }),
+            has_word_edge: tree.asserts(Assertion::is_word_edge),
+            has_buffer_edge: tree.asserts(Assertion::is_buffer_edge),
             has_back_reference: tree.any(&|node| matches!(node, Node::BackReference(_))),
-            copies: size(&tree, true) - size(&tree, false),
+            copies: tree.size(true) - tree.size(false),
             tree,
             ascii: OnceLock::new(),
             loose: OnceLock::new(),
@@ -155,8 +147,8 @@ impl Pattern {
             builder
                 .multi_line(true)
                 .line_terminator(Some(b'\n'))
-                .nest_limit(1000)
-                .dfa_size_limit(8 << 20);
+                .nest_limit(MAX_TRANSLATED_NESTING)
+                .dfa_size_limit(DFA_CACHE_BYTES);
             builder
                 .build(&self.source(dialect))
                 .map_err(|error| self.too_hard(error))
@@ -206,26 +198,26 @@ impl Pattern {
     /// The line comes without its newline.
     pub(super) fn matches(&self, line: &[u8]) -> Result<bool> {
         self.check_work(line)?;
-        let runs = |dialect| {
-            self.automaton(dialect)
-                .map(|automaton| automaton.is_match(line) == Ok(true))
-        };
         let ascii = line.is_ascii();
-        if !runs(if ascii {
-            Dialect::Ascii
-        } else {
-            Dialect::Loose
-        })? {
+        if self.first_engine(ascii)?.is_match(line) != Ok(true) {
             Ok(false)
         } else if self.is_certain(ascii) {
             Ok(true)
         } else if self.has_back_reference || word_edges_are_disputed(line) {
-            Ok(self
-                .backtrack(Dialect::Exact, &self.as_text(line))?
-                .is_some())
+            let start = self.backtrack(Dialect::Exact, &self.as_text(line))?;
+            Ok(start.is_some())
         } else {
-            runs(Dialect::Unicode)
+            Ok(self.automaton(Dialect::Unicode)?.is_match(line) == Ok(true))
         }
+    }
+
+    /// The fastest engine that misses no match in such text.
+    fn first_engine(&self, ascii: bool) -> Result<&RegexMatcher> {
+        self.automaton(if ascii {
+            Dialect::Ascii
+        } else {
+            Dialect::Loose
+        })
     }
 
     /// Whether a match of the first, fast engine needs no second look.
@@ -237,18 +229,16 @@ impl Pattern {
     fn find(&self, data: &[u8], mut visit: impl FnMut(usize, &[u8]) -> bool) -> Result<()> {
         thread_local! {
             // A byte-order mark is content to git, and so is every byte of a binary file.
-            static SEARCHER: RefCell<Searcher> = RefCell::new(SearcherBuilder::new().bom_sniffing(false).line_number(false).build());
+            static SEARCHER: RefCell<Searcher> = RefCell::new(
+                SearcherBuilder::new().bom_sniffing(false).line_number(false).build(),
+            );
         }
         self.check_work(data)?;
         if self.has_buffer_edge {
             return self.find_stepwise(data, visit);
         }
         let ascii = data.is_ascii();
-        let automaton = self.automaton(if ascii {
-            Dialect::Ascii
-        } else {
-            Dialect::Loose
-        })?;
+        let automaton = self.first_engine(ascii)?;
         let mut last_line_matched = false;
         let sink = EachLine(|offset, line: &[u8]| {
             let content = line.strip_suffix(b"\n").unwrap_or(line);
@@ -265,7 +255,7 @@ impl Pattern {
         Ok(())
     }
 
-    /// git looks ahead for the next match over the whole file, and so can land past a final newline.
+    /// git looks for the next match in the whole file, and so can land past a final newline.
     fn matches_after_last_line(&self, data: &[u8]) -> Result<bool> {
         let Some(body) = data.strip_suffix(b"\n") else {
             return Ok(false);
@@ -277,28 +267,28 @@ impl Pattern {
         let crosses = self
             .tree
             .any(&|node| matches!(node, Node::Set(set) if set.has_ascii(b'\n')));
-        let last_line =
-            self.as_text(&data[memchr::memrchr(b'\n', body).map_or(0, |newline| newline + 1)..]);
+        let start = memchr::memrchr(b'\n', body).map_or(0, |newline| newline + 1);
+        let last_line = self.as_text(&data[start..]);
         Ok(!crosses || self.backtrack(Dialect::AcrossLines, &last_line)? == Some(last_line.len()))
     }
 
-    /// `\`` and `\'` mean the ends of what git has yet to search, so this takes the same steps that git does.
+    /// `\`` and `\'` mean the ends of what git has yet to search, so this takes git's own steps.
     fn find_stepwise(
         &self,
         data: &[u8],
         mut visit: impl FnMut(usize, &[u8]) -> bool,
     ) -> Result<()> {
         let text = self.as_text(data);
-        let (mut rest, mut offset) = (text.as_str(), 0);
+        let mut rest = text.as_str();
+        let mut offset = 0;
         let mut lines = data.split(|&byte| byte == b'\n');
         while !rest.is_empty()
             && let Some(start) = self.backtrack(Dialect::AcrossLines, rest)?
         {
-            offset += lines
-                .by_ref()
-                .take(rest[..start].matches('\n').count())
-                .map(|line| line.len() + 1)
-                .sum::<usize>();
+            let skipped = rest[..start].matches('\n').count();
+            for line in lines.by_ref().take(skipped) {
+                offset += line.len() + 1;
+            }
             let line = lines.next().unwrap_or_default();
             if self.matches(line)? && !visit(offset, line) {
                 break;
@@ -317,13 +307,11 @@ impl Pattern {
         data: &[u8],
         mut visit: impl FnMut(usize, &[u8]) -> bool,
     ) -> Result<()> {
-        let (mut counted_to, mut number) = (0, 1);
+        let mut counted_to = 0;
+        let mut number = 1;
         self.find(data, |offset, line| {
-            number += memchr::memchr_iter(
-                b'\n',
-                &data[std::mem::replace(&mut counted_to, offset)..offset],
-            )
-            .count();
+            number += memchr::memchr_iter(b'\n', &data[counted_to..offset]).count();
+            counted_to = offset;
             visit(number, line)
         })
     }
@@ -369,7 +357,7 @@ fn with_stand_ins(bytes: &[u8]) -> String {
     text
 }
 
-/// Whether the line has a character, such as a combining mark, that only Unicode counts as part of a word.
+/// Whether the line has a character that only Unicode counts as part of a word, such as a mark.
 fn word_edges_are_disputed(line: &[u8]) -> bool {
     static DISPUTED: LazyLock<ClassUnicode> = LazyLock::new(|| {
         match regex_syntax::parse(&format!(r"[\w--[{ALNUM}_]]")).map(|hir| hir.into_kind()) {

@@ -1,0 +1,181 @@
+//! Counts along the files that differ between two snapshots.
+//!
+//! A first walk finds the blobs to read, each is scanned once, and a second walk adds up the hits.
+
+use std::collections::BTreeMap;
+
+use gix::hashtable::HashMap;
+use rayon::iter::{IntoParallelIterator, IntoParallelRefIterator, ParallelIterator};
+
+use super::tally::{Hits, NAMED_FILES, Needles, Question, Tally, Wanted};
+use crate::error::Result;
+use crate::progress::Progress;
+use crate::repo::{BStr, ObjectId, Repo, Scope, Snapshot};
+
+pub struct Plan<'q> {
+    pub question: Question<'q>,
+    /// An earlier tally to start from, after the snapshot that it was made of.
+    pub base: Option<(Snapshot, Tally)>,
+}
+
+impl<'q> Plan<'q> {
+    fn route(&self) -> Route<'q> {
+        Route {
+            from: self.base.as_ref().map(|&(snapshot, _)| snapshot),
+            to: self.question.snapshot,
+            since: self.question.since,
+            scope: self.question.scope,
+        }
+    }
+
+    fn needle(&self) -> u32 {
+        self.question.needle as u32
+    }
+}
+
+/// The files between two snapshots. All questions with the same route share its walks.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Route<'q> {
+    from: Option<Snapshot>,
+    to: Snapshot,
+    since: Option<Snapshot>,
+    scope: &'q Scope,
+}
+
+/// The tally that each needle starts a route with.
+type Starts = BTreeMap<u32, Tally>;
+type Scanned = HashMap<ObjectId, Result<Hits>>;
+
+impl Route<'_> {
+    /// Visits each file whose hits may differ, with the blob to subtract and the blob to add.
+    fn walk(
+        &self,
+        repo: &Repo,
+        mut visit: impl FnMut(&BStr, Option<ObjectId>, Option<ObjectId>),
+    ) -> Result<()> {
+        let Some(from) = self.from else {
+            let start = self.since.unwrap_or_else(|| repo.empty_snapshot());
+            return repo.diff(start, self.to, self.scope, &mut |path, _, new| {
+                visit(path, None, new);
+            });
+        };
+        let mut outcome = Ok(());
+        repo.diff(from, self.to, self.scope, &mut |path, old, new| {
+            // A file that is as it was in `since` counts at neither end.
+            match self.since.map_or(Ok(None), |since| repo.file(since, path)) {
+                Ok(same) => visit(
+                    path,
+                    old.filter(|_| old != same),
+                    new.filter(|_| new != same),
+                ),
+                Err(error) => outcome = Err(error),
+            }
+        })?;
+        outcome
+    }
+}
+
+/// Answers in the order of the plans.
+pub fn count(repo: &Repo, needles: &impl Needles, plans: &[Plan]) -> Vec<Result<Tally>> {
+    let mut routes: BTreeMap<Route, Starts> = BTreeMap::new();
+    for plan in plans {
+        let start = plan.base.as_ref().map(|(_, tally)| tally.clone());
+        let starts = routes.entry(plan.route()).or_default();
+        starts.insert(plan.needle(), start.unwrap_or_default());
+    }
+    let scanned = scan(repo, needles, reads(repo, needles.len(), &routes));
+    let sums: BTreeMap<_, _> = routes
+        .par_iter()
+        .map(|(route, starts)| (route, sum(repo, route, starts, &scanned)))
+        .collect();
+    let answer = |plan: &Plan| sums[&plan.route()][&plan.needle()].clone();
+    plans.iter().map(answer).collect()
+}
+
+/// What to look for in one blob.
+struct Read {
+    /// A hash of the blob's path, to bring the versions of one file together.
+    file: u32,
+    wanted: Wanted,
+}
+
+fn reads(repo: &Repo, needles: usize, routes: &BTreeMap<Route, Starts>) -> Vec<(ObjectId, Read)> {
+    let mut reads: HashMap<ObjectId, Read> = HashMap::default();
+    for (route, starts) in routes {
+        let mut asked = Wanted::with_capacity(needles);
+        asked.extend(starts.keys().map(|&needle| needle as usize));
+        // The second walk meets the same error, and reports it.
+        let _ = route.walk(repo, |path, old, new| {
+            for blob in old.into_iter().chain(new) {
+                let read = reads.entry(blob).or_insert_with(|| Read {
+                    file: crc32fast::hash(path),
+                    wanted: Wanted::new(),
+                });
+                read.wanted.union_with(&asked);
+            }
+        });
+    }
+    // Versions of a file are deltas of each other. Read in a row, they find their base inflated.
+    let mut reads = Vec::from_iter(reads);
+    reads.sort_unstable_by_key(|(_, read)| read.file);
+    reads
+}
+
+fn scan(repo: &Repo, needles: &impl Needles, reads: Vec<(ObjectId, Read)>) -> Scanned {
+    let progress = Progress::new("Searching", reads.len());
+    let scan_one = |(blob, read): (ObjectId, Read)| {
+        progress.step();
+        let hits = repo
+            .blob(blob)
+            .map(|data| needles.scan(&data, &read.wanted));
+        (blob, hits)
+    };
+    let scanned: Vec<_> = reads.into_par_iter().map(scan_one).collect();
+    scanned.into_iter().collect()
+}
+
+fn sum(
+    repo: &Repo,
+    route: &Route,
+    starts: &Starts,
+    scanned: &Scanned,
+) -> BTreeMap<u32, Result<Tally>> {
+    let mut sums: BTreeMap<u32, Result<Tally>> = starts
+        .iter()
+        .map(|(&needle, start)| (needle, Ok(start.clone())))
+        .collect();
+    let mut unreadable = None;
+    let walked = route.walk(repo, |path, old, new| {
+        for (blob, adding) in [(old, false), (new, true)] {
+            let hits = match blob.and_then(|blob| scanned.get(&blob)) {
+                None => continue,
+                Some(Ok(hits)) => hits,
+                Some(Err(error)) => {
+                    unreadable.get_or_insert_with(|| error.clone().within(path));
+                    continue;
+                }
+            };
+            for (needle, error) in &hits.failures {
+                if let Some(sum @ Ok(_)) = sums.get_mut(needle) {
+                    *sum = Err(error.clone().within(path));
+                }
+            }
+            for (needle, count) in &hits.counts {
+                match sums.get_mut(needle) {
+                    Some(Ok(tally)) if adding => tally.add(path, *count, &starts[needle]),
+                    Some(Ok(tally)) => tally.subtract(path, *count),
+                    _ => {}
+                }
+            }
+        }
+    });
+    let failure = walked.err().or(unreadable);
+    for sum in sums.values_mut() {
+        if let Some(error) = &failure {
+            *sum = Err(error.clone());
+        } else if let Ok(tally) = sum {
+            tally.named.truncate(NAMED_FILES);
+        }
+    }
+    sums
+}
