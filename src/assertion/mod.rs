@@ -1,28 +1,35 @@
 //! One object that says how far a claim can be trusted, and why.
 //!
-//! An assertion is a pure function of a claim and of which of its evidence fails. Released assertions are checked by
-//! building them again, so nothing here may change its output: a new weighing gets a new version beside this one.
+//! An assertion is a pure function of a claim and of which of its evidence fails. Released
+//! assertions are checked by building them again, so nothing here may change its output: a new
+//! weighing gets a new version beside this one.
 
+mod balance;
 mod provenance;
 mod sources;
 mod uncertainties;
 mod weighing;
 
-pub use provenance::{Handle, content_digest, signed_verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use weighing::{Balance, LeftOut, Weighed};
 
-use crate::catalog::{Claim, Evidence, Identities, Stance, vocabulary};
+pub use self::balance::Balance;
+pub use self::provenance::{Handle, content_digest, signed_verdict};
+pub use self::weighing::{LeftOut, Weighed};
+use crate::catalog::{Claim, Evidence, Identities, Ruling, Stance, vocabulary};
 
 vocabulary! {
     /// The format of an assertion.
-    Contract { Claim = "ClaimAssertion/v1", Health = "HealthAssertion/v1" }
+    Contract {
+        Claim = "ClaimAssertion/v1",
+        Health = "HealthAssertion/v1",
+    }
 }
 
 vocabulary! {
     /// What the weight of the evidence comes to.
-    Finding {
+    #[schemars(rename = "Finding")]
+    Conclusion {
         StrongSupport = "STRONG_SUPPORT",
         ModerateSupport = "MODERATE_SUPPORT",
         WeakSupport = "WEAK_SUPPORT",
@@ -32,18 +39,29 @@ vocabulary! {
     }
 }
 
+impl Conclusion {
+    /// The verdict that an auditor who agreed would record.
+    fn ruling(self) -> Ruling {
+        match self {
+            Self::StrongSupport | Self::ModerateSupport | Self::WeakSupport => Ruling::Supported,
+            Self::Against => Ruling::Refuted,
+            Self::InsufficientEvidence | Self::Contested => Ruling::NotEnoughInfo,
+        }
+    }
+}
+
 /// How far a claim can be trusted, and how to check that.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Assertion {
     pub contract: Contract,
     pub claim: String,
-    pub verdict: Finding,
+    pub verdict: Conclusion,
     /// The probability that a full review would bear out the claim or, for AGAINST, its opposite.
     #[schemars(range(min = 0, max = 1))]
     pub confidence: f64,
     /// Each source that counts, once.
-    pub evidence: Vec<Source>,
+    pub evidence: Vec<Citation>,
     pub uncertainties: Vec<String>,
     /// For `git claims assert --check`.
     pub provenance: String,
@@ -53,8 +71,9 @@ pub struct Assertion {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Source {
+#[serde(deny_unknown_fields, expecting = "struct Source")]
+#[schemars(rename = "Source")]
+pub struct Citation {
     pub source: String,
     pub tier: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -81,7 +100,7 @@ impl Assertion {
     }
 }
 
-/// `fails` says whether an item is stale. `commit` is the state of the code in which that was decided.
+/// `fails` says whether an item is stale. `commit` is the code in which that was decided.
 pub fn build(
     claim: &Claim,
     identities: &Identities,

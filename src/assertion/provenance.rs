@@ -5,12 +5,18 @@ use std::fmt::{self, Display};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::*;
-use crate::catalog::{Anchor, Ext, JUDGED, Sorted, Stamp, Verdict, replace_ids};
+use super::Assertion;
+use crate::catalog::{
+    Anchor, Claim, Evidence, Ext, Identities, JUDGED, Sorted, Stamp, Verdict, without_ids,
+};
 
 const PREFIX: &str = "git-claims:w1:";
 /// The keys of `ext` that a merge rewrites.
 const VOLATILE: [&str; 2] = ["mac", "formerly"];
+/// Half of a SHA-256 keeps the handle on one line, and still names one content.
+const DIGEST_BYTES: usize = 16;
+/// The check only has to catch an edit. A signature is what stops a forgery.
+const CHECK_DIGITS: usize = 12;
 
 /// `git-claims:w1:COMMIT:CONTENT:CHECK`
 #[derive(PartialEq)]
@@ -27,25 +33,24 @@ fn canonical(value: &Value) -> String {
 }
 
 fn digest(value: &Value) -> String {
-    hex::encode(&Sha256::digest(canonical(value))[..16])
+    hex::encode(&Sha256::digest(canonical(value))[..DIGEST_BYTES])
 }
 
 impl Handle {
     pub fn new(commit: &str, content: String, assertion: &Assertion) -> Self {
-        let text = |text: &str| replace_ids(text, |_| Some(String::new())).into_owned();
         let sources: Vec<_> = assertion
             .evidence
             .iter()
-            .map(|item| json!([text(&item.source), item.stance, item.weight]))
+            .map(|item| json!([without_ids(&item.source), item.stance, item.weight]))
             .collect();
-        let check = digest(&json!([
+        let covered = json!([
             commit,
             content,
             assertion.contract,
             assertion.verdict,
             sources
-        ]))[..12]
-            .to_owned();
+        ]);
+        let check = digest(&covered)[..CHECK_DIGITS].to_owned();
         Self {
             commit: commit.into(),
             content,
@@ -55,13 +60,8 @@ impl Handle {
 
     /// `None` also for a weighing that this version does not have.
     pub fn parse(text: &str) -> Option<Self> {
-        let [commit, content, check] = text
-            .strip_prefix(PREFIX)?
-            .split(':')
-            .map(String::from)
-            .collect::<Vec<_>>()
-            .try_into()
-            .ok()?;
+        let parts = text.strip_prefix(PREFIX)?.split(':').map(String::from);
+        let [commit, content, check] = Vec::from_iter(parts).try_into().ok()?;
         Some(Self {
             commit,
             content,
@@ -86,7 +86,7 @@ fn lasting(ext: &Ext) -> Value {
 
 fn portable_evidence(item: &Evidence, identities: &Identities) -> Value {
     let text = |text: &str| identities.portable(text, item.recorded_at).into_owned();
-    // An anchor says where the evidence is, and its locator may quote ids from the repository's text.
+    // An anchor says where the evidence is. Its locator may quote ids from the repository's text.
     let place = match &item.anchor {
         Some(Anchor::File(file)) => json!([file.place(), file.commit, file.dirty]),
         Some(Anchor::Search(search)) => {
@@ -136,10 +136,11 @@ pub fn signed_verdict(claim: &Claim, verdict: &Verdict, identities: &Identities)
         .iter()
         .map(|&id| Some(portable_evidence(claim.item(id)?, identities)))
         .collect();
+    let rationale = text(&verdict.rationale);
     canonical(&json!({
         "claim": identities.claim(claim.id).map(|identity| identity.to_string()),
         "statement": text(&claim.statement),
-        "verdict": [verdict.verdict, text(&verdict.rationale), verdict.auditor, verdict.recorded_at],
+        "verdict": [verdict.verdict, rationale, verdict.auditor, verdict.recorded_at],
         "judged": verdict.ext.0.get(JUDGED.name),
         "evidence": cited,
     }))
