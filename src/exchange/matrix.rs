@@ -3,11 +3,15 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::*;
+use crate::catalog::{ClaimId, ClaimKind, Level, Method, Ruling, Stamp, State, vocabulary};
 use crate::text::joined;
 
 vocabulary! {
-    MatrixFormat { Csv = "csv", Markdown = "markdown", Json = "json" }
+    MatrixFormat {
+        Csv = "csv",
+        Markdown = "markdown",
+        Json = "json",
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -97,46 +101,42 @@ const IN_MARKDOWN: [&str; 8] = [
 pub fn render_matrix(rows: &[MatrixRow], format: MatrixFormat) -> Vec<u8> {
     match format {
         MatrixFormat::Json => format!("{:#}\n", serde_json::json!({ "claims": rows })).into_bytes(),
-        MatrixFormat::Csv => {
-            let mut writer = csv::Writer::from_writer(Vec::new());
-            let guarded = |cell: String| {
-                if looks_like_formula(&cell) {
-                    format!("'{cell}")
-                } else {
-                    cell
-                }
-            };
-            let cells = rows
-                .iter()
-                .map(|row| COLUMNS.map(|(_, cell)| guarded(cell(row))));
-            for record in std::iter::once(COLUMNS.map(|(name, _)| name.to_owned())).chain(cells) {
-                writer
-                    .write_record(record)
-                    .expect("writing to memory cannot fail");
-            }
-            writer.into_inner().expect("writing to memory cannot fail")
-        }
-        MatrixFormat::Markdown => {
-            let columns: Vec<&Column> = COLUMNS
-                .iter()
-                .filter(|(name, _)| IN_MARKDOWN.contains(name))
-                .collect();
-            let line = |cell: &dyn Fn(&Column) -> String| {
-                format!(
-                    "| {} |\n",
-                    joined(columns.iter().map(|column| cell(column)), " | ")
-                )
-            };
-            let body = rows
-                .iter()
-                .map(|row| line(&|(_, cell)| as_markdown_text(&cell(row))));
-            [line(&|(name, _)| (*name).into()), line(&|_| "---".into())]
-                .into_iter()
-                .chain(body)
-                .collect::<String>()
-                .into_bytes()
-        }
+        MatrixFormat::Csv => render_csv(rows).expect("writing to memory cannot fail"),
+        MatrixFormat::Markdown => render_markdown(rows).into_bytes(),
     }
+}
+
+fn render_csv(rows: &[MatrixRow]) -> std::io::Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(COLUMNS.map(|(name, _)| name))?;
+    for row in rows {
+        writer.write_record(COLUMNS.map(|(_, cell)| guarded(cell(row))))?;
+    }
+    writer.into_inner().map_err(|error| error.into_error())
+}
+
+/// An apostrophe keeps a spreadsheet from running the cell.
+fn guarded(cell: String) -> String {
+    if looks_like_formula(&cell) {
+        format!("'{cell}")
+    } else {
+        cell
+    }
+}
+
+fn render_markdown(rows: &[MatrixRow]) -> String {
+    let mut columns = COLUMNS.to_vec();
+    columns.retain(|(name, _)| IN_MARKDOWN.contains(name));
+    let mut table = markdown_line(columns.iter().map(|(name, _)| name));
+    table += &markdown_line(columns.iter().map(|_| "---"));
+    for row in rows {
+        table += &markdown_line(columns.iter().map(|(_, cell)| as_markdown_text(&cell(row))));
+    }
+    table
+}
+
+fn markdown_line(cells: impl Iterator<Item = impl std::fmt::Display>) -> String {
+    format!("| {} |\n", joined(cells, " | "))
 }
 
 fn as_markdown_text(cell: &str) -> String {

@@ -3,9 +3,11 @@
 mod annotations;
 mod columns;
 mod matrix;
+mod row;
 mod table;
 
 pub use annotations::{Annotation, ReportFormat, render_annotations};
-pub use columns::{Field, Sheet, SheetRow};
+pub use columns::{Field, Sheet};
 pub use matrix::{MatrixFormat, MatrixRow, list_cell, render_matrix};
+pub use row::SheetRow;
 pub use table::{Record, read_records};

@@ -1,0 +1,100 @@
+//! Reads typed values from the cells of one row.
+
+use super::matrix::looks_like_formula;
+use super::{Field, Record, Sheet};
+use crate::catalog::Vocabulary;
+use crate::error::{Code, Error, Result};
+
+#[derive(Clone, Copy)]
+pub struct SheetRow<'s> {
+    pub(super) sheet: &'s Sheet,
+    pub(super) record: &'s Record,
+}
+
+impl<'s> SheetRow<'s> {
+    /// The cell as it was before a spreadsheet was kept from running it.
+    ///
+    /// `None` if there is no such column.
+    pub fn raw(self, field: Field) -> Option<&'s str> {
+        let cell = self.record.cell(*self.sheet.columns.get(&field)?);
+        match cell.strip_prefix('\'') {
+            Some(rest) if looks_like_formula(rest) => Some(rest),
+            _ => Some(cell),
+        }
+    }
+
+    /// `None` if the cell is empty too.
+    pub fn text(self, field: Field) -> Option<&'s str> {
+        self.raw(field)
+            .map(str::trim)
+            .filter(|text| !text.is_empty())
+    }
+
+    /// One item to a line or, on a single line, with commas or semicolons between them.
+    pub fn list(self, field: Field) -> Option<Vec<String>> {
+        let cell = self.raw(field)?;
+        let separators: &[char] = if cell.contains('\n') {
+            &['\n']
+        } else {
+            &[',', ';']
+        };
+        Some(
+            cell.split(separators)
+                .map(str::trim)
+                .filter(|item| !item.is_empty())
+                .map(String::from)
+                .collect(),
+        )
+    }
+
+    pub fn word<T: Vocabulary>(self, field: Field) -> Result<Option<T>> {
+        let Some(text) = self.text(field) else {
+            return Ok(None);
+        };
+        T::read(text).map(Some).map_err(|why| {
+            let hint = format!("Correct the cell, or leave the column out with --map {field}=");
+            self.blame(field, Code::BadInput.error(why, hint))
+        })
+    }
+
+    pub fn number(self, field: Field) -> Result<Option<u64>> {
+        let Some(text) = self.text(field) else {
+            return Ok(None);
+        };
+        whole_number(text).map(Some).ok_or_else(|| {
+            let message = format!("'{text}' is not a whole number");
+            let error = Code::BadInput.error(message, "Correct the cell, or empty it.");
+            self.blame(field, error)
+        })
+    }
+
+    pub fn number_in_sheet(self) -> usize {
+        self.record.number
+    }
+
+    /// Says which cell an error is about.
+    pub fn blame(self, field: Field, error: Error) -> Error {
+        let column = self
+            .sheet
+            .columns
+            .get(&field)
+            .map_or(field.word(), |&index| self.sheet.header[index].trim());
+        error.within(format_args!(
+            "{}: row {}, column '{column}'",
+            self.sheet.name, self.record.number
+        ))
+    }
+}
+
+/// A whole number, however a spreadsheet shows it: `3`, `3.0`, `12,500`.
+fn whole_number(text: &str) -> Option<u64> {
+    let fractions = [".0", ",0", ".00", ",00"];
+    let whole = fractions.iter().find_map(|zeros| text.strip_suffix(zeros));
+    let separators = [',', '.', ' ', '\'', '\u{A0}', '\u{202F}'];
+    let groups: Vec<&str> = whole.unwrap_or(text).split(separators).collect();
+    // Anything but thousands after a separator is a fraction.
+    if groups[1..].iter().any(|group| group.len() != 3) {
+        return None;
+    }
+    groups.concat().parse().ok()
+}
