@@ -2,14 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::*;
+use crate::sandbox::{Sandbox, guarded, project};
 
 /// Weighs studies given as `COUNT TIER SIZE STANCE`, where a dash leaves a cell empty.
 fn weigh(studies: &[&str]) -> Value {
-    let (repo, mut table) = (
-        Sandbox::new(),
-        String::from("claim,locator,tier,sample_size,stance\n"),
-    );
+    let repo = Sandbox::new();
+    let mut table = String::from("claim,locator,tier,sample_size,stance\n");
     for (group, study) in studies.iter().enumerate() {
         let words: Vec<&str> = study
             .split(' ')
@@ -24,62 +22,66 @@ fn weigh(studies: &[&str]) -> Value {
     repo.json("assert 1 --health")
 }
 
+/// An empty `uncertainty` means that none may be named.
+#[track_caller]
+fn assert_weighs(studies: &[&str], verdict: &str, uncertainty: &str) {
+    let assertion = weigh(studies);
+    assert_eq!(assertion["verdict"], verdict);
+    let named = assertion["uncertainties"].to_string();
+    assert!(named.contains(uncertainty), "{named}");
+    assert_eq!(uncertainty.is_empty(), named == "[]", "{named}");
+}
+
 #[test]
-fn all_six_verdicts_are_reached_without_false_balance() {
-    for (studies, verdict, uncertainty) in [
-        (&["2 RCT 240 supports"][..], "STRONG_SUPPORT", ""),
-        (&["1 RCT 240 supports"], "MODERATE_SUPPORT", "one source"),
-        (&["1 RCT 40 supports"], "WEAK_SUPPORT", "Small n"),
-        (&["1 RCT 12 supports"], "INSUFFICIENT_EVIDENCE", "Small n"),
-        (
-            &["1 RCT 240 supports", "1 RCT 300 refutes"],
-            "CONTESTED",
-            "Disagreement",
-        ),
-        (
-            &["1 meta-analysis 900 refutes", "1 cohort 200 supports"],
-            "AGAINST",
-            "not calibrated",
-        ),
-        (
-            &[
-                "1 RCT 240 supports",
-                "60 expert-curated - refutes",
-                "60 - - refutes",
-            ],
-            "WEAK_SUPPORT",
-            "Disagreement",
-        ),
-        (
-            &["200 mechanistic - supports"],
-            "WEAK_SUPPORT",
-            "only mechanistic",
-        ),
-        (
-            &["40 cohort 5000 supports"],
-            "MODERATE_SUPPORT",
-            "Observational only",
-        ),
-        (
-            &["1 RCT 240 supports", "5 RCT 240 neutral"],
-            "INSUFFICIENT_EVIDENCE",
-            "no effect",
-        ),
-        (
-            &["1 RCT 40 refutes", "1 RCT 240 neutral"],
-            "INSUFFICIENT_EVIDENCE",
-            "no effect",
-        ),
-        (&["1 - - supports"], "INSUFFICIENT_EVIDENCE", "unrated"),
-    ] {
-        let assertion = weigh(studies);
-        assert_eq!(assertion["verdict"], verdict, "{studies:?}");
-        let named = assertion["uncertainties"].to_string();
-        assert!(
-            named.contains(uncertainty) && uncertainty.is_empty() == (named == "[]"),
-            "{studies:?}: {named}"
-        );
-    }
+fn all_six_verdicts_are_reached() {
+    assert_weighs(&["2 RCT 240 supports"], "STRONG_SUPPORT", "");
+    assert_weighs(&["1 RCT 240 supports"], "MODERATE_SUPPORT", "one source");
+    assert_weighs(&["1 RCT 40 supports"], "WEAK_SUPPORT", "Small n");
+    assert_weighs(&["1 RCT 12 supports"], "INSUFFICIENT_EVIDENCE", "Small n");
+    assert_weighs(
+        &["1 RCT 240 supports", "1 RCT 300 refutes"],
+        "CONTESTED",
+        "Disagreement",
+    );
+    assert_weighs(
+        &["1 meta-analysis 900 refutes", "1 cohort 200 supports"],
+        "AGAINST",
+        "not calibrated",
+    );
+}
+
+#[test]
+fn weak_or_neutral_evidence_makes_no_false_balance() {
+    assert_weighs(
+        &[
+            "1 RCT 240 supports",
+            "60 expert-curated - refutes",
+            "60 - - refutes",
+        ],
+        "WEAK_SUPPORT",
+        "Disagreement",
+    );
+    assert_weighs(
+        &["200 mechanistic - supports"],
+        "WEAK_SUPPORT",
+        "only mechanistic",
+    );
+    assert_weighs(
+        &["40 cohort 5000 supports"],
+        "MODERATE_SUPPORT",
+        "Observational only",
+    );
+    assert_weighs(
+        &["1 RCT 240 supports", "5 RCT 240 neutral"],
+        "INSUFFICIENT_EVIDENCE",
+        "no effect",
+    );
+    assert_weighs(
+        &["1 RCT 40 refutes", "1 RCT 240 neutral"],
+        "INSUFFICIENT_EVIDENCE",
+        "no effect",
+    );
+    assert_weighs(&["1 - - supports"], "INSUFFICIENT_EVIDENCE", "unrated");
 }
 
 #[test]
@@ -167,47 +169,44 @@ fn stale_and_superseded_evidence_weighs_nothing_and_a_bad_seal_gets_no_answer() 
 
 /// A copy for each way of changing or removing one value.
 pub fn single_edits(value: &Value) -> Vec<Value> {
+    let mut edits = Vec::new();
     match value {
-        Value::Object(object) => (object.iter())
-            .flat_map(|(key, field)| {
-                single_edits(field)
-                    .into_iter()
-                    .map(Some)
-                    .chain([None])
-                    .map(move |edit| {
-                        let mut copy = object.clone();
-                        match edit {
-                            Some(edit) => copy.insert(key.clone(), edit),
-                            None => copy.remove(key),
-                        };
-                        Value::Object(copy)
-                    })
-            })
-            .collect(),
-        Value::Array(items) => (0..items.len())
-            .flat_map(|index| {
-                single_edits(&items[index])
-                    .into_iter()
-                    .map(Some)
-                    .chain([None])
-                    .map(move |edit| {
-                        items[..index]
-                            .iter()
-                            .cloned()
-                            .chain(edit)
-                            .chain(items[index + 1..].iter().cloned())
-                            .collect()
-                    })
-            })
-            .collect(),
-        Value::String(text) => vec![json!(format!("{text}x"))],
-        Value::Number(number) => vec![
-            number
-                .as_u64()
-                .map_or(json!(0.123), |whole| json!(whole + 1)),
-        ],
-        _ => vec![json!(false)],
+        Value::Object(object) => {
+            for (key, field) in object {
+                for edit in single_edits(field) {
+                    edits.push(with_field(value, key, edit));
+                }
+                let mut copy = object.clone();
+                copy.remove(key);
+                edits.push(Value::Object(copy));
+            }
+        }
+        Value::Array(items) => {
+            for (index, item) in items.iter().enumerate() {
+                for edit in single_edits(item) {
+                    let mut copy = items.clone();
+                    copy[index] = edit;
+                    edits.push(Value::Array(copy));
+                }
+                let mut copy = items.clone();
+                copy.remove(index);
+                edits.push(Value::Array(copy));
+            }
+        }
+        Value::String(text) => edits.push(json!(format!("{text}x"))),
+        Value::Number(number) => edits.push(match number.as_u64() {
+            Some(whole) => json!(whole + 1),
+            None => json!(0.123),
+        }),
+        _ => edits.push(json!(false)),
     }
+    edits
+}
+
+fn with_field(object: &Value, key: &str, value: Value) -> Value {
+    let mut copy = object.clone();
+    copy[key] = value;
+    copy
 }
 
 #[test]
@@ -230,22 +229,11 @@ fn every_single_edit_is_caught_without_a_signature() {
             .says("no signature");
         let whole: Value = serde_json::from_str(&repo.read("../a.json")).unwrap();
         let mut edits = single_edits(&whole);
-        for (field, value) in [
-            ("verdict", json!("STRONG_SUPPORT")),
-            ("extra", json!(1)),
-            (
-                "provenance",
-                json!(
-                    whole["provenance"]
-                        .as_str()
-                        .unwrap()
-                        .replace(&repo.git("rev-parse @"), &repo.git("rev-parse @~"))
-                ),
-            ),
-        ] {
-            edits.push(whole.clone());
-            edits.last_mut().unwrap()[field] = value;
-        }
+        let provenance = whole["provenance"].as_str().unwrap();
+        let earlier = provenance.replace(&repo.git("rev-parse @"), &repo.git("rev-parse @~"));
+        edits.push(with_field(&whole, "verdict", json!("STRONG_SUPPORT")));
+        edits.push(with_field(&whole, "extra", json!(1)));
+        edits.push(with_field(&whole, "provenance", json!(earlier)));
         assert!(edits.len() > 35);
         for edit in edits {
             repo.write("../edited.json", edit.to_string());

@@ -1,6 +1,6 @@
 //! Files as people save them, files that are broken, and input past the limits.
 
-use crate::sandbox::*;
+use crate::sandbox::{Sandbox, project, snapshot};
 
 #[test]
 fn a_catalog_reads_the_same_however_it_was_saved() {
@@ -98,7 +98,11 @@ fn outside_a_repository_there_is_no_answer() {
 #[test]
 fn text_cannot_drive_the_terminal() {
     let repo = Sandbox::with(&[("a", "\x1b]0;title\x07 code\n")]);
-    repo.record("add 'Red \x1b[31m and \u{202E} back' --tag '\x1b[2J'\nattach 1 a:1 --verdict -m '\x1b[2J'\nattach 1 --search code");
+    repo.record(
+        "add 'Red \x1b[31m and \u{202E} back' --tag '\x1b[2J'
+         attach 1 a:1 --verdict -m '\x1b[2J'
+         attach 1 --search code",
+    );
     for command in ["list", "show 1", "trace 1", "blame a", "attach 1 '\x1b[2J'"] {
         let output = repo.claims(&format!("--color always {command}"));
         let shown = output.stdout + &output.stderr;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::*;
+use crate::sandbox::{BINARY, Output, RETRY, Sandbox, project};
 
 const GOLDEN: &str = include_str!("golden/claims.json");
 
@@ -85,9 +85,9 @@ fn unknown_properties_survive_a_write_untouched() {
         "\"by\"",
         "\"auditor\"",
     ];
-    places
-        .iter()
-        .for_each(|key| repo.replace("claims.json", key, &format!("{odd}, {key}")));
+    for key in places {
+        repo.replace("claims.json", key, &format!("{odd}, {key}"));
+    }
     repo.record("edit 1 --tag kept\nadd Another\nverify");
     assert_eq!(repo.read("claims.json").matches(odd).count(), places.len());
 }
@@ -220,9 +220,14 @@ fn write_rules_are_kept() {
 #[test]
 fn edit_adds_to_lists_and_clears_fields() {
     let repo = project();
-    repo.record("edit 2 --tag a --tag ' b ' --artifact x --parent 1 --source Spec --from README.md:3 --integrity 4");
-    let claim =
-        repo.json("edit 2 --tag a --tag c --untag b --unartifact x --unparent 1 --clear from --clear INTEGRITY");
+    repo.record(
+        "edit 2 --tag a --tag ' b ' --artifact x --parent 1 \
+         --source Spec --from README.md:3 --integrity 4",
+    );
+    let claim = repo.json(
+        "edit 2 --tag a --tag c --untag b --unartifact x --unparent 1 \
+         --clear from --clear INTEGRITY",
+    );
     assert_eq!(
         (&claim["tags"], &claim["artifacts"], &claim["derived_from"]),
         (&json!(["a", "c"]), &json!([]), &json!([]))
@@ -262,7 +267,8 @@ fn a_write_that_is_cut_short_leaves_the_old_file() {
     use std::os::unix::fs::PermissionsExt;
     let repo = project();
     let before = repo.read("claims.json");
-    // Past the size limit a write fails as on a full disk or, if the signal is not ignored, kills the writer.
+    // Past the size limit a write fails as on a full disk. If the signal is not ignored, it kills
+    // the writer.
     repo.run("sh -c \"trap '' XFSZ; ulimit -f 1; git-claims add More\"")
         .exits(2)
         .says("Free some disk space");
@@ -282,8 +288,10 @@ fn a_write_that_is_cut_short_leaves_the_old_file() {
 #[test]
 fn another_catalog_can_be_named() {
     let repo = Sandbox::with(&[("docs/a [1]/page.md", "needle\n")]);
-    repo.at("docs")
-        .record("--catalog 'a [1]/c.json' add 'No needle'\n--catalog 'a [1]/c.json' attach 1 --search needle");
+    repo.at("docs").record(
+        "--catalog 'a [1]/c.json' add 'No needle'
+         --catalog 'a [1]/c.json' attach 1 --search needle",
+    );
     let listed = Output::of(
         "count",
         repo.command(BINARY)

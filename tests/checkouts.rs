@@ -1,6 +1,6 @@
 //! The many shapes that a repository comes in.
 
-use crate::sandbox::*;
+use crate::sandbox::{BINARY, Output, RETRY, Sandbox, anchor_project, project};
 
 const HOLDING: [&str; 2] = ["current src/net.rs:3-11", "current 0/0"];
 
@@ -8,7 +8,11 @@ const HOLDING: [&str; 2] = ["current src/net.rs:3-11", "current 0/0"];
 fn paths_are_relative_to_a_subdirectory() {
     let repo = project();
     repo.at("src").record(
-        "add Third\nattach 3 net.rs:13\nattach 3 ../README.md\nattach 3 --search Net\nattach 3 --search Net -- .",
+        "add Third
+         attach 3 net.rs:13
+         attach 3 ../README.md
+         attach 3 --search Net
+         attach 3 --search Net -- .",
     );
     assert_eq!(
         repo.recheck("3"),
@@ -193,8 +197,12 @@ fn reftable_is_refused_by_name() {
 #[test]
 fn settings_given_to_git_reach_us() {
     let repo = project();
-    let verdict =
-        repo.run(r#"git -c "user.name=O'Hara X" -c claims.strict claims verdict 1 supported -m Yes --json"#).exits(0);
+    let verdict = repo
+        .run(
+            "git -c \"user.name=O'Hara X\" -c claims.strict \
+         claims verdict 1 supported -m Yes --json",
+        )
+        .exits(0);
     assert_eq!(verdict.json()["auditor"], "O'Hara X");
     repo.run("git -c claims.strict claims check --json")
         .says(r#""strict": true"#);

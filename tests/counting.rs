@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 
-use crate::sandbox::*;
+use crate::sandbox::{BINARY, Output, Sandbox};
 
 const PIECES: &[&str] = &[
     "a",
@@ -112,13 +112,11 @@ fn by_git(repo: &Sandbox, pattern: &str, flags: &[&str]) -> Option<u64> {
             .args(flags)
             .arg("HEAD"),
     );
-    (output.code < 2).then(|| {
-        output
-            .stdout
-            .lines()
-            .map(|count| count.parse::<u64>().unwrap())
-            .sum()
-    })
+    if output.code >= 2 {
+        return None;
+    }
+    let counts = output.stdout.lines();
+    Some(counts.map(|count| count.parse::<u64>().unwrap()).sum())
 }
 
 fn by_us(repo: &Sandbox, pattern: &str, flags: &[&str]) -> Option<u64> {
@@ -136,20 +134,19 @@ fn by_us(repo: &Sandbox, pattern: &str, flags: &[&str]) -> Option<u64> {
 fn random_patterns_count_as_in_git() {
     let mut random = Rng::with_seed(1);
     let repo = corpus(&mut random);
-    let (mut wrong, mut with_hits) = (Vec::new(), 0);
+    let mut wrong = Vec::new();
+    let mut with_hits = 0;
     for _ in 0..std::env::var("PATTERNS").map_or(400, |count| count.parse().unwrap()) {
         let pattern: String = (0..random.usize(1..6))
             .map(|_| *random.choice(PIECES).unwrap())
             .collect();
         let flags: &[&str] = if random.u8(..3) == 0 { &["-i"] } else { &[] };
-        let (git, ours) = (
-            by_git(&repo, &pattern, flags),
-            by_us(&repo, &pattern, flags),
-        );
+        let git = by_git(&repo, &pattern, flags);
+        let ours = by_us(&repo, &pattern, flags);
         with_hits += usize::from(git > Some(0));
-        wrong.extend(
-            (git != ours).then(|| format!("{pattern:?} {flags:?}: git {git:?}, ours {ours:?}")),
-        );
+        if git != ours {
+            wrong.push(format!("{pattern:?} {flags:?}: git {git:?}, ours {ours:?}"));
+        }
     }
     assert!(
         wrong.is_empty() && with_hits > 100,

@@ -2,9 +2,14 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::*;
+use crate::sandbox::{Sandbox, project, snapshot};
 
-const TABLE: &str = "id,statement,integrity_level,parents,tags\nR2,\"Größe, in\ntwo lines\",3,R1,\"a, b\"\nR1,Root,,,\n";
+const TABLE: &str = "\
+id,statement,integrity_level,parents,tags
+R2,\"Größe, in
+two lines\",3,R1,\"a, b\"
+R1,Root,,,
+";
 
 fn imported(content: impl AsRef<[u8]>, flags: &str) -> Value {
     let repo = Sandbox::new();
@@ -45,34 +50,27 @@ fn a_table_reads_the_same_however_it_was_saved() {
             .replace("id,statement", " ID ,STATEMENT")
             .replace(",3,", ",3.0,")
     );
-    let lines =
-        r#"{"id": "R2", "Statement": "Größe, in\ntwo lines", "integrity": 3, "parents": ["R1"], "tags": ["a", "b"]}"#
-            .to_owned()
-            + "\n\n{\"id\": \"R1\", \"Statement\": \"Root\"}";
+    let lines = concat!(
+        r#"{"id": "R2", "Statement": "Größe, in\ntwo lines", "integrity": 3, "#,
+        r#""parents": ["R1"], "tags": ["a", "b"]}"#,
+        "\n\n",
+        r#"{"id": "R1", "Statement": "Root"}"#,
+    );
     for text in [
         TABLE.into(),
         format!("\u{FEFF}{}", TABLE.replace('\n', "\r\n")),
         format!("sep=;\n{}", with(";")),
         with("\t"),
         titled,
-        lines,
+        lines.into(),
     ] {
         assert_eq!(imported(&text, ""), expected, "{text}");
     }
-    assert_eq!(
-        imported(
-            format!("\u{FEFF}{}", with("\t"))
-                .encode_utf16()
-                .flat_map(u16::to_le_bytes)
-                .collect::<Vec<_>>(),
-            ""
-        ),
-        expected
-    );
-    assert_eq!(
-        imported(TABLE.chars().map(|c| c as u8).collect::<Vec<_>>(), ""),
-        expected
-    );
+    let marked = format!("\u{FEFF}{}", with("\t"));
+    let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(imported(utf16, ""), expected);
+    let latin1: Vec<u8> = TABLE.chars().map(|c| c as u8).collect();
+    assert_eq!(imported(latin1, ""), expected);
     assert_eq!(
         imported(
             TABLE.replace("statement", "What it does"),
@@ -84,7 +82,12 @@ fn a_table_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn doorstop_tables_need_no_flags() {
-    let table = "uid,level,text,ref,links,active,derived,header,normative,reviewed\nREQ1,1.0,Overview,,,True,False,,False,\nREQ2,1.1,One,,,True,False,,True,\nREQ3,1.2,Two,,REQ2:abc=,True,False,,True,\n";
+    let table = "\
+uid,level,text,ref,links,active,derived,header,normative,reviewed
+REQ1,1.0,Overview,,,True,False,,False,
+REQ2,1.1,One,,,True,False,,True,
+REQ3,1.2,Two,,REQ2:abc=,True,False,,True,
+";
     assert_eq!(
         imported(table, ""),
         json!([
@@ -139,7 +142,8 @@ fn a_bad_row_is_named_and_nothing_is_written() {
 fn an_export_keeps_text_as_text_and_imports_back_unchanged() {
     let repo = project();
     repo.record(
-        "add '=SUM(A1) | <b>' --parent 1 --tag 'a,b' --source \"'-x\" --artifact @x --artifact y\nretire 1 -m +Gone",
+        "add '=SUM(A1) | <b>' --parent 1 --tag 'a,b' --source \"'-x\" --artifact @x --artifact y
+         retire 1 -m +Gone",
     );
     repo.snapshot(
         "export",

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::sandbox::*;
+use crate::sandbox::{Output, Sandbox, project};
 
 #[track_caller]
 fn assert_fresh(made: &Path, committed: &str) {
@@ -22,9 +22,9 @@ fn assert_fresh(made: &Path, committed: &str) {
     if std::env::var_os("UPDATE").is_some() {
         let _ = std::fs::remove_dir_all(&committed);
         std::fs::create_dir(&committed).unwrap();
-        files(made)
-            .iter()
-            .for_each(|(name, text)| std::fs::write(committed.join(name), text).unwrap());
+        for (name, text) in files(made) {
+            std::fs::write(committed.join(name), text).unwrap();
+        }
     }
     assert!(
         files(made) == files(&committed),
@@ -62,7 +62,8 @@ fn completion_scripts_are_fresh() {
 fn bash_completes_commands_flags_values_ids_and_paths() {
     let repo = project();
     repo.write("../script", repo.claims("completions bash").stdout);
-    let script = r#"source ../script; COMP_LINE=$1; COMP_POINT=${#1}; _git_claims; printf %s "${COMPREPLY[@]}""#;
+    let script = r#"source ../script; COMP_LINE=$1; COMP_POINT=${#1}
+                    _git_claims; printf %s "${COMPREPLY[@]}""#;
     for (typed, offered) in [
         ("git claims rec", "recheck "),
         ("git-claims attach --sup", "--supersedes "),

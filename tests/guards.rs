@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::*;
+use crate::sandbox::{Output, RETRY, Sandbox, guarded, project, snapshot};
 
 fn commit(repo: &Sandbox) -> Output {
     repo.run("git commit -qam Change")
@@ -15,65 +15,40 @@ fn history_catches_what_recomputed_seals_hide() {
     repo.forge(|_| {});
     repo.commit("Published");
     repo.git("switch -qc feature");
-    type Forgery = fn(&mut Value);
-    let forgeries: [(Forgery, &str); 8] = [
-        (
-            |catalog| catalog["claims"][1]["evidence"] = json!([]),
-            "EVD-0002 was deleted",
-        ),
-        (
-            |catalog| catalog["claims"][0]["evidence"][0]["stance"] = json!("neutral"),
-            "EVD-0001 was altered",
-        ),
-        (
-            |catalog| catalog["claims"][0]["evidence"][0]["ext"] = json!({"exists": true}),
-            "the ext of EVD-0001",
-        ),
-        (
-            |catalog| {
-                drop(
-                    catalog["claims"][0]["verdicts"]
-                        .as_array_mut()
-                        .unwrap()
-                        .pop(),
-                )
-            },
-            "verdict 2 of CLM-0001 was deleted",
-        ),
-        (
-            |catalog| {
-                catalog["claims"][0]["verdicts"]
-                    .as_array_mut()
-                    .unwrap()
-                    .reverse()
-            },
-            "verdict 2 of CLM-0001 was altered",
-        ),
-        (
-            |catalog| catalog["claims"][0]["verdicts"][0]["evidence_ids"] = json!([]),
-            "verdict 1 of CLM-0001 was altered",
-        ),
-        (
-            |catalog| catalog["claims"][1]["status"] = json!({"state": "active"}),
-            "the retirement of CLM-0002 was deleted",
-        ),
-        (
-            |catalog| {
-                catalog["claims"].as_array_mut().unwrap().reverse();
-                (catalog["claims"][0]["id"], catalog["claims"][1]["id"]) =
-                    (json!("CLM-0001"), json!("CLM-0002"));
-            },
-            "CLM-0001 has become CLM-0002",
-        ),
-    ];
-    for (forgery, message) in forgeries {
-        repo.forge(forgery);
+    let is_caught = |message: &str, forgery: fn(&mut Vec<Value>)| {
+        repo.forge(|catalog| forgery(catalog["claims"].as_array_mut().unwrap()));
         repo.record("verify");
         repo.claims("verify --against main").exits(1).says(message);
         repo.claims("check").exits(1).says(message);
         repo.record("renumber --onto main\nverify --against main");
         repo.git("restore claims.json");
-    }
+    };
+    is_caught("EVD-0002 was deleted", |claims| {
+        claims[1]["evidence"] = json!([]);
+    });
+    is_caught("EVD-0001 was altered", |claims| {
+        claims[0]["evidence"][0]["stance"] = json!("neutral");
+    });
+    is_caught("the ext of EVD-0001", |claims| {
+        claims[0]["evidence"][0]["ext"] = json!({"exists": true});
+    });
+    is_caught("verdict 2 of CLM-0001 was deleted", |claims| {
+        claims[0]["verdicts"].as_array_mut().unwrap().pop();
+    });
+    is_caught("verdict 2 of CLM-0001 was altered", |claims| {
+        claims[0]["verdicts"].as_array_mut().unwrap().reverse();
+    });
+    is_caught("verdict 1 of CLM-0001 was altered", |claims| {
+        claims[0]["verdicts"][0]["evidence_ids"] = json!([]);
+    });
+    is_caught("the retirement of CLM-0002 was deleted", |claims| {
+        claims[1]["status"] = json!({"state": "active"});
+    });
+    is_caught("CLM-0001 has become CLM-0002", |claims| {
+        claims.reverse();
+        claims[0]["id"] = json!("CLM-0001");
+        claims[1]["id"] = json!("CLM-0002");
+    });
     std::fs::remove_file(repo.dir.join("claims.json")).unwrap();
     repo.claims("check").exits(1).says("CLM-0001 was deleted");
 }
@@ -134,7 +109,14 @@ fn check_follows_the_policy_and_shows_what_the_branch_did() {
     repo.record("edit 1 --integrity 2");
     repo.claims("check").exits(0).says("1 warning");
     repo.claims("check --strict").exits(1);
-    repo.record("reaffirm 1 -m Fine\ncheck --strict\nwithdraw 2 -m Noisy\nedit 2 --statement Vague --tag t\nretire 3 -m Bye\nadd Fresh");
+    repo.record(
+        "reaffirm 1 -m Fine
+         check --strict
+         withdraw 2 -m Noisy
+         edit 2 --statement Vague --tag t
+         retire 3 -m Bye
+         add Fresh",
+    );
     repo.commit("Silence");
     repo.snapshot("check", &["check", "diff", "diff main..main"]);
     repo.write(".gitclaims", "[claims]\nstrict = true\n");
@@ -253,10 +235,8 @@ fn init_works_before_the_first_commit_repeats_and_undoes() {
 #[test]
 fn init_never_overwrites_a_hook() {
     let repo = project();
-    let (shell, python) = (
-        "#!/bin/sh\necho theirs ran\nexit 0\n",
-        "#!/usr/bin/env python3\nprint()\n",
-    );
+    let shell = "#!/bin/sh\necho theirs ran\nexit 0\n";
+    let python = "#!/usr/bin/env python3\nprint()\n";
     repo.write("hooks/pre-commit", shell);
     repo.write("hooks/pre-merge-commit", python);
     repo.run("chmod +x hooks/pre-commit hooks/pre-merge-commit")

@@ -1,7 +1,8 @@
 //! Random histories through real git, with every call of the driver checked against a model.
 //!
-//! Each record carries a token that never changes, and each id in text is followed by the token of the
-//! record that it meant. `HISTORIES=500 cargo test histories -- --nocapture` runs more, and prints totals.
+//! Each record carries a token that never changes, and each id in text is followed by the token of
+//! the record that it meant. `HISTORIES=500 cargo test histories -- --nocapture` runs more, and
+//! prints totals.
 #![cfg(unix)]
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,7 +11,7 @@ use std::sync::Mutex;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::sandbox::*;
+use crate::sandbox::Sandbox;
 
 const BRANCHES: [&str; 4] = ["main", "a", "b", "c"];
 
@@ -34,94 +35,83 @@ fn parse(json: &str) -> Value {
 }
 
 /// The id of each claim and evidence item by its token. Verdicts and retirements have none.
-fn records(catalog: &Value) -> BTreeMap<String, String> {
-    let mut records = BTreeMap::new();
+type Records = BTreeMap<String, String>;
+/// The value of each field of a claim. Each tag and parent is a field of its own.
+type Fields = BTreeMap<String, String>;
+
+fn records(catalog: &Value) -> Records {
+    let mut records = Records::new();
+    let mut add = |token: &str, id: &str| {
+        let earlier = records.insert(token.into(), id.into());
+        assert!(earlier.is_none(), "{token} is there twice");
+    };
     for claim in list(&catalog["claims"]) {
-        for (token, id) in list(&claim["evidence"])
-            .iter()
-            .map(|item| (&item["locator"], &item["id"]))
-            .chain([(&claim["source"], &claim["id"])])
-        {
-            assert!(
-                records
-                    .insert(text(token).into(), text(id).into())
-                    .is_none(),
-                "{token} is there twice"
-            );
+        add(text(&claim["source"]), text(&claim["id"]));
+        for item in list(&claim["evidence"]) {
+            add(text(&item["locator"]), text(&item["id"]));
         }
         for verdict in list(&claim["verdicts"]) {
-            let token = format!(
-                "{} {}",
-                text(&verdict["rationale"]).split(' ').next().unwrap(),
-                verdict["recorded_at"]
-            );
-            assert!(
-                records.insert(token, String::new()).is_none(),
-                "{verdict} is there twice"
-            );
+            let token = text(&verdict["rationale"]).split(' ').next().unwrap();
+            add(&format!("{token} {}", verdict["recorded_at"]), "");
         }
-        records.extend(
-            (claim["status"]["state"] == "retired")
-                .then(|| (format!("retired {}", claim["source"]), String::new())),
-        );
+        if claim["status"]["state"] == "retired" {
+            add(&format!("retired {}", claim["source"]), "");
+        }
     }
     records
 }
 
-/// Each claim's fields by its token, with ids turned into tokens. Checks every reference on the way.
-fn meaning(catalog: &Value) -> BTreeMap<String, BTreeMap<String, String>> {
-    let tokens: BTreeMap<String, String> = records(catalog)
-        .into_iter()
-        .map(|(token, id)| (id, token))
-        .collect();
-    let plain = |prose: &Value| {
-        let words: Vec<&str> = text(prose).split(' ').collect();
-        let is_id = |word: &str| word.starts_with("CLM-") || word.starts_with("EVD-");
-        words
-            .windows(2)
-            .filter(|pair| is_id(pair[0]))
-            .for_each(|pair| assert_eq!(tokens[pair[0]], pair[1], "in {prose}"));
-        words
-            .into_iter()
-            .filter(|word| !is_id(word))
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
-    let fields = |claim: &Value| {
-        let token = text(&claim["source"]);
-        list(&claim["evidence"]).iter().for_each(|item| {
-            assert!(
-                plain(&item["summary"]).starts_with(&format!("of {token} ")),
-                "{item}"
-            )
-        });
-        for verdict in list(&claim["verdicts"]) {
-            let cited = list(&verdict["evidence_ids"])
-                .iter()
-                .map(|id| format!(" {}", tokens[text(id)]))
-                .collect::<String>();
-            assert!(
-                plain(&verdict["rationale"]).ends_with(&format!("cites{cited}")),
-                "{verdict}"
-            );
-        }
-        let mut fields = BTreeMap::from([
-            ("statement".into(), plain(&claim["statement"])),
+/// Each claim's fields by its token, with ids turned into tokens. Checks every reference.
+fn meaning(catalog: &Value) -> BTreeMap<String, Fields> {
+    let records = records(catalog).into_iter();
+    let tokens = records.map(|(token, id)| (id, token)).collect();
+    let mut claims = BTreeMap::new();
+    for claim in list(&catalog["claims"]) {
+        check_records(claim, &tokens);
+        let mut fields = Fields::from([
+            (
+                "statement".into(),
+                without_ids(&claim["statement"], &tokens),
+            ),
             ("kind".into(), text(&claim["kind"]).into()),
         ]);
-        fields.extend(
-            list(&claim["tags"])
-                .iter()
-                .map(|tag| (format!("tag {tag}"), "set".into())),
-        );
-        fields.extend(
-            list(&claim["derived_from"])
-                .iter()
-                .map(|id| (format!("parent {}", tokens[text(id)]), "set".into())),
-        );
-        (token.to_owned(), fields)
-    };
-    list(&catalog["claims"]).iter().map(fields).collect()
+        for tag in list(&claim["tags"]) {
+            fields.insert(format!("tag {tag}"), "set".into());
+        }
+        for parent in list(&claim["derived_from"]) {
+            fields.insert(format!("parent {}", tokens[text(parent)]), "set".into());
+        }
+        claims.insert(text(&claim["source"]).to_owned(), fields);
+    }
+    claims
+}
+
+/// Checks that each id is followed by the token of the record that has it. `tokens` is by id.
+fn without_ids(prose: &Value, tokens: &BTreeMap<String, String>) -> String {
+    let is_id = |word: &str| word.starts_with("CLM-") || word.starts_with("EVD-");
+    let mut words: Vec<&str> = text(prose).split(' ').collect();
+    for pair in words.windows(2).filter(|pair| is_id(pair[0])) {
+        assert_eq!(tokens[pair[0]], pair[1], "in {prose}");
+    }
+    words.retain(|word| !is_id(word));
+    words.join(" ")
+}
+
+/// Each item is on the claim that it was written for, and each verdict cites what it did.
+fn check_records(claim: &Value, tokens: &BTreeMap<String, String>) {
+    let owner = format!("of {} ", text(&claim["source"]));
+    for item in list(&claim["evidence"]) {
+        let summary = without_ids(&item["summary"], tokens);
+        assert!(summary.starts_with(&owner), "{item}");
+    }
+    for verdict in list(&claim["verdicts"]) {
+        let mut cites = String::from("cites");
+        for id in list(&verdict["evidence_ids"]) {
+            cites += &format!(" {}", tokens[text(id)]);
+        }
+        let rationale = without_ids(&verdict["rationale"], tokens);
+        assert!(rationale.ends_with(&cites), "{verdict}");
+    }
 }
 
 struct History<'t> {
@@ -129,7 +119,7 @@ struct History<'t> {
     random: Rng,
     tokens: usize,
     calls_checked: usize,
-    /// Whether picks, reverts and the like may happen. After those, even one author's edits can conflict.
+    /// Whether picks and reverts may happen. After those, even one author's edits can conflict.
     replays: bool,
     squashed: bool,
     /// The branches that have edited each field of each claim.
@@ -152,68 +142,49 @@ impl History<'_> {
         std::fs::read_to_string(self.repo.dir.join(path)).unwrap_or_default()
     }
 
+    /// Half of the time, the id and the token of some record.
+    fn mention(&mut self, catalog: &Value) -> String {
+        let mut named = records(catalog);
+        named.retain(|_, id| !id.is_empty());
+        match self.random.choice(named) {
+            Some((token, id)) if self.random.bool() => format!("{id} {token}"),
+            _ => String::new(),
+        }
+    }
+
+    /// Makes one change to the catalog.
     fn work(&mut self, branch: &'static str) {
         let catalog = parse(&self.file("claims.json"));
-        let named: Vec<String> = records(&catalog)
-            .into_iter()
-            .filter(|(_, id)| !id.is_empty())
-            .map(|(token, id)| format!("{id} {token}"))
-            .collect();
-        let mention = self
-            .random
-            .choice(&named)
-            .filter(|_| self.random.bool())
-            .cloned()
-            .unwrap_or_default();
-        let active: Vec<&Value> = list(&catalog["claims"])
-            .iter()
-            .filter(|claim| claim["status"]["state"] == "active")
-            .collect();
-        let (Some(claim), Some(other), choice @ 3..) = (
-            self.random.choice(&active),
-            self.random.choice(&active),
-            self.random.u8(..14),
-        ) else {
+        let mention = self.mention(&catalog);
+        let mut active: Vec<&Value> = list(&catalog["claims"]).iter().collect();
+        active.retain(|claim| claim["status"]["state"] == "active");
+        let claim = self.random.choice(&active);
+        let other = self.random.choice(&active);
+        let choice = self.random.u8(..14);
+        let (Some(claim), Some(other)) = (claim.filter(|_| choice >= 3), other) else {
             let token = self.token('c');
-            return self
-                .repo
+            self.repo
                 .record(&format!("add 'first {mention}' --source {token}"));
+            return;
         };
-        let (id, token, fresh) = (text(&claim["id"]), text(&claim["source"]), self.token('x'));
-        let mut edits = |field: &str| {
-            _ = self
-                .editors
-                .entry((token.into(), field.into()))
-                .or_default()
-                .insert(branch)
-        };
+        let id = text(&claim["id"]);
+        let token = text(&claim["source"]);
+        let fresh = self.token('x');
         let command = match (choice, self.random.choice(list(&claim["evidence"]))) {
-            (6 | 7, Some(item)) => {
-                let ruling = if item["stance"] == "supports" {
-                    "supported"
-                } else {
-                    "refuted"
-                };
-                format!(
-                    "verdict {id} {ruling} --cite {0} -m '{fresh} cites {0} {1}'",
-                    text(&item["id"]),
-                    text(&item["locator"])
-                )
+            (6 | 7, Some(item)) => verdict_citing(id, item, &fresh),
+            (..8, _) => {
+                let stance = self.one_of(&["supports", "refutes"]);
+                let summary = format!("of {token} and {mention}");
+                format!("attach {id} --locator {fresh} -m '{summary}' --stance {stance}")
             }
-            (..8, _) => format!(
-                "attach {id} --locator {fresh} -m 'of {token} and {mention}' --stance {}",
-                ["supports", "refutes"][self.random.usize(..2)]
-            ),
             (8 | 9, _) => {
-                edits("statement");
+                self.note_edit(token, "statement", branch);
                 format!("edit {id} --statement '{fresh} {mention}'")
             }
             (10, _) => {
-                edits("kind");
-                format!(
-                    "edit {id} --kind {}",
-                    ["safety", "security", "interface"][self.random.usize(..3)]
-                )
+                self.note_edit(token, "kind", branch);
+                let kind = self.one_of(&["safety", "security", "interface"]);
+                format!("edit {id} --kind {kind}")
             }
             (11, _) if list(&claim["tags"]).is_empty() => {
                 format!("edit {id} --tag t{}", self.random.u8(..2))
@@ -223,23 +194,25 @@ impl History<'_> {
             _ => format!("retire {id} -m {fresh}"),
         };
         let output = self.repo.claims(&command);
-        assert!(
-            output.code == 0 || output.stderr.contains("its own ancestor"),
-            "{output}"
-        );
+        let is_cycle = output.stderr.contains("its own ancestor");
+        assert!(output.code == 0 || is_cycle, "{output}");
+    }
+
+    fn one_of(&mut self, words: &[&'static str]) -> &'static str {
+        words[self.random.usize(..words.len())]
+    }
+
+    fn note_edit(&mut self, token: &str, field: &str, branch: &'static str) {
+        let editors = self.editors.entry((token.into(), field.into()));
+        editors.or_default().insert(branch);
     }
 
     /// Runs a git command to its end, settling each conflict at random.
     fn operate(&mut self, operation: &str) {
-        self.count(&format!(
-            "git {}",
-            operation
-                .split(' ')
-                .take_while(|word| word.len() > 1 && !word.contains('~') && *word != "main")
-                .take(2)
-                .collect::<Vec<_>>()
-                .join(" ")
-        ));
+        let is_revision =
+            |word: &str| BRANCHES.contains(&word) || word == "." || word.contains('~');
+        let words = operation.split(' ').take_while(|word| !is_revision(word));
+        self.count(&format!("git {}", Vec::from_iter(words).join(" ")));
         let mut output = self.repo.run(&format!("git {operation}"));
         self.check_calls();
         while !self.repo.git("ls-files -u").is_empty() {
@@ -247,8 +220,8 @@ impl History<'_> {
             if !list(&unsettled["conflicts"]).is_empty() {
                 self.check_conflicts(list(&unsettled["conflicts"]), operation);
                 let ours = parse(&self.repo.run("git show :2:claims.json").stdout);
-                self.repo
-                    .record(["resolve --ours", "resolve --theirs"][self.random.usize(..2)]);
+                let side = self.one_of(&["--ours", "--theirs"]);
+                self.repo.record(&format!("resolve {side}"));
                 let settled = records(&self.repo.catalog());
                 assert!(
                     records(&ours)
@@ -302,38 +275,35 @@ impl History<'_> {
     }
 
     fn drive(&self, [base, ours, theirs]: [&str; 3]) -> Option<String> {
-        [("base", base), ("ours", ours), ("theirs", theirs)]
-            .iter()
-            .for_each(|(name, json)| self.repo.write(&format!("../{name}"), json));
-        let output = self.repo.run("env GITHEAD_0=x git -c claims.defaultBranch=published claims merge-driver ../base ../ours ../theirs claims.json");
+        self.repo.write("../base", base);
+        self.repo.write("../ours", ours);
+        self.repo.write("../theirs", theirs);
+        let output = self.repo.run(
+            "env GITHEAD_0=x git -c claims.defaultBranch=published \
+             claims merge-driver ../base ../ours ../theirs claims.json",
+        );
         (output.code == 0).then(|| self.file("../ours"))
     }
 
     fn check_calls(&mut self) {
-        while self
-            .repo
-            .dir
-            .join(format!("../calls/{:04}", self.calls_checked))
-            .exists()
-        {
+        loop {
             let call = format!("../calls/{:04}", self.calls_checked);
+            if !self.repo.dir.join(&call).exists() {
+                return;
+            }
             self.calls_checked += 1;
             let [base, ours, theirs, result] = ["base", "ours", "theirs", "result"]
                 .map(|name| self.file(&format!("{call}/{name}")));
-            self.count(if result.is_empty() {
-                "driver calls that conflicted"
-            } else {
-                "driver calls that joined"
-            });
             if result.is_empty() {
+                self.count("driver calls that conflicted");
                 continue;
             }
+            self.count("driver calls that joined");
             let is_merge = self.repo.dir.join(&call).join("merge").exists();
             self.repo.record(&format!("--catalog {call}/result verify"));
-            self.check_join(
-                [&base, &ours, &theirs, &result].map(|json| parse(json)),
-                is_merge,
-            );
+            let catalogs = [&base, &ours, &theirs, &result].map(|json| parse(json));
+            self.check_ids(&catalogs, is_merge);
+            self.check_fields(&catalogs);
             if is_merge && [&ours, &theirs].contains(&&self.published) {
                 let reversed = self.drive([&base, &theirs, &ours]).unwrap_or_default();
                 assert_eq!(
@@ -358,7 +328,8 @@ impl History<'_> {
         }
     }
 
-    fn check_join(&self, catalogs: [Value; 4], is_merge: bool) {
+    /// The result has every record that it should, and no published id has moved.
+    fn check_ids(&self, catalogs: &[Value; 4], is_merge: bool) {
         let [base, ours, theirs, result] = catalogs.each_ref().map(records);
         let is_wanted = |token: &&String| {
             is_merge
@@ -370,7 +341,7 @@ impl History<'_> {
         assert_eq!(result.keys().collect::<BTreeSet<_>>(), expected);
 
         let published = records(&parse(&self.published));
-        let agreeing = |side: &BTreeMap<String, String>| -> BTreeSet<String> {
+        let agreeing = |side: &Records| -> BTreeSet<String> {
             side.iter()
                 .filter(|(token, id)| !id.is_empty() && published.get(*token) == Some(id))
                 .map(|(token, _)| token.clone())
@@ -389,50 +360,34 @@ impl History<'_> {
             "a published id moved: {:?}",
             must_stay.difference(&agreeing(&result))
         );
+    }
 
+    /// Each field has one side's value, and the changed one where only one side changed it.
+    fn check_fields(&self, catalogs: &[Value; 4]) {
         let [base, ours, theirs, result] = catalogs.each_ref().map(meaning);
-        for (token, joined) in result
-            .iter()
-            .filter(|(token, _)| ours.contains_key(*token) && theirs.contains_key(*token))
-        {
-            for field in joined
-                .keys()
-                .chain(ours[token].keys())
-                .chain(theirs[token].keys())
-            {
-                let (our, their, got) = (
-                    ours[token].get(field),
-                    theirs[token].get(field),
-                    joined.get(field),
-                );
-                let old = base
-                    .get(token)
-                    .map(|base| base.get(field))
-                    .filter(|_| !self.squashed && !self.replays);
+        for (token, joined) in &result {
+            let (Some(ours), Some(theirs)) = (ours.get(token), theirs.get(token)) else {
+                continue;
+            };
+            let base = base.get(token).filter(|_| !self.squashed && !self.replays);
+            for field in joined.keys().chain(ours.keys()).chain(theirs.keys()) {
+                let [our, their, got] = [ours, theirs, joined].map(|fields| fields.get(field));
                 // A value that can come back looks unchanged, and is not.
                 let is_plain = !field.starts_with("tag") && field != "kind";
-                match old {
-                    Some(old) if is_plain && old == our => {
-                        assert_eq!(got, their, "{token} {field}")
-                    }
-                    Some(old) if is_plain && old == their => {
-                        assert_eq!(got, our, "{token} {field}")
-                    }
+                match base.filter(|_| is_plain).map(|base| base.get(field)) {
+                    Some(old) if old == our => assert_eq!(got, their, "{token} {field}"),
+                    Some(old) if old == their => assert_eq!(got, our, "{token} {field}"),
                     _ => assert!(got == our || got == their, "{token} {field}"),
                 }
             }
         }
     }
 
-    /// Git can drop a record or move an id without calling the driver. That must be caught, and repairable.
+    /// Git can drop a record or move an id without the driver. That must be caught, and repairable.
     fn guard_main(&mut self, before: &str) {
-        let (old, new) = (
-            records(&parse(&self.published)),
-            records(&parse(&self.file("claims.json"))),
-        );
-        let is_intact = |new: &BTreeMap<String, String>| {
-            old.iter().all(|(token, id)| new.get(token) == Some(id))
-        };
+        let old = records(&parse(&self.published));
+        let new = records(&parse(&self.file("claims.json")));
+        let is_intact = |new: &Records| old.iter().all(|(token, id)| new.get(token) == Some(id));
         let verified = self.repo.claims(&format!("verify --against {before}"));
         if is_intact(&new) && !verified.stdout.contains("was altered") {
             verified.exits(0);
@@ -451,29 +406,42 @@ impl History<'_> {
         self.repo.git("tag -f published");
     }
 
+    /// Applies or reverts one of the last commits of a branch.
+    fn replay_recent(&mut self, operation: &str, tip: &str) {
+        let commits = self
+            .repo
+            .git(&format!("rev-list --no-merges --min-parents=1 -3 {tip}"));
+        if let Some(commit) = self.random.choice(Vec::from_iter(commits.lines())) {
+            self.operate(&format!("{operation} {commit}~0"));
+        }
+    }
+
+    /// Each branch merges the other as it was, so that their next merge has two bases.
+    fn criss_cross(&mut self, branch: &str, other: &str) {
+        self.count("criss-crosses");
+        self.repo.git(&format!("switch -q {other}"));
+        let crossed = self.repo.git("rev-parse HEAD");
+        self.operate(&format!("merge {branch}"));
+        self.repo.git(&format!("switch -q {branch}"));
+        self.operate(&format!("merge {crossed}~0"));
+    }
+
     fn step(&mut self) {
-        let (branch, other) = (
-            BRANCHES[self.random.usize(..4)],
-            BRANCHES[self.random.usize(..4)],
-        );
+        let branch = self.one_of(&BRANCHES);
+        let other = self.one_of(&BRANCHES);
         self.repo.git(&format!("switch -q {branch}"));
         let before = self.repo.git("rev-parse HEAD");
-        let recent = |history: &mut Self, tip: &str| {
-            let commits = history
-                .repo
-                .git(&format!("rev-list --no-merges --min-parents=1 -3 {tip}"));
-            history
-                .random
-                .choice(commits.lines().collect::<Vec<_>>())
-                .map(str::to_owned)
-        };
-        match if branch == other {
+        let choices = if self.replays { 18 } else { 13 };
+        let choice = if branch == other {
             0
         } else {
-            self.random.u8(..if self.replays { 18 } else { 13 })
-        } {
+            self.random.u8(..choices)
+        };
+        match choice {
             ..7 => {
-                (0..self.random.u8(1..4)).for_each(|_| self.work(branch));
+                for _ in 0..self.random.u8(1..4) {
+                    self.work(branch);
+                }
                 self.repo.commit("Work");
             }
             7..10 => self.operate(&format!("merge {other}")),
@@ -482,21 +450,10 @@ impl History<'_> {
                 self.squashed = true;
                 self.operate(&format!("merge --squash {other}"));
             }
-            12 if other != "main" => {
-                self.count("criss-crosses");
-                self.repo.git(&format!("switch -q {other}"));
-                let crossed = self.repo.git("rev-parse HEAD");
-                self.operate(&format!("merge {branch}"));
-                self.repo.git(&format!("switch -q {branch}"));
-                self.operate(&format!("merge {crossed}~0"));
-            }
+            12 if other != "main" => self.criss_cross(branch, other),
             13 | 14 if branch != "main" => self.operate(&format!("rebase {other}")),
-            15 => recent(self, other)
-                .into_iter()
-                .for_each(|commit| self.operate(&format!("cherry-pick {commit}~0"))),
-            16 => recent(self, branch)
-                .into_iter()
-                .for_each(|commit| self.operate(&format!("revert {commit}~0"))),
+            15 => self.replay_recent("cherry-pick", other),
+            16 => self.replay_recent("revert", branch),
             17 if !self.file("claims.json").is_empty() => {
                 self.work(branch);
                 if !self.repo.git("stash").contains("No local changes") {
@@ -510,6 +467,17 @@ impl History<'_> {
             self.guard_main(&before);
         }
     }
+}
+
+fn verdict_citing(claim: &str, item: &Value, token: &str) -> String {
+    let ruling = if item["stance"] == "supports" {
+        "supported"
+    } else {
+        "refuted"
+    };
+    let id = text(&item["id"]);
+    let cited = text(&item["locator"]);
+    format!("verdict {claim} {ruling} --cite {id} -m '{token} cites {id} {cited}'")
 }
 
 fn run_history(seed: u64, totals: &Mutex<BTreeMap<String, usize>>) {
@@ -530,24 +498,25 @@ fn run_history(seed: u64, totals: &Mutex<BTreeMap<String, usize>>) {
         });
     }
     repo.commit("Start");
-    BRANCHES[1..]
-        .iter()
-        .for_each(|branch| drop(repo.git(&format!("branch {branch}"))));
+    for branch in &BRANCHES[1..] {
+        repo.git(&format!("branch {branch}"));
+    }
     repo.git("tag published");
-    let (random, replays) = (Rng::with_seed(seed), !seed.is_multiple_of(4));
     let mut history = History {
         repo,
-        random,
+        random: Rng::with_seed(seed),
         tokens: 0,
         calls_checked: 0,
-        replays,
+        replays: !seed.is_multiple_of(4),
         squashed: false,
         editors: BTreeMap::new(),
         published: String::new(),
         totals,
     };
     history.published = history.file("claims.json");
-    (0..40).for_each(|_| history.step());
+    for _ in 0..40 {
+        history.step();
+    }
 }
 
 #[test]
@@ -556,7 +525,8 @@ fn random_histories_keep_every_invariant() {
         |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
     let seeds =
         Mutex::new(setting("FIRST_SEED", 0)..setting("FIRST_SEED", 0) + setting("HISTORIES", 6));
-    let (totals, violations) = (Mutex::default(), Mutex::new(Vec::new()));
+    let totals = Mutex::default();
+    let violations = Mutex::new(Vec::new());
     let worker = || {
         while let Some(seed) = { seeds.lock().unwrap().next() } {
             if std::panic::catch_unwind(|| run_history(seed, &totals)).is_err() {
@@ -564,11 +534,12 @@ fn random_histories_keep_every_invariant() {
             }
         }
     };
-    std::thread::scope(|scope| drop([scope.spawn(worker), scope.spawn(worker)]));
-    let (totals, violations) = (
-        totals.into_inner().unwrap(),
-        violations.into_inner().unwrap(),
-    );
+    std::thread::scope(|scope| {
+        scope.spawn(worker);
+        scope.spawn(worker);
+    });
+    let totals = totals.into_inner().unwrap();
+    let violations = violations.into_inner().unwrap();
     println!("{totals:#?}\nseeds with violations: {violations:?}");
     assert!(violations.is_empty() && totals["driver calls that joined"] > 0);
 }

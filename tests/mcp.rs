@@ -1,6 +1,6 @@
 //! The MCP server, with a real client.
 
-use crate::sandbox::*;
+use crate::sandbox::{RETRY, Sandbox, project};
 use crate::signatures::use_key;
 
 #[test]

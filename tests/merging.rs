@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::*;
+use crate::sandbox::{Sandbox, guarded, project, snapshot};
 
 /// A feature and main have each added a claim and evidence. The feature is checked out.
 fn diverged() -> Sandbox {
@@ -59,12 +59,14 @@ fn the_unpublished_side_is_renumbered_whichever_way_they_join() {
         &["switch main", "merge --squash feature", "commit -m Squash"],
         &["switch main", "cherry-pick feature"],
     ] {
-        steps.iter().for_each(|step| drop(repo.git(step)));
+        for step in steps {
+            repo.git(step);
+        }
         assert_joined(&repo);
         results.push(repo.read("claims.json"));
-        tips.lines()
-            .zip(["main", "feature"])
-            .for_each(|(tip, branch)| drop(repo.git(&format!("switch -C {branch} {tip}"))));
+        for (tip, branch) in tips.lines().zip(["main", "feature"]) {
+            repo.git(&format!("switch -C {branch} {tip}"));
+        }
     }
     assert!(results.iter().all(|result| *result == results[0]));
 }
@@ -141,7 +143,8 @@ fn a_branch_merges_again_after_a_squash() {
     repo.on("main", "edit 4 --kind security");
     repo.on(
         "feature",
-        "edit 3 --statement Second --untag old\nedit 1 --statement 'A call is tried three times' --untag brief",
+        "edit 3 --statement Second --untag old
+         edit 1 --statement 'A call is tried three times' --untag brief",
     );
     repo.git("switch main");
     repo.git("merge feature");
@@ -154,11 +157,10 @@ fn a_branch_merges_again_after_a_squash() {
             "Second"
         ]
     );
-    let (first, fourth) = (repo.json("show 1"), repo.json("show 4"));
-    assert_eq!(
-        (&first["tags"], &fourth["tags"], &fourth["kind"]),
-        (&json!([]), &json!([]), &json!("security"))
-    );
+    assert_eq!(repo.json("show 1")["tags"], json!([]));
+    let fourth = repo.json("show 4");
+    assert_eq!(fourth["tags"], json!([]));
+    assert_eq!(fourth["kind"], "security");
 }
 
 #[test]
@@ -178,15 +180,27 @@ fn a_revert_undoes_edits_and_keeps_records() {
     );
 }
 
-#[test]
-fn disagreements_are_explained_and_settled_claim_by_claim() {
+/// Two branches that disagree on a statement, a verdict, a retirement and a pair of parents.
+fn at_odds() -> Sandbox {
     let repo = guarded();
     repo.on("main", "add Three\nadd Four\nadd Five");
-    repo.on("feature", "edit 1 --statement Theirs\nattach 2 README.md --stance refutes --verdict -m Doubt\nedit 3 --statement Reworded\nedit 4 --parent 5");
+    repo.on(
+        "feature",
+        "edit 1 --statement Theirs
+         attach 2 README.md --stance refutes --verdict -m Doubt
+         edit 3 --statement Reworded
+         edit 4 --parent 5",
+    );
     repo.on(
         "main",
         "edit 1 --statement Ours\nverdict 2 supported -m Sure\nretire 3 -m Gone\nedit 5 --parent 4",
     );
+    repo
+}
+
+#[test]
+fn disagreements_are_explained_and_settled_claim_by_claim() {
+    let repo = at_odds();
     repo.run("git merge feature")
         .exits(1)
         .says("both sides changed its statement");
@@ -224,13 +238,8 @@ fn disagreements_are_explained_and_settled_claim_by_claim() {
         .map(|verdict| verdict["verdict"].clone())
         .collect();
     assert_eq!(rulings, ["supported", "supported", "refuted", "supported"]);
-    assert_eq!(
-        (
-            &repo.json("show 3")["status"]["state"],
-            &repo.json("show 5")["derived_from"]
-        ),
-        (&json!("retired"), &json!([]))
-    );
+    assert_eq!(repo.json("show 3")["status"]["state"], "retired");
+    assert_eq!(repo.json("show 5")["derived_from"], json!([]));
 }
 
 #[test]

@@ -1,13 +1,14 @@
 //! The commands that only show things.
 
-use crate::sandbox::*;
+use crate::sandbox::{Sandbox, project};
 
 fn varied() -> Sandbox {
     let repo = project();
     repo.record(
         "add 'The network layer is robust' --level system --tag area:net
          edit 1 --parent 3 --from README.md:3 --artifact src/net.rs
-         add 'Waits grow twofold' --parent 1 --parent 3 --kind performance --integrity 3 --tag area:net
+         add 'Waits grow twofold' --parent 1 --parent 3 --kind performance \
+             --integrity 3 --tag area:net
          attach 4 src/net.rs:14
          add 'Every call is logged' --parent 3
          attach 5 --search 'log\\(' --stance refutes --verdict -m 'Nothing calls log'
@@ -69,7 +70,10 @@ fn list_filters_narrow_together() {
 fn status_names_every_gap() {
     let repo = varied();
     repo.record(
-        "attach 3 README.md --verdict\nadd Child --parent 4\nverdict 7 not-enough-info -m Unsure\nretire 4 -m Gone",
+        "attach 3 README.md --verdict
+         add Child --parent 4
+         verdict 7 not-enough-info -m Unsure
+         retire 4 -m Gone",
     );
     let status = repo.json("status");
     let gaps: Vec<_> = status["steps"]

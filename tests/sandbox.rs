@@ -10,6 +10,22 @@ use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_git-claims");
 
+const GIT_CONFIG: &str = "\
+[user]
+name = Tester
+email = tester@example.invalid
+[gc]
+auto = 0
+[maintenance]
+auto = false
+[protocol \"file\"]
+allow = always
+[uploadpack]
+allowFilter = true
+[advice]
+detachedHead = false
+";
+
 #[derive(Clone)]
 pub struct Sandbox {
     home: Arc<tempfile::TempDir>,
@@ -32,9 +48,7 @@ impl Sandbox {
 
     pub fn init(flags: &str) -> Self {
         let home = tempfile::tempdir().unwrap();
-        let config = "[user]\nname = Tester\nemail = tester@example.invalid\n[gc]\nauto = 0\n[maintenance]\nauto = false\n\
-                      [protocol \"file\"]\nallow = always\n[uploadpack]\nallowFilter = true\n[advice]\ndetachedHead = false\n";
-        std::fs::write(home.path().join(".gitconfig"), config).unwrap();
+        std::fs::write(home.path().join(".gitconfig"), GIT_CONFIG).unwrap();
         let dir = home.path().canonicalize().unwrap();
         let outer = Self {
             home: Arc::new(home),
@@ -49,7 +63,9 @@ impl Sandbox {
     /// A repository with these files committed.
     pub fn with(files: &[(&str, &str)]) -> Self {
         let repo = Self::new();
-        files.iter().for_each(|(path, text)| repo.write(path, text));
+        for (path, text) in files {
+            repo.write(path, text);
+        }
         repo.commit("Start");
         repo
     }
@@ -174,12 +190,8 @@ impl Sandbox {
             .iter()
             .map(brief)
             .collect();
-        output.exits(
-            items
-                .iter()
-                .any(|item| !item.starts_with("current") && !item.starts_with("moved"))
-                .into(),
-        );
+        let holds = |item: &String| item.starts_with("current") || item.starts_with("moved");
+        output.exits(if items.iter().all(holds) { 0 } else { 1 });
         items
     }
 
@@ -239,15 +251,23 @@ impl Sandbox {
         );
     }
 
-    /// Edits the catalog as someone who knows the seal key could. `ext` is dropped, as claims-mcp drops it.
+    /// Edits the catalog as someone who knows the seal key could.
+    ///
+    /// `ext` is dropped, as claims-mcp drops it.
     pub fn forge(&self, change: impl FnOnce(&mut Value)) {
         fn strip(value: &mut Value) {
             match value {
                 Value::Object(object) => {
                     object.retain(|key, _| key != "ext" && !key.ends_with("seal"));
-                    object.values_mut().for_each(strip);
+                    for field in object.values_mut() {
+                        strip(field);
+                    }
                 }
-                Value::Array(items) => items.iter_mut().for_each(strip),
+                Value::Array(items) => {
+                    for item in items {
+                        strip(item);
+                    }
+                }
                 _ => {}
             }
         }
@@ -261,14 +281,9 @@ impl Sandbox {
     /// Compares what these commands print with `snapshots/NAME.snap`.
     #[track_caller]
     pub fn snapshot(&self, name: &str, commands: &[&str]) {
-        snapshot(
-            name,
-            &commands
-                .iter()
-                .map(|command| self.claims(command).to_string())
-                .collect::<Vec<_>>()
-                .join("\n"),
-        );
+        let run = |command: &&str| self.claims(command).to_string();
+        let outputs: Vec<String> = commands.iter().map(run).collect();
+        snapshot(name, &outputs.join("\n"));
     }
 }
 
@@ -323,9 +338,9 @@ impl Output {
 impl Display for Output {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "$ {}\n{}", self.command, self.stdout)?;
-        self.stderr
-            .lines()
-            .try_for_each(|line| writeln!(f, "[stderr] {line}"))?;
+        for line in self.stderr.lines() {
+            writeln!(f, "[stderr] {line}")?;
+        }
         if self.code == 0 {
             Ok(())
         } else {
@@ -352,7 +367,7 @@ fn wait(attempt: u32) {
 }
 ";
 
-/// One claim on lines 3 to 11 of `src/net.rs`, and one absence in `src`, both supported and committed.
+/// A claim on lines 3 to 11 of `src/net.rs`, and an absence in `src`, supported and committed.
 pub fn project() -> Sandbox {
     let repo = Sandbox::with(&[
         ("src/net.rs", RETRY),

@@ -1,7 +1,7 @@
 //! Signed assertions and verdicts, with the real ssh-keygen.
 
 use crate::assertions::single_edits;
-use crate::sandbox::*;
+use crate::sandbox::{Sandbox, guarded};
 
 /// Makes a key, signs with it from now on, and returns its line for a signers file.
 pub fn use_key(repo: &Sandbox, name: &str) -> String {
