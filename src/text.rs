@@ -6,21 +6,39 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::error::{Code, Error, Result};
 
 /// An input is held in memory whole, and no table or report comes near this.
 const MAX_INPUT_BYTES: u64 = 256 << 20;
 /// Enough to tell commits apart in all but the very largest repositories.
 const SHORT_ID_DIGITS: usize = 10;
+/// The detector is slow, and many pages of text tell it all that a whole file would.
+const SAMPLE_BYTES: usize = 64 << 10;
+/// Has the detector expect Windows-1252, as it does of a site in this domain. Without that, it
+/// takes a lone `£` for a Polish `Ł`.
+const WESTERN_DOMAIN: &[u8] = b"uk";
 
-/// UTF-8 or, by its byte-order mark, UTF-16. Anything else is taken as Windows-1252.
+/// Bytes as text. UTF-8 is borrowed.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let usual = if std::str::from_utf8(bytes).is_ok() {
-        encoding_rs::UTF_8
-    } else {
-        encoding_rs::WINDOWS_1252
-    };
-    usual.decode(bytes).0
+    // A byte-order mark overrides the encoding that is named here.
+    let (text, ..) = guessed_encoding(bytes).unwrap_or(UTF_8).decode(bytes);
+    text
+}
+
+/// The likeliest encoding of text that neither is UTF-8 nor has a byte-order mark.
+pub fn guessed_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    if Encoding::for_bom(bytes).is_some() || std::str::from_utf8(bytes).is_ok() {
+        return None;
+    }
+    let end = bytes
+        .len()
+        .min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    Some(detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Deny))
 }
 
 /// A file that a user named.
@@ -90,4 +108,50 @@ pub fn clipped(text: &str, most: usize) -> Cow<'_, str> {
 /// The abbreviation of a commit id that is shown to people.
 pub fn short_id(commit: &str) -> &str {
     commit.get(..SHORT_ID_DIGITS).unwrap_or(commit)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::borrow::Cow;
+
+    use encoding_rs::{EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+
+    use super::{SAMPLE_BYTES, decode};
+
+    #[track_caller]
+    fn assert_read_back(encoding: &'static Encoding, text: &str) {
+        let (bytes, ..) = encoding.encode(text);
+        assert_eq!(decode(&bytes), text);
+    }
+
+    #[test]
+    fn utf8_is_borrowed_and_a_byte_order_mark_is_followed() {
+        assert!(matches!(decode("Größe".as_bytes()), Cow::Borrowed("Größe")));
+        assert_eq!(decode(b"\xEF\xBB\xBF\xC3\xA9"), "é");
+        assert_eq!(decode(b"\xFF\xFE\xE9\0"), "é");
+        assert_eq!(decode(b"\xFE\xFF\0\xE9"), "é");
+    }
+
+    #[test]
+    fn one_western_character_is_enough() {
+        for text in ["é", "£", "€", "“so”", "it’s", "naïve", "10 µs", "±5%"] {
+            assert_read_back(WINDOWS_1252, text);
+            assert_read_back(WINDOWS_1252, &format!("id,statement\nR1,It shows {text}\n"));
+        }
+    }
+
+    #[test]
+    fn other_scripts_are_recognised() {
+        assert_read_back(WINDOWS_1251, "Система должна сохранять данные");
+        assert_read_back(SHIFT_JIS, "システムはデータを保存しなければならない");
+        assert_read_back(GBK, "系统必须保存用户的数据");
+        assert_read_back(EUC_KR, "시스템은 데이터를 저장해야 한다");
+    }
+
+    #[test]
+    fn the_sample_starts_after_the_ascii_and_may_end_inside_a_character() {
+        let ascii = " ".repeat(2 * SAMPLE_BYTES);
+        let japanese = "データを保存する".repeat(SAMPLE_BYTES / 8);
+        assert_read_back(SHIFT_JIS, &format!("{ascii}あ {japanese}"));
+    }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{Record, SheetRow, read_records};
 use crate::catalog::{Vocabulary, vocabulary};
 use crate::error::{Code, Result};
-use crate::text::{clipped, joined};
+use crate::text::{clipped, decode, guessed_encoding, joined, read_bytes};
 
 vocabulary! {
     /// What a column can hold. A table with `claim` and `locator` is one of evidence.
@@ -87,6 +87,8 @@ pub struct Sheet {
     pub(super) header: Vec<String>,
     pub(super) columns: Columns,
     records: Vec<Record>,
+    /// The encoding that it was read in, where that had to be guessed.
+    pub guessed_encoding: Option<&'static str>,
     /// Columns that were not read.
     pub ignored: Vec<String>,
     /// Rows that doorstop marks as headings, or as inactive.
@@ -133,13 +135,15 @@ impl Sheet {
                 0
             }
         };
-        let text = crate::text::read(path)?;
+        let bytes = read_bytes(path)?;
+        let text = decode(&bytes);
         let (header, records) = read_records(&text, score).map_err(|error| error.within(&name))?;
         let mut sheet = Self {
             name,
             columns: columns_of(&header, mapping),
             header,
             records,
+            guessed_encoding: guessed_encoding(&bytes).map(|encoding| encoding.name()),
             ignored: Vec::new(),
             left_out: 0,
         };
