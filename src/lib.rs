@@ -7,6 +7,8 @@ mod cli;
 
 mod mcp;
 
+mod wording;
+
 mod ops;
 
 mod assertion;

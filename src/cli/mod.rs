@@ -75,7 +75,7 @@ pub fn run() -> ExitCode {
     let answer = execute(cli, &mut ui, &mut workspace);
     let notices = workspace.map(|ws| ws.take_notices()).unwrap_or_default();
     let answer = answer.and_then(|answer| written(ui.flush()).map(|()| answer));
-    notices.iter().for_each(|notice| ui.notice(notice));
+    ui.show_asides(notices);
     match answer {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),

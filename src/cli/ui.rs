@@ -11,6 +11,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::error::Error;
 use crate::ops::Notice;
+use crate::wording::{Aside, Asides};
 
 pub struct Ui {
     pub json: bool,
@@ -18,6 +19,8 @@ pub struct Ui {
     /// Absent in a pipe, where nothing is cut or wrapped.
     width: Option<usize>,
     pending: String,
+    /// Held back until the result is out, so that they are the last thing on the screen.
+    asides: Asides,
 }
 
 /// Makes users' text harmless to a terminal: control characters show as escapes, on one line.
@@ -53,6 +56,7 @@ impl Ui {
             color,
             width,
             pending: String::new(),
+            asides: Asides::default(),
         }
     }
 
@@ -174,10 +178,39 @@ impl Ui {
         }
     }
 
+    /// A warning to show after the result.
+    pub fn warn(&mut self, text: impl Into<String>) {
+        self.asides.push(Aside::Warning(text.into()));
+    }
+
+    /// A hint to show after the result.
+    pub fn hint(&mut self, text: impl Into<String>) {
+        self.asides.push(Aside::Hint(text.into()));
+    }
+
+    /// A hint that cannot wait for the result.
+    pub fn hint_now(&self, text: impl AsRef<str>) {
+        self.aside("hint:".cyan(), text.as_ref());
+    }
+
     pub fn notice(&self, notice: &Notice) {
-        match notice {
-            Notice::Warning(text) => self.aside("warning:".yellow().bold(), text),
-            Notice::Hint(text) => self.aside("hint:".cyan(), text),
+        if let Notice::Hint(text) = notice {
+            self.hint_now(text);
+        }
+    }
+
+    /// Shows an operation's notices, and then the command's own warnings and hints.
+    pub fn show_asides(&mut self, notices: Vec<Notice>) {
+        let mut asides = Asides::default();
+        asides.add_notices(notices);
+        for aside in std::mem::take(&mut self.asides) {
+            asides.push(aside);
+        }
+        for aside in asides {
+            match aside {
+                Aside::Warning(text) => self.aside("warning:".yellow().bold(), &text),
+                Aside::Hint(text) => self.hint_now(text),
+            }
         }
     }
 

@@ -181,7 +181,7 @@ pub fn failure(ui: &mut Ui, ws: &Workspace, indent: usize, finding: &Finding) {
             "{:indent$}{} {}",
             "",
             format_args!("{}:", remedy.when).dimmed(),
-            safe(&remedy.command).cyan()
+            safe(&remedy.command.to_string()).cyan()
         ));
     }
 }

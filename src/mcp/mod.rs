@@ -175,8 +175,10 @@ impl Server {
                 error
             }
         })?;
-        if let Some(notices) = Some(call.ws.take_notices()).filter(|notices| !notices.is_empty()) {
-            result["notices"] = json!(notices);
+        let mut asides = crate::wording::Asides::default();
+        asides.add_notices(call.ws.take_notices());
+        if !asides.is_empty() {
+            result["notices"] = json!(asides);
         }
         Ok(result)
     }

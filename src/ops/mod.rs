@@ -14,6 +14,7 @@ pub mod import;
 pub mod init;
 pub mod join;
 pub mod list;
+pub mod notice;
 pub mod reaffirm;
 pub mod recheck;
 pub mod remedy;
@@ -25,4 +26,5 @@ pub mod trace;
 pub mod verify;
 mod workspace;
 
-pub use workspace::{Notice, Workspace};
+pub use notice::Notice;
+pub use workspace::Workspace;

@@ -141,7 +141,8 @@ impl<'c> Survey<'c> {
 
 /// An item, with what a person needs in order to act on it.
 #[derive(Clone, Serialize, schemars::JsonSchema)]
-pub struct Finding {
+#[schemars(rename = "Finding")]
+pub struct AnchorReport {
     #[serde(flatten)]
     pub item: Item,
     pub statement: String,
@@ -149,7 +150,9 @@ pub struct Finding {
     pub remedies: Vec<Remedy>,
 }
 
-impl Finding {
+pub type Finding = AnchorReport;
+
+impl AnchorReport {
     pub(super) fn new(ws: &Workspace, catalog: &Catalog, item: Item) -> Self {
         let statement = catalog
             .get(item.claim)

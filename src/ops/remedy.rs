@@ -1,134 +1,179 @@
-//! The commands that deal with an anchor that fails.
+//! What a person can do about a problem. The words and the shell lines are in `wording`.
 
 use serde::Serialize;
 
-use super::Workspace;
 use crate::anchor::{Found, Item, Status};
-use crate::catalog::{Catalog, Place, Stance};
-use crate::text::{joined, shell_word};
+use crate::catalog::{Catalog, ClaimId, EvidenceId, Stance};
+use crate::ops::Workspace;
 
 #[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 pub struct Remedy {
     /// The case in which this is the right thing to do.
-    pub when: &'static str,
-    pub command: String,
+    #[schemars(with = "String")]
+    pub when: Circumstance,
+    #[schemars(with = "String")]
+    pub command: Action,
+}
+
+/// What only a person can tell about an anchor that fails, or what they may want.
+#[derive(Clone, Copy, Debug)]
+pub enum Circumstance {
+    ClaimStands,
+    ClaimIsFalse,
+    RefutationMended,
+    RefutationStands,
+    SourceMoved,
+    SourceGone,
+    EvidenceUnfit,
+    CommitWanted,
+    NewPinWanted,
+}
+
+/// A command to suggest.
+#[derive(Clone, Debug)]
+pub enum Action {
+    Reaffirm(ClaimId),
+    Withdraw(EvidenceId),
+    FetchHistory,
+    MoveSource(ClaimId),
+    ClearSource(ClaimId),
+    /// Attach new evidence in the place of the old: this search, or else lines.
+    Supersede {
+        claim: ClaimId,
+        evidence: EvidenceId,
+        search: Option<NewSearch>,
+    },
+}
+
+/// A search to pin again.
+#[derive(Clone, Debug)]
+pub struct NewSearch {
+    pub pattern: String,
+    pub ignore_case: bool,
+    pub scope: NewScope,
+    /// It now counts against the claim.
+    pub refutes: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum NewScope {
+    /// The old one is gone, so the user has to name another.
+    Unknown,
+    /// As they would be typed.
+    Paths(Vec<String>),
+    /// From the root.
+    Pathspecs(Vec<String>),
+}
+
+impl Remedy {
+    fn new(when: Circumstance, command: Action) -> Self {
+        Self { when, command }
+    }
 }
 
 /// Whether `reaffirm` knows what to pin in the anchor's place.
 pub(super) fn can_reaffirm(item: &Item) -> bool {
-    match (item.status, &item.found) {
-        (
-            Status::Changed,
-            Found::File {
-                lines: None,
-                pinned: Place { lines: Some(_), .. },
-                ..
-            },
-        ) => false,
-        (status, _) => matches!(status, Status::Changed | Status::Unpinned),
+    match item.status {
+        Status::Changed => !has_lost_its_lines(item),
+        Status::Unpinned => true,
+        _ => false,
     }
 }
 
+fn has_lost_its_lines(item: &Item) -> bool {
+    match &item.found {
+        Found::File { lines, pinned, .. } => pinned.lines.is_some() && lines.is_none(),
+        Found::Search { .. } => false,
+    }
+}
+
+/// The ways to deal with an anchor. There are none if it holds, or needs a newer release.
 pub(super) fn remedies(ws: &Workspace, catalog: &Catalog, item: &Item) -> Vec<Remedy> {
-    let claim = item.claim;
-    let remedy = |when, arguments: String| Remedy {
-        when,
-        command: format!("git claims {arguments}"),
-    };
     if item.status.holds() || item.status == Status::Unsupported {
         return Vec::new();
-    } else if can_reaffirm(item) {
-        let reaffirm = format!("reaffirm {claim} -m WHY");
-        return match item
-            .evidence
-            .and_then(|id| catalog.get(claim)?.item(id))
-            .filter(|old| old.stance == Stance::Refutes)
-        {
-            Some(old) => vec![
-                remedy(
-                    "If this mends what refuted the claim",
-                    format!("withdraw {} -m WHY", old.id),
-                ),
-                remedy("If it still refutes the claim", reaffirm),
-            ],
-            None => vec![remedy("If the claim still stands", reaffirm)],
-        };
+    }
+    if can_reaffirm(item) {
+        return after_a_look(catalog, item);
     }
     let mut remedies = Vec::new();
     if item.status == Status::CommitMissing && ws.repo.is_shallow() {
-        remedies.push(Remedy {
-            when: "To get the commit",
-            command: "git fetch --unshallow".into(),
-        });
+        remedies.push(Remedy::new(
+            Circumstance::CommitWanted,
+            Action::FetchHistory,
+        ));
     }
-    let Some(evidence) = item.evidence else {
-        remedies.push(remedy(
-            "If it is said elsewhere now",
-            format!("edit {claim} --from PATH:A-B"),
-        ));
-        remedies.push(remedy(
-            "If it is no longer written down",
-            format!("edit {claim} --clear from"),
-        ));
-        return remedies;
-    };
-    let replace = |pointer: String| format!("attach {claim} --supersedes {evidence} {pointer}");
-    let search = |flags: &str| {
-        let Found::Search {
-            pattern,
-            case_insensitive,
-            scope,
-            pathspec,
-            ..
-        } = &item.found
-        else {
-            return "PATH:A-B".into();
-        };
-        let renamed = item.explanation.renamed.as_ref();
-        let paths = scope.iter().map(|path| {
-            renamed
-                .filter(|rename| rename.from == *path)
-                .map_or(path, |rename| &rename.to)
-        });
-        let paths = joined(
-            paths.map(|path| shell_word(&ws.repo.path_from_here(path)).into_owned()),
-            " ",
-        );
-        let from_root = |spec: &String| {
-            shell_word(
-                &spec
-                    .strip_prefix(":(")
-                    .map_or(format!(":/{spec}"), |magic| format!(":(top,{magic}")),
-            )
-            .into_owned()
-        };
-        let paths = if pathspec.is_empty() {
-            paths
-        } else {
-            joined(pathspec.iter().map(from_root), " ")
-        };
-        let paths = if item.status == Status::Missing && renamed.is_none() {
-            "PATH"
-        } else {
-            &paths
-        };
-        format!(
-            "{flags}--search {}{} -- {paths}",
-            shell_word(pattern),
-            if *case_insensitive { " -i" } else { "" }
-        )
-    };
-    if item.status == Status::Overturned {
-        remedies.push(remedy(
-            "If the claim is false now",
-            replace(search("--stance refutes --verdict ")),
-        ));
-    } else {
-        remedies.push(remedy("To pin it again", replace(search(""))));
-    }
-    remedies.push(remedy(
-        "If the evidence no longer fits",
-        format!("withdraw {evidence} -m WHY"),
-    ));
+    remedies.extend(match item.evidence {
+        Some(evidence) => for_evidence(ws, item, evidence),
+        None => for_source(item.claim),
+    });
     remedies
+}
+
+fn after_a_look(catalog: &Catalog, item: &Item) -> Vec<Remedy> {
+    let reaffirm = Action::Reaffirm(item.claim);
+    let evidence = item
+        .evidence
+        .and_then(|id| catalog.get(item.claim)?.item(id));
+    match evidence {
+        Some(old) if old.stance == Stance::Refutes => vec![
+            Remedy::new(Circumstance::RefutationMended, Action::Withdraw(old.id)),
+            Remedy::new(Circumstance::RefutationStands, reaffirm),
+        ],
+        _ => vec![Remedy::new(Circumstance::ClaimStands, reaffirm)],
+    }
+}
+
+fn for_source(claim: ClaimId) -> [Remedy; 2] {
+    [
+        Remedy::new(Circumstance::SourceMoved, Action::MoveSource(claim)),
+        Remedy::new(Circumstance::SourceGone, Action::ClearSource(claim)),
+    ]
+}
+
+fn for_evidence(ws: &Workspace, item: &Item, evidence: EvidenceId) -> [Remedy; 2] {
+    let when = if item.status == Status::Overturned {
+        Circumstance::ClaimIsFalse
+    } else {
+        Circumstance::NewPinWanted
+    };
+    let supersede = Action::Supersede {
+        claim: item.claim,
+        evidence,
+        search: new_search(ws, item),
+    };
+    [
+        Remedy::new(when, supersede),
+        Remedy::new(Circumstance::EvidenceUnfit, Action::Withdraw(evidence)),
+    ]
+}
+
+fn new_search(ws: &Workspace, item: &Item) -> Option<NewSearch> {
+    let Found::Search {
+        pattern,
+        case_insensitive,
+        scope,
+        pathspec,
+        ..
+    } = &item.found
+    else {
+        return None;
+    };
+    let renamed = item.explanation.renamed.as_ref();
+    let typed_now = |path: &String| match renamed {
+        Some(rename) if rename.from == *path => ws.repo.path_from_here(&rename.to),
+        _ => ws.repo.path_from_here(path),
+    };
+    let scope = if item.status == Status::Missing && renamed.is_none() {
+        NewScope::Unknown
+    } else if pathspec.is_empty() {
+        NewScope::Paths(scope.iter().map(typed_now).collect())
+    } else {
+        NewScope::Pathspecs(pathspec.clone())
+    };
+    Some(NewSearch {
+        pattern: pattern.clone(),
+        ignore_case: *case_insensitive,
+        scope,
+        refutes: item.status == Status::Overturned,
+    })
 }

@@ -5,18 +5,11 @@ use std::sync::Mutex;
 
 use crate::catalog::{Catalog, CatalogFile, Lines, Place};
 use crate::error::{Code, Error, Result};
+use crate::ops::Notice;
 use crate::repo::{ObjectId, Repo, Scope, Snapshot, Target, ensure_lines, literal_pattern};
 use crate::text::{counted, shell_word};
 
 pub(super) const DEFAULT_CATALOG: &str = "claims.json";
-
-/// Something to tell the user beside the result.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Notice {
-    Warning(String),
-    Hint(String),
-}
 
 pub struct Workspace {
     pub repo: Repo,
@@ -64,11 +57,14 @@ impl Workspace {
         })
     }
 
-    fn notify(&self, notice: Notice) {
-        if let Ok(mut notices) = self.notices.lock()
-            && !notices.contains(&notice)
-        {
-            notices.push(notice);
+    /// The hint for a path that was not found.
+    pub fn path_hint(&self) -> &'static str {
+        "Paths are relative to the current directory."
+    }
+
+    pub fn notify(&self, notice: impl Into<Notice>) {
+        if let Ok(mut notices) = self.notices.lock() {
+            notices.push(notice.into());
         }
     }
 

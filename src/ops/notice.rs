@@ -1,0 +1,148 @@
+//! What an operation has to tell the user beside its result. The words are in `wording`.
+//!
+//! A `catalog` here is the catalog's name, and a `place` is as it would be typed.
+
+use crate::catalog::{ClaimId, Problem, RecordId, Staleness};
+use crate::error::Error;
+use crate::merge::Loss;
+
+/// Something worth knowing that does not change the answer.
+pub enum Notice {
+    Catalog(CatalogNotice),
+    Record(RecordNotice),
+    Verdict(VerdictNotice),
+    Lookup(LookupNotice),
+    History(HistoryNotice),
+    Signing(SigningNotice),
+    Setup(SetupNotice),
+    /// A sentence from a caller that has no variant yet.
+    Warning(String),
+    Hint(String),
+}
+
+/// About the catalog as a whole.
+pub enum CatalogNotice {
+    Untrusted(Problems),
+    NoClaimsYet { catalog: String },
+    NothingToVerify { catalog: String },
+    NothingToCheck { catalog: String },
+    LockNotIgnored(Error),
+}
+
+/// The first of a catalog's problems, and how many follow it.
+pub struct Problems {
+    pub first: Problem,
+    pub more: usize,
+}
+
+/// About claims and evidence that are being written.
+pub enum RecordNotice {
+    SameStatement {
+        claim: ClaimId,
+        earlier: ClaimId,
+    },
+    ParentRetired {
+        child: ClaimId,
+        parent: ClaimId,
+    },
+    /// The lines were touched by `changes` of the last `commits`.
+    NoisyAnchor {
+        place: String,
+        changes: usize,
+        commits: usize,
+    },
+    ColumnsIgnored {
+        table: String,
+        columns: Vec<String>,
+    },
+    RowsLeftOut {
+        table: String,
+        rows: usize,
+    },
+}
+
+/// About a claim's verdict.
+pub enum VerdictNotice {
+    PredatesEvidence(ClaimId),
+    NowStale(ClaimId),
+    StartsStale {
+        claim: ClaimId,
+        reason: Staleness,
+    },
+    /// Reaffirming repeats a verdict that is stale for some reason besides its anchors.
+    VouchesDespite {
+        claim: ClaimId,
+        reason: Staleness,
+    },
+    /// It could not be repeated, because nothing that it cited still stands.
+    Unfounded(ClaimId),
+    NotAllTestsRan(ClaimId),
+}
+
+/// About a search or a question that found less than the user may expect.
+pub enum LookupNotice {
+    /// What `search` says of an escape that does not mean what it seems to.
+    MisleadingPattern(String),
+    /// What `anchor` says of a scope that has nothing to read.
+    NothingSearched(String),
+    NoClaimMatches,
+    NothingRestsOn {
+        place: String,
+    },
+    NothingRestsOnChanges,
+    NoAnchor(RecordId),
+    NoAnchorSinceRetired(RecordId),
+    /// Only this many failures come with their diffs and culprits.
+    OnlyFirstExplained(usize),
+    NoPlanFound,
+}
+
+/// About merges and commits.
+pub enum HistoryNotice {
+    /// Records were renumbered, and no snapshot was at hand to search for their old ids.
+    MentionsNotSearched,
+    OldIdMentioned {
+        old: RecordId,
+        new: RecordId,
+        files: Vec<String>,
+    },
+    UnreadableBeforeCommit(Error),
+    DamagedBeforeCommit(Problem),
+    UnpublishedLoss(Loss),
+}
+
+/// About signatures and assertions.
+pub enum SigningNotice {
+    NoSignersFile { revision: String, path: String },
+    RestsOnUncommittedCode,
+    NotSigned(Error),
+    SignatureNotChecked(Error),
+}
+
+/// About the set-up of this clone.
+pub enum SetupNotice {
+    NotSetUp,
+    ForeignHook { hook: &'static str, command: String },
+    NotOnPath,
+    NotCommitted { catalog: String },
+}
+
+macro_rules! topics {
+    ($($variant:ident($topic:ty)),+ $(,)?) => {$(
+        impl From<$topic> for Notice {
+            fn from(notice: $topic) -> Self {
+                Self::$variant(notice)
+            }
+        }
+    )+};
+}
+
+topics! {
+    Catalog(CatalogNotice),
+    Record(RecordNotice),
+    Verdict(VerdictNotice),
+    Lookup(LookupNotice),
+    History(HistoryNotice),
+    Signing(SigningNotice),
+    Setup(SetupNotice),
+}

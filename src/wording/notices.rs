@@ -1,0 +1,233 @@
+//! Notices, as warnings and hints.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::Serialize;
+
+use crate::ops::notice::{
+    CatalogNotice, HistoryNotice, LookupNotice, Notice, Problems, RecordNotice, SetupNotice,
+    SigningNotice, VerdictNotice,
+};
+use crate::text::counted;
+
+/// A sentence that goes beside a result.
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Aside {
+    Warning(String),
+    Hint(String),
+}
+
+/// Asides in the order that they arose, each said once.
+#[derive(Default, Serialize)]
+pub struct Asides(Vec<Aside>);
+
+impl Asides {
+    pub fn push(&mut self, aside: Aside) {
+        if !self.0.contains(&aside) {
+            self.0.push(aside);
+        }
+    }
+
+    pub fn add_notices(&mut self, notices: Vec<Notice>) {
+        for notice in notices {
+            self.push(word(notice));
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl IntoIterator for Asides {
+    type Item = Aside;
+    type IntoIter = std::vec::IntoIter<Aside>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+macro_rules! warning {
+    ($($format:tt)+) => { Aside::Warning(format!($($format)+)) };
+}
+
+macro_rules! hint {
+    ($($format:tt)+) => { Aside::Hint(format!($($format)+)) };
+}
+
+fn word(notice: Notice) -> Aside {
+    match notice {
+        Notice::Catalog(notice) => about_catalog(notice),
+        Notice::Record(notice) => about_record(notice),
+        Notice::Verdict(notice) => about_verdict(notice),
+        Notice::Lookup(notice) => about_lookup(notice),
+        Notice::History(notice) => about_history(notice),
+        Notice::Signing(notice) => about_signing(notice),
+        Notice::Setup(notice) => about_setup(notice),
+        Notice::Warning(text) => Aside::Warning(text),
+        Notice::Hint(text) => Aside::Hint(text),
+    }
+}
+
+impl Display for Problems {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.first)?;
+        if self.more > 0 {
+            write!(f, " (and {})", counted(self.more, "more problem"))?;
+        }
+        Ok(())
+    }
+}
+
+fn about_catalog(notice: CatalogNotice) -> Aside {
+    match notice {
+        CatalogNotice::Untrusted(problems) => warning!("{problems}. Run `git claims verify`."),
+        CatalogNotice::NoClaimsYet { catalog } => hint!(
+            "{catalog} has no claims yet. \
+             Record one: git claims add \"A sentence that could be false\""
+        ),
+        CatalogNotice::NothingToVerify { catalog } => {
+            warning!("There is no {catalog}, so there is nothing to verify.")
+        }
+        CatalogNotice::NothingToCheck { catalog } => {
+            warning!("{catalog} has no claims, so there is nothing to check.")
+        }
+        CatalogNotice::LockNotIgnored(error) => {
+            warning!("The lock file may show in `git status`: {error}")
+        }
+    }
+}
+
+fn about_record(notice: RecordNotice) -> Aside {
+    match notice {
+        RecordNotice::SameStatement { claim, earlier } => {
+            warning!("{claim} has the same statement as {earlier}")
+        }
+        RecordNotice::ParentRetired { child, parent } => {
+            hint!("{child} still has it as a parent: git claims edit {child} --unparent {parent}")
+        }
+        RecordNotice::NoisyAnchor {
+            place,
+            changes,
+            commits,
+        } => warning!(
+            "{place} changed in {changes} of the last {commits} commits, \
+             and each change will ask for a look. \
+             Fewer lines, a search or --exists would be quieter."
+        ),
+        RecordNotice::ColumnsIgnored { table, columns } => hint!(
+            "{table}: these columns were not read: {}. \
+             Use --map FIELD=HEADER for any that you need.",
+            columns.join(", ")
+        ),
+        RecordNotice::RowsLeftOut { table, rows } => hint!(
+            "{table}: left out {} that are headings or inactive.",
+            counted(rows, "row")
+        ),
+    }
+}
+
+fn about_verdict(notice: VerdictNotice) -> Aside {
+    match notice {
+        VerdictNotice::PredatesEvidence(claim) => hint!(
+            "The verdict on {claim} is older than this evidence. \
+             Record a new one with `git claims verdict`."
+        ),
+        VerdictNotice::NowStale(claim) => hint!(
+            "The verdict on {claim} is now stale. Record a new one with `git claims verdict`."
+        ),
+        VerdictNotice::StartsStale { claim, reason } => warning!(
+            "This verdict is stale from the start: {reason}. See `git claims recheck {claim}`."
+        ),
+        VerdictNotice::VouchesDespite { claim, reason } => {
+            warning!("This also vouches for {claim} although {reason}.")
+        }
+        VerdictNotice::Unfounded(claim) => warning!(
+            "The evidence behind the verdict on {claim} no longer stands. Record a new verdict."
+        ),
+        VerdictNotice::NotAllTestsRan(claim) => {
+            warning!("{claim} gets no verdict, because not all its tests ran.")
+        }
+    }
+}
+
+fn about_lookup(notice: LookupNotice) -> Aside {
+    match notice {
+        LookupNotice::MisleadingPattern(how) => warning!("{how}"),
+        LookupNotice::NothingSearched(why) => warning!("Nothing was searched there: {why}."),
+        LookupNotice::NoClaimMatches => hint!("No claim matches."),
+        LookupNotice::NothingRestsOn { place } => hint!("No claim rests on {place}"),
+        LookupNotice::NothingRestsOnChanges => hint!("No claim rests on what you have changed."),
+        LookupNotice::NoAnchor(id) => warning!("{id} has no anchor to check."),
+        LookupNotice::NoAnchorSinceRetired(id) => {
+            warning!("{id} has no anchor to check, since it is retired.")
+        }
+        LookupNotice::OnlyFirstExplained(count) => hint!(
+            "Only the first {count} failures are shown in full. \
+             For another, run `git claims recheck ID`."
+        ),
+        LookupNotice::NoPlanFound => {
+            warning!("No plan was found. Name its documents: git claims audit DOC...")
+        }
+    }
+}
+
+fn about_history(notice: HistoryNotice) -> Aside {
+    match notice {
+        HistoryNotice::MentionsNotSearched => {
+            hint!("Ids in other files are not rewritten. Find any with `git grep`.")
+        }
+        HistoryNotice::OldIdMentioned { old, new, files } => {
+            let files = files.join(", ");
+            warning!("{old} is now {new}, and is mentioned in {files}")
+        }
+        HistoryNotice::UnreadableBeforeCommit(error) => warning!(
+            "Claims were not checked, because the catalog was broken before this commit: {error}"
+        ),
+        HistoryNotice::DamagedBeforeCommit(problem) => {
+            warning!("Since before this commit, {problem}. Run `git claims verify`.")
+        }
+        HistoryNotice::UnpublishedLoss(loss) => {
+            warning!("In this commit {loss}. It was never on the default branch.")
+        }
+    }
+}
+
+fn about_signing(notice: SigningNotice) -> Aside {
+    match notice {
+        SigningNotice::NoSignersFile { revision, path } => {
+            warning!("{revision} has no {path}, so nobody is an allowed signer yet.")
+        }
+        SigningNotice::RestsOnUncommittedCode => warning!(
+            "Uncommitted changes to the code bear on this assertion. \
+             Others can check it only once they are committed."
+        ),
+        SigningNotice::NotSigned(error) => {
+            warning!("It is not signed, because {error}. {}", error.hint)
+        }
+        SigningNotice::SignatureNotChecked(error) => {
+            let hint = &error.hint;
+            warning!("Its signature was not checked, because {error}. {hint}")
+        }
+    }
+}
+
+fn about_setup(notice: SetupNotice) -> Aside {
+    match notice {
+        SetupNotice::NotSetUp => hint!(
+            "This clone has no merge driver or hook for the catalog. Set them up: git claims init"
+        ),
+        SetupNotice::ForeignHook { hook, command } => warning!(
+            "The {hook} hook belongs to something else, so it was left alone. \
+             Have it run: {command}"
+        ),
+        SetupNotice::NotOnPath => {
+            warning!("git-claims is not on your PATH. Commits and merges will fail until it is.")
+        }
+        SetupNotice::NotCommitted { catalog } => {
+            hint!("Commit {catalog} and .gitattributes. Each clone runs `git claims init` once.")
+        }
+    }
+}
