@@ -1,6 +1,11 @@
 //! A commit's files in a temporary folder.
 
+#[cfg(unix)]
+use std::os::unix::fs::symlink as link_folder;
+#[cfg(windows)]
+use std::os::windows::fs::symlink_dir as link_folder;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use tempfile::TempDir;
 
@@ -9,6 +14,8 @@ use crate::repo::{ObjectId, Repo};
 
 /// Installed dependencies, which are lent from the working tree because nothing here downloads.
 const LENT: [&str; 3] = ["node_modules", ".venv", "venv"];
+/// Dependencies are installed at the root, or beside one of these.
+const MANIFESTS: [&str; 2] = ["package.json", "pyproject.toml"];
 
 pub struct Checkout(TempDir);
 
@@ -20,68 +27,65 @@ pub fn temporary_folder() -> Result<TempDir> {
 }
 
 impl Checkout {
-    /// A clone that shares the objects, so that tests which call git work and the repository gains no worktree.
+    /// A clone that shares the objects, so that tests which call git work and the repository
+    /// gains no worktree.
     pub fn new(repo: &Repo, commit: ObjectId, files: &[String]) -> Result<Self> {
         let checkout = Self(temporary_folder()?);
-        let git = |arguments: &[&std::ffi::OsStr]| {
-            let output = crate::process::command("git")
-                .args(["-c", "core.hooksPath=none"])
-                .args(arguments)
-                .output();
-            let output = output.map_err(|cause| Error::io("run", Path::new("git"), &cause))?;
-            let message = format!(
-                "cannot check out {commit}: {}",
-                String::from_utf8_lossy(&output.stderr).trim()
-            );
-            if output.status.success() {
-                Ok(())
-            } else {
-                Err(Code::Repository.error(message, "Check it out yourself, and leave out --at."))
-            }
-        };
         let root = checkout.root();
-        git(&[
-            "clone".as_ref(),
-            "-qn".as_ref(),
-            "--shared".as_ref(),
-            "--".as_ref(),
-            repo.common_dir().as_ref(),
-            root.as_ref(),
-        ])?;
-        git(&[
-            "-C".as_ref(),
-            root.as_ref(),
-            "checkout".as_ref(),
-            "-q".as_ref(),
-            commit.to_string().as_ref(),
-        ])?;
 
-        let manifests = files
-            .iter()
-            .filter(|path| path.ends_with("package.json") || path.ends_with("pyproject.toml"));
-        for folder in manifests
-            .filter_map(|path| Path::new(path).parent())
-            .chain([Path::new("")])
-        {
-            for lent in LENT.iter().map(|name| folder.join(name)) {
-                if let Some(installed) = repo
-                    .root()
-                    .ok()
-                    .map(|working| working.join(&lent))
-                    .filter(|installed| installed.is_dir())
-                {
-                    // Without the link, the run says that the dependencies are missing.
-                    #[cfg(unix)]
-                    let _ = std::os::unix::fs::symlink(installed, root.join(&lent));
-                    #[cfg(windows)]
-                    let _ = std::os::windows::fs::symlink_dir(installed, root.join(&lent));
-                }
-            }
+        let mut clone = git();
+        clone.args(["clone", "-qn", "--shared", "--"]);
+        clone.arg(repo.common_dir()).arg(&root);
+        finish(clone, commit)?;
+
+        let mut switch = git();
+        switch.arg("-C").arg(&root);
+        switch.args(["checkout", "-q", &commit.to_string()]);
+        finish(switch, commit)?;
+
+        if let Ok(working) = repo.root() {
+            lend_dependencies(working, &root, files);
         }
         Ok(checkout)
     }
 
     pub fn root(&self) -> PathBuf {
         self.0.path().join("checkout")
+    }
+}
+
+fn git() -> Command {
+    let mut git = crate::process::command("git");
+    git.args(["-c", "core.hooksPath=none"]);
+    git
+}
+
+fn finish(mut git: Command, commit: ObjectId) -> Result<()> {
+    let output = git
+        .output()
+        .map_err(|cause| Error::io("run", Path::new("git"), &cause))?;
+    if output.status.success() {
+        return Ok(());
+    }
+    let cause = String::from_utf8_lossy(&output.stderr);
+    Err(Code::Repository.error(
+        format!("cannot check out {commit}: {}", cause.trim()),
+        "Check it out yourself, and leave out --at.",
+    ))
+}
+
+fn lend_dependencies(working: &Path, checkout: &Path, files: &[String]) {
+    let folders = files
+        .iter()
+        .filter(|path| MANIFESTS.iter().any(|name| path.ends_with(name)))
+        .filter_map(|path| Path::new(path).parent());
+    for folder in folders.chain([Path::new("")]) {
+        for name in LENT {
+            let installed = working.join(folder).join(name);
+            if installed.is_dir() {
+                // Without the link, the run says that the dependencies are missing.
+                let _ = link_folder(installed, checkout.join(folder).join(name));
+            }
+        }
     }
 }

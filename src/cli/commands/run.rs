@@ -1,16 +1,22 @@
+//! `git claims run`.
+
 use std::path::PathBuf;
 use std::time::Duration;
 
-use owo_colors::Style;
+use owo_colors::{OwoColorize, Style};
 
-use super::*;
-use crate::ops::run::{Run, RunOptions};
-use crate::suite::{Outcome, TestResult};
+use crate::cli::ui::{Ui, safe};
+use crate::cli::{Answer, words};
+use crate::error::{Code, Error, Result};
+use crate::ops::run::{LinkResult, Run, RunOptions};
+use crate::ops::{self, Workspace};
+use crate::suite::{Outcome, SuiteRun, TestResult};
+use crate::text::counted;
 
 /// Run the build and tests, and record the results on the claims that link to them
 ///
-/// It finds Cargo, Go, pytest, and npm, pnpm or yarn with vitest, jest or node's runner. This runs the
-/// repository's code. Exits 1 if the build or a test fails, and 2 if nothing ran.
+/// It finds Cargo, Go, pytest, and npm, pnpm or yarn with vitest, jest or node's runner. This
+/// runs the repository's code. Exits 1 if the build or a test fails, and 2 if nothing ran.
 #[derive(clap::Args)]
 pub struct Args {
     /// Run in a temporary checkout of this commit
@@ -33,60 +39,51 @@ pub struct Args {
     command: Vec<String>,
 }
 
+/// This many failed tests are named. `--json` has them all.
 const MAX_NAMED: usize = 10;
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let Args {
-        at,
-        junit,
-        verdict,
-        timeout,
-        dry_run,
-        command,
-    } = args;
-    let run = ops::run::run(
-        ws,
-        &RunOptions {
-            at,
-            command,
-            junit,
-            limit: Duration::from_secs(timeout),
-            verdict,
-            dry_run,
-        },
-    )?;
+    let options = RunOptions {
+        at: args.at,
+        command: args.command,
+        junit: args.junit,
+        limit: Duration::from_secs(args.timeout),
+        verdict: args.verdict,
+        dry_run: args.dry_run,
+    };
+    let run = ops::run::run(ws, &options)?;
+    if let Some(error) = nothing_ran(&run) {
+        let mut report = serde_json::json!(run);
+        report["error"] = serde_json::json!(error);
+        ui.report(&report, |ui, _| describe(ui, &run));
+        return Ok(Answer::Failed(error));
+    }
+    ui.report(&run, describe);
+    let failed = matches!(run.outcome, Outcome::BuildFailed | Outcome::FailingTest);
+    Ok((!failed).into())
+}
+
+/// The error of a run that gave no answer.
+fn nothing_ran(run: &Run) -> Option<Error> {
     let hint = match run.outcome {
         Outcome::BuildFailed
         | Outcome::FailingTest
         | Outcome::TestsCompleted
         | Outcome::BuildCompleted
-        | Outcome::NotAttempted => {
-            ui.report(&run, describe);
-            return Ok((run.outcome > Outcome::FailingTest).into());
-        }
+        | Outcome::NotAttempted => return None,
         Outcome::UnrecognizedStack => {
             "Give the test command after --, or its results with --junit."
         }
         Outcome::EnvironmentLimitation => "Install what it lacks, or raise --timeout.",
         Outcome::UnrunnableSuite | Outcome::Unknown => "Run the test command yourself to see why.",
     };
-    let reason = run
-        .suites
-        .iter()
-        .find(|suite| suite.outcome == run.outcome)
-        .and_then(|suite| suite.reason.as_deref());
-    let error = Code::NothingRan.error(
-        format!(
-            "nothing ran ({}): {}",
-            run.outcome,
-            reason.unwrap_or("no build or tests that are known were found")
-        ),
-        hint,
-    );
-    let mut report = serde_json::json!(run);
-    report["error"] = serde_json::json!(error);
-    ui.report(&report, |ui, _| describe(ui, &run));
-    Ok(Answer::Failed(error))
+    let suite = run.suites.iter().find(|suite| suite.outcome == run.outcome);
+    let reason = match suite.and_then(|suite| suite.reason.as_ref()) {
+        Some(reason) => reason.to_string(),
+        None => "no build or tests that are known were found".into(),
+    };
+    let message = format!("nothing ran ({}): {reason}", run.outcome);
+    Some(Code::NothingRan.error(message, hint))
 }
 
 fn style(result: TestResult) -> Style {
@@ -99,61 +96,56 @@ fn style(result: TestResult) -> Style {
 
 fn describe(ui: &mut Ui, run: &Run) {
     for suite in &run.suites {
-        let folder = if suite.folder == "." {
-            String::new()
-        } else {
-            format!(" in {}", safe(&suite.folder))
-        };
-        let reason = suite
-            .reason
-            .as_ref()
-            .map(|reason| format!(" ({})", safe(reason)))
-            .unwrap_or_default();
-        ui.line(format_args!(
-            "{}{folder}: {}{reason}",
-            suite.name.bold(),
-            suite.outcome
-        ));
-        suite
-            .steps
-            .iter()
-            .for_each(|step| ui.wrap(4, &format!("$ {}", step.command)));
-        if let Some(step) = suite.steps.last().filter(|step| step.exit != Some(0)) {
-            step.output
-                .lines()
-                .for_each(|line| ui.line(format_args!("    {}", safe(line).dimmed())));
-        }
+        describe_suite(ui, suite);
     }
     if !run.totals.is_empty() {
-        ui.line(format_args!(
-            "{}: {}",
-            counted(run.totals.values().sum::<usize>(), "test"),
-            words::breakdown(&run.totals, style)
-        ));
-        run.failed
-            .iter()
-            .take(MAX_NAMED)
-            .for_each(|name| ui.wrap(4, &format!("failed: {name}")));
+        let tests = counted(run.totals.values().sum::<usize>(), "test");
+        let breakdown = words::breakdown(&run.totals, style);
+        ui.line(format_args!("{tests}: {breakdown}"));
+    }
+    for name in run.failed.iter().take(MAX_NAMED) {
+        ui.wrap(4, &format!("failed: {name}"));
     }
     for link in &run.links {
-        let outcome = match (link.reason, link.result, link.recorded) {
-            (None, Some(result), Some(id)) => {
-                format!("{}, recorded as {id}", result.style(style(result)))
-            }
-            (None, Some(result), None) => format!("{}, as before", result.style(style(result))),
-            (reason, ..) => format!(
-                "{}: {}",
-                "proves nothing".yellow(),
-                reason.unwrap_or_default()
-            ),
-        };
-        ui.line(format_args!(
-            "{}  {}  {outcome}",
-            link.claim.bold(),
-            safe(&link.test)
-        ));
+        let claim = link.claim.bold();
+        let test = safe(&link.test);
+        ui.line(format_args!("{claim}  {test}  {}", link_outcome(link)));
     }
-    run.verdicts
-        .iter()
-        .for_each(|(id, ruling)| ui.line(format_args!("{} is {ruling}", id.bold())));
+    for (id, ruling) in &run.verdicts {
+        ui.line(format_args!("{} is {ruling}", id.bold()));
+    }
+}
+
+fn describe_suite(ui: &mut Ui, suite: &SuiteRun) {
+    let mut heading = suite.name.bold().to_string();
+    if suite.folder != "." {
+        heading += &format!(" in {}", safe(&suite.folder));
+    }
+    heading += &format!(": {}", suite.outcome);
+    if let Some(reason) = &suite.reason {
+        heading += &format!(" ({})", safe(&reason.to_string()));
+    }
+    ui.line(heading);
+    for step in &suite.steps {
+        ui.wrap(4, &format!("$ {}", step.command));
+    }
+    if let Some(failed) = suite.steps.last().filter(|step| step.exit != Some(0)) {
+        for line in failed.output.lines() {
+            ui.line(format_args!("    {}", safe(line).dimmed()));
+        }
+    }
+}
+
+fn link_outcome(link: &LinkResult) -> String {
+    if let Some(reason) = link.reason {
+        return format!("{}: {reason}", "proves nothing".yellow());
+    }
+    let Some(result) = link.result else {
+        return String::new();
+    };
+    let result = result.style(style(result));
+    match link.recorded {
+        Some(id) => format!("{result}, recorded as {id}"),
+        None => format!("{result}, as before"),
+    }
 }

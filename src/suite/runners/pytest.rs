@@ -1,0 +1,101 @@
+//! pytest, which reports a test as `name[parameters]` under `package.module.Class`.
+
+use std::path::Path;
+
+use super::Runner;
+use crate::suite::case::Case;
+use crate::suite::command::{Command, REPORT};
+use crate::suite::execution::Suite;
+use crate::suite::index::TestSource;
+use crate::suite::naming::{Fit, before, ends_in_own_name};
+use crate::suite::projects::split;
+use crate::suite::projects::{Tree, outermost};
+use crate::suite::reports::Format;
+
+/// Other tools' files that may hold pytest's settings. Alone they are no sign of a project.
+const SHARED_SETTINGS: [&str; 2] = ["setup.cfg", "tox.ini"];
+const VIRTUAL_PYTHONS: [&str; 3] = [
+    ".venv/bin/python",
+    "venv/bin/python",
+    ".venv/Scripts/python.exe",
+];
+
+pub struct Pytest;
+
+impl Runner for Pytest {
+    fn languages(&self) -> &'static [&'static str] {
+        &["python"]
+    }
+
+    fn manifests(&self) -> &'static [&'static str] {
+        &["pyproject.toml", "pytest.ini", "setup.py"]
+    }
+
+    fn suites(&self, tree: &Tree) -> Vec<Suite> {
+        let mut folders = tree.projects(&[self.manifests(), &SHARED_SETTINGS].concat());
+        if folders.is_empty() {
+            folders.push(".");
+        }
+        outermost(folders, |folder| {
+            let mut tests = tree.files.iter().filter(|path| is_test_file(path));
+            if !tests.any(|path| folder == "." || path.starts_with(folder)) {
+                return None;
+            }
+            let test = command(&tree.root.join(folder));
+            Some(Suite::new(&Self, "pytest", folder).tested_by(test, Format::Junit))
+        })
+    }
+
+    fn fit(&self, test: &TestSource, case: &Case) -> Option<Fit> {
+        if !ends_in_own_name(test, before(&case.name, "["), &["::", "."]) {
+            return None;
+        }
+        Fit::by_words_with_outer_names(test, case)
+    }
+
+    fn signs_of_a_missing_tool(&self) -> &'static [&'static str] {
+        &["No module named pytest"]
+    }
+
+    fn marked_project<'p>(&self, path: &'p str) -> Option<&'p str> {
+        let (folder, name) = split(path);
+        let is_manifest = self.manifests().contains(&name);
+        match name.strip_suffix(".py") {
+            // pytest needs no manifest: from the root, it finds tests wherever they are.
+            Some(module) if is_manifest || is_test_module(module) => Some("."),
+            _ => is_manifest.then_some(folder),
+        }
+    }
+}
+
+fn is_test_file(path: &str) -> bool {
+    let (_, name) = split(path);
+    name.ends_with("_test.py") || (name.starts_with("test_") && name.ends_with(".py"))
+}
+
+fn is_test_module(module: &str) -> bool {
+    let subject = module.strip_prefix("test_").unwrap_or_default();
+    !subject.is_empty() && subject.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+fn command(project: &Path) -> Command {
+    let mut pythons = VIRTUAL_PYTHONS.iter().map(|python| project.join(python));
+    let pytest = match pythons.find(|python| python.exists()) {
+        Some(python) => Command::new(python.to_string_lossy()).args(["-m", "pytest"]),
+        None => Command::new("pytest"),
+    };
+    pytest
+        .args(["-p", "no:cacheprovider", &format!("--junitxml={REPORT}")])
+        .env("PYTHONPATH", import_path(project))
+        .env("PYTHONDONTWRITEBYTECODE", "1")
+}
+
+/// The project comes first, so that an installed copy cannot stand in for the code that is
+/// checked out.
+fn import_path(project: &Path) -> String {
+    let inherited = std::env::var_os("PYTHONPATH").unwrap_or_default();
+    let mut folders = vec![project.join("src"), project.to_owned()];
+    folders.extend(std::env::split_paths(&inherited));
+    let path = std::env::join_paths(folders).unwrap_or_default();
+    path.to_string_lossy().into_owned()
+}
