@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use regex::Regex;
+use rust_stemmers::{Algorithm, Stemmer};
 use sha2::{Digest, Sha256};
 
 /// A regex that is compiled once, by [`ascii_regex`].
@@ -22,9 +23,6 @@ const FILLER: &str = "the and for with that this from into when then are was has
     return value";
 /// Shorter words are mostly "of" and "to".
 const MIN_WORD_BYTES: usize = 3;
-const ENDINGS: [&str; 5] = ["ing", "ed", "es", "s", "e"];
-/// Enough to tell words apart, and too few to reach the ending of a long one.
-const STEM_LETTERS: usize = 6;
 /// 48 bits, so that two of a million ids are unlikely to be the same.
 const ID_DIGITS: usize = 12;
 
@@ -75,12 +73,13 @@ pub fn on_one_line(text: &str) -> String {
     words.join(" ")
 }
 
-/// The words that carry meaning, cut short so that `extract` meets `extraction`.
+/// The words that carry meaning, without their endings, so that `extract` meets `extraction`.
 pub fn stems(text: &str) -> BTreeSet<String> {
+    let english = Stemmer::create(Algorithm::English);
     parts(text)
         .iter()
         .filter(|word| carries_meaning(word))
-        .map(|word| stem(word))
+        .map(|word| english.stem(word).into_owned())
         .collect()
 }
 
@@ -88,19 +87,6 @@ fn carries_meaning(word: &str) -> bool {
     word.len() >= MIN_WORD_BYTES
         && !word.starts_with(char::is_numeric)
         && !FILLER.split(' ').any(|filler| filler == word)
-}
-
-fn stem(word: &str) -> String {
-    let bare = ENDINGS
-        .iter()
-        .filter_map(|ending| word.strip_suffix(ending))
-        .find(|bare| bare.len() >= MIN_WORD_BYTES)
-        .unwrap_or(word);
-    if word.is_ascii() {
-        bare[..bare.len().min(STEM_LETTERS)].into()
-    } else {
-        bare.into()
-    }
 }
 
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
@@ -114,12 +100,19 @@ pub fn stable_id(prefix: &str, parts: &[&str]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::parts;
+    use super::{parts, stems};
 
     #[test]
     fn every_spelling_of_a_name_has_the_same_parts() {
         for name in ["parseHTTPHeader", "parse_http_header", "Parse HTTP header."] {
             assert_eq!(parts(name), ["parse", "http", "header"], "{name}");
         }
+    }
+
+    #[test]
+    fn forms_of_a_word_share_a_stem_and_other_words_do_not() {
+        assert_eq!(stems("Implement the extraction"), stems("extract"));
+        assert_eq!(stems("running queries"), stems("run_query"));
+        assert_ne!(stems("interface"), stems("interfere"));
     }
 }
