@@ -117,6 +117,13 @@ fn a_requirement_has_the_progress_of_its_tasks_or_else_of_its_feature() {
 }
 
 #[test]
+fn an_open_question_leaves_a_requirement_unknown() {
+    let registry = audit("spec.md", "FR-1: Log in by [NEEDS CLARIFICATION: mail?]\n");
+    assert_eq!(registry["plan"]["statements"][0]["requirement"], "unknown");
+    assert_eq!(registry["plan"]["findings"][0]["rule"], "unspecified");
+}
+
+#[test]
 fn markdown_is_read_inside_jsx() {
     let page = "import Note from './note'\n\n<Note>\nIt MUST save.\n</Note>\n";
     let registry = audit("spec.mdx", page);

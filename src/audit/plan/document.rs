@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::formats::{Converted, Format, Unreadable};
+use super::formats::{Converted, DocumentFormat, Unreadable};
 use super::layouts::{self, LAYOUTS, Layout};
 use super::path::DocumentPath;
 use crate::audit::words::sha256;
@@ -101,9 +101,9 @@ impl DocumentText {
     }
 }
 
-pub(super) fn format_of(path: &DocumentPath) -> &'static Format {
+pub(super) fn format_of(path: &DocumentPath) -> &'static DocumentFormat {
     layouts::ask(|layout| layout.own_format(path))
-        .unwrap_or_else(|| Format::for_extension(path.extension()))
+        .unwrap_or_else(|| DocumentFormat::for_extension(path.extension()))
 }
 
 impl Document {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::layouts::question_markers;
 use super::limits::{Limit, without_label};
 use super::statement::Statement;
 use crate::audit::words::{re, stems};
@@ -57,7 +58,9 @@ impl Statement {
 
     /// Whether its writer marked a question in it as open.
     pub fn is_undecided(&self) -> bool {
-        re!(r"\[NEEDS CLARIFICATION:|\bTBD\b").is_match(&self.text)
+        // Without its bracket and its question, a marker is only being talked about.
+        question_markers().any(|marker| self.text.contains(&format!("[{marker}:")))
+            || re!(r"\bTBD\b").is_match(&self.text)
     }
 
     /// Goes by the noun that follows the word, as in "the `sync` subcommand".

@@ -9,10 +9,12 @@ use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::xml::{self, attribute};
-use super::{Converted, Converter, Format, MAX_TEXT_BYTES, Unreadable, Usage, all_prose, output};
+use super::{
+    Converted, Converter, DocumentFormat, MAX_TEXT_BYTES, Unreadable, Usage, all_prose, output,
+};
 use crate::audit::words::{on_one_line, re};
 
-pub const DOCX: Format = Format {
+pub const DOCX: DocumentFormat = DocumentFormat {
     name: Some("docx"),
     extensions: &["docx"],
     usage: Usage::Office,

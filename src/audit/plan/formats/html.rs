@@ -5,10 +5,10 @@ use std::mem::take;
 use scraper::node::Element;
 use scraper::{Html, Node};
 
-use super::{Converted, Converter, Format, Unreadable, Usage, all_prose, output};
+use super::{Converted, Converter, DocumentFormat, Unreadable, Usage, all_prose, output};
 use crate::audit::words::{on_one_line, re};
 
-pub const HTML: Format = Format {
+pub const HTML: DocumentFormat = DocumentFormat {
     name: Some("html"),
     extensions: &["html", "htm"],
     usage: Usage::Derived,
@@ -67,7 +67,7 @@ struct HtmlWriter {
     in_preformatted: bool,
 }
 
-enum Visit<N> {
+enum WalkStep<N> {
     Enter(N),
     Leave(Markup),
 }
@@ -78,11 +78,11 @@ fn convert(text: &str) -> Result<Converted, Unreadable> {
     let mut writer = HtmlWriter::default();
     writer.converted.discarded.push("styling");
     // A stack of our own, since a page may nest deeper than a thread's stack allows.
-    let mut pending = vec![Visit::Enter(html.tree.root())];
+    let mut pending = vec![WalkStep::Enter(html.tree.root())];
     while let Some(visit) = pending.pop() {
         let node = match visit {
-            Visit::Enter(node) => node,
-            Visit::Leave(markup) => {
+            WalkStep::Enter(node) => node,
+            WalkStep::Leave(markup) => {
                 writer.close(markup);
                 continue;
             }
@@ -96,11 +96,11 @@ fn convert(text: &str) -> Result<Converted, Unreadable> {
                 }
                 let markup = Markup::of(element);
                 writer.open(markup);
-                pending.push(Visit::Leave(markup));
+                pending.push(WalkStep::Leave(markup));
             }
             _ => {}
         }
-        pending.extend(node.children().rev().map(Visit::Enter));
+        pending.extend(node.children().rev().map(WalkStep::Enter));
     }
     writer.end_block();
     Ok(writer.converted)

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Converted, Converter, Format, Unreadable, Usage, all_prose};
+use super::{Converted, Converter, DocumentFormat, Unreadable, Usage, all_prose};
 use crate::audit::words::re;
 
-pub const MARKDOWN: Format = Format {
+pub const MARKDOWN: DocumentFormat = DocumentFormat {
     name: Some("markdown"),
     extensions: &["md", "markdown"],
     usage: Usage::Authored,
@@ -14,14 +14,14 @@ pub const MARKDOWN: Format = Format {
     prose: all_prose,
 };
 
-pub const MDX: Format = Format {
+pub const MDX: DocumentFormat = DocumentFormat {
     name: Some("mdx"),
     extensions: &["mdx"],
     prose: without_jsx,
     ..MARKDOWN
 };
 
-pub const TEXT: Format = Format {
+pub const TEXT: DocumentFormat = DocumentFormat {
     name: Some("text"),
     extensions: &["txt"],
     usage: Usage::Notes,
@@ -29,13 +29,13 @@ pub const TEXT: Format = Format {
 };
 
 /// `README` or `TODO`.
-pub const NO_EXTENSION: Format = Format {
+pub const NO_EXTENSION: DocumentFormat = DocumentFormat {
     name: Some("text"),
     extensions: &[""],
     ..MARKDOWN
 };
 
-pub const UNKNOWN: Format = Format {
+pub const UNKNOWN: DocumentFormat = DocumentFormat {
     name: None,
     extensions: &[],
     usage: Usage::Derived,

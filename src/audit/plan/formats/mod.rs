@@ -1,12 +1,12 @@
 //! The formats that documents are saved in. Each is turned into Markdown, with a note of what
 //! was lost on the way.
 //!
-//! To add one, write a file with its [`Format`] and list that in [`FORMATS`].
+//! To add one, write a file with its [`DocumentFormat`] and list that in [`FORMATS`].
 
 mod docx;
 mod html;
 mod markdown;
-mod output;
+pub mod output;
 mod pdf;
 mod tickets;
 mod xml;
@@ -19,7 +19,7 @@ use std::time::Duration;
 pub use self::yaml::YAML;
 use crate::text::decode;
 
-static FORMATS: &[&Format] = &[
+static FORMATS: &[&DocumentFormat] = &[
     &markdown::MARKDOWN,
     &markdown::MDX,
     &markdown::TEXT,
@@ -37,7 +37,7 @@ const MAX_DOCUMENT_BYTES: usize = 64 << 20;
 /// Far more text than any plan has. It is also the most that a document may unpack to.
 const MAX_TEXT_BYTES: usize = 32 << 20;
 
-pub struct Format {
+pub struct DocumentFormat {
     /// What the registry calls it. With `None`, that is the file's extension.
     pub name: Option<&'static str>,
     /// In lower case.
@@ -105,7 +105,7 @@ pub enum Unreadable {
     Failed(crate::error::Error),
 }
 
-impl Format {
+impl DocumentFormat {
     /// A file that is named, and in no known format, is tried as text.
     pub fn for_extension(extension: &str) -> &'static Self {
         FORMATS

@@ -12,13 +12,15 @@ use quick_xml::events::{BytesStart, Event};
 use regex::Regex;
 
 use super::xml::{self, attribute};
-use super::{Converted, Converter, Format, MAX_TEXT_BYTES, Unreadable, Usage, all_prose, output};
+use super::{
+    Converted, Converter, DocumentFormat, MAX_TEXT_BYTES, Unreadable, Usage, all_prose, output,
+};
 use crate::audit::words::{on_one_line, re};
 use crate::error::Error;
 use crate::process::{Ending, command, supervise};
 use crate::text::joined;
 
-pub const PDF: Format = Format {
+pub const PDF: DocumentFormat = DocumentFormat {
     name: Some("pdf"),
     extensions: &["pdf"],
     usage: Usage::Office,

@@ -1,10 +1,10 @@
 //! An export from a ticket tracker, as a list of tasks.
 
-use super::{Converted, Converter, Format, Unreadable, Usage, all_prose, output};
+use super::{Converted, Converter, DocumentFormat, Unreadable, Usage, all_prose, output};
 use crate::audit::words::{folded, on_one_line, re};
 use crate::exchange::read_records;
 
-pub const CSV: Format = Format {
+pub const CSV: DocumentFormat = DocumentFormat {
     name: Some("csv"),
     extensions: &["csv"],
     usage: Usage::Tickets,
@@ -13,7 +13,7 @@ pub const CSV: Format = Format {
     prose: all_prose,
 };
 
-pub const TSV: Format = Format {
+pub const TSV: DocumentFormat = DocumentFormat {
     name: Some("tsv"),
     extensions: &["tsv"],
     ..CSV

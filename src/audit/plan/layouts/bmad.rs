@@ -11,12 +11,12 @@ use yaml_rust2::{Event, ScanError};
 
 use super::{Conventions, Layout, Topic};
 use crate::audit::plan::document::{DocumentText, Genre};
-use crate::audit::plan::formats::{Converted, Converter, Format, Unreadable, Usage, YAML};
+use crate::audit::plan::formats::{Converted, Converter, DocumentFormat, Unreadable, Usage, YAML};
 use crate::audit::plan::path::DocumentPath;
 use crate::audit::plan::statement::Claimed;
 use crate::audit::words::re;
 
-const SPRINT_STATUS: Format = Format {
+const SPRINT_STATUS: DocumentFormat = DocumentFormat {
     usage: Usage::Authored,
     converter: Converter::Text(check_sprint_status),
     ..YAML
@@ -33,7 +33,7 @@ impl Conventions for Bmad {
         path.find_folder("_bmad-output/")
     }
 
-    fn own_format(&self, path: &DocumentPath) -> Option<&'static Format> {
+    fn own_format(&self, path: &DocumentPath) -> Option<&'static DocumentFormat> {
         (path.name() == "sprint-status.yaml").then_some(&SPRINT_STATUS)
     }
 

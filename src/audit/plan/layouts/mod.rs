@@ -14,7 +14,7 @@ use std::ops::Range;
 
 pub use self::plain::is_named_like_a_plan;
 use super::document::{DocumentText, Genre};
-use super::formats::Format;
+use super::formats::DocumentFormat;
 use super::path::DocumentPath;
 use super::statement::Claimed;
 use crate::catalog::vocabulary;
@@ -79,7 +79,7 @@ pub trait Conventions: Sync {
     // to folders of their own, and copy its notation into documents that they write by hand.
 
     /// The format of a file that the tool keeps for itself, which is read though it is no prose.
-    fn own_format(&self, _path: &DocumentPath) -> Option<&'static Format> {
+    fn own_format(&self, _path: &DocumentPath) -> Option<&'static DocumentFormat> {
         None
     }
 
@@ -129,6 +129,11 @@ pub trait Conventions: Sync {
     /// The labels of the requirements that a task cites.
     fn cited_labels(&self, _task: &str) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The words that the tool leaves in a requirement where it could not decide.
+    fn question_marker(&self) -> Option<&'static str> {
+        None
     }
 
     /// What a status file says of each story, by the story's label.
@@ -183,4 +188,8 @@ pub fn owner(path: &DocumentPath) -> &'static dyn Conventions {
 /// The first answer that any layout gives.
 pub fn ask<T>(question: impl Fn(&dyn Conventions) -> Option<T>) -> Option<T> {
     LAYOUTS.iter().copied().find_map(question)
+}
+
+pub fn question_markers() -> impl Iterator<Item = &'static str> {
+    LAYOUTS.iter().filter_map(|layout| layout.question_marker())
 }

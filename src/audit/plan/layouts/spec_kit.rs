@@ -58,4 +58,8 @@ impl Conventions for SpecKit {
     fn task_label<'t>(&self, task: &'t str) -> Option<&'t str> {
         Some(re!(r"^T\d+[a-z]?\b").find(task)?.as_str())
     }
+
+    fn question_marker(&self) -> Option<&'static str> {
+        Some("NEEDS CLARIFICATION")
+    }
 }

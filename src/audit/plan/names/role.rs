@@ -7,8 +7,8 @@ use crate::catalog::vocabulary;
 const NEAR_BYTES: usize = 70;
 
 vocabulary! {
-    /// How a statement treats a name: as its very subject, in passing, as one possibility, as a thing
-    /// of another time, or as something that is not to be.
+    /// How a statement treats a name: as its very subject, in passing, as one possibility, as a
+    /// thing of another time, or as something that is not to be.
     Role {
         Subject = "subject",
         Mentioned = "mentioned",

@@ -152,7 +152,7 @@ impl DocumentReader<'_> {
         } else if under(Topic::Future) {
             statement.requirement = Requirement::Deferred;
             statement.claimed = Claimed::NotStarted;
-        } else if statement.text.contains("NEEDS CLARIFICATION") {
+        } else if layouts::question_markers().any(|marker| statement.text.contains(marker)) {
             statement.requirement = Requirement::Unknown;
         }
         if under(Topic::Past) {
