@@ -30,7 +30,7 @@ impl SymbolPrint {
             return Vec::new();
         };
         // Parsing is slow, and an identifier has to be there letter for letter.
-        if language != Language::Markdown
+        if language.is_code()
             && name.chars().all(|c| c.is_alphanumeric() || c == '_')
             && memchr::memmem::find(data, name.as_bytes()).is_none()
         {
@@ -39,9 +39,7 @@ impl SymbolPrint {
         let mut found = symbols(language, data, |own| own == name);
         let exact = found.iter().any(|symbol| symbol.path == self.path);
         let is_related = |path: &[String]| {
-            language == Language::Markdown
-                || path.ends_with(&self.path)
-                || self.path.ends_with(path)
+            !language.is_code() || path.ends_with(&self.path) || self.path.ends_with(path)
         };
         found.retain(|symbol| {
             if exact {

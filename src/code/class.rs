@@ -1,5 +1,7 @@
 //! What kind of file a path is, going by its name and its folders.
 
+use crate::syntax::Language;
+
 /// What a file is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileClass {
@@ -38,6 +40,8 @@ const TEST_FOLDERS: [&str; 9] = [
     "fixtures",
     "testdata",
 ];
+/// As in Swift's `Tests` and `AppTests`, .NET's `App.Tests` and Gradle's `commonTest`.
+const TEST_FOLDER_ENDINGS: [&str; 3] = ["Test", "Tests", ".Specs"];
 const TEST_STEM_ENDINGS: [&str; 4] = [".test", "_test", ".spec", "_spec"];
 const EXAMPLE_FOLDERS: [&str; 2] = ["example", "examples"];
 
@@ -59,7 +63,7 @@ impl FileClass {
             Self::Vendored
         } else if lies_in(&GENERATED_FOLDERS) || ends_in_any(name, &GENERATED_ENDINGS) {
             Self::Generated
-        } else if lies_in(&TEST_FOLDERS) || is_named_like_a_test(name) {
+        } else if folder.split('/').any(is_test_folder) || is_named_like_a_test(name) {
             Self::Test
         } else if lies_in(&EXAMPLE_FOLDERS) {
             Self::Example
@@ -78,9 +82,15 @@ fn ends_in_any(text: &str, endings: &[&str]) -> bool {
     endings.iter().any(|ending| text.ends_with(ending))
 }
 
+fn is_test_folder(name: &str) -> bool {
+    TEST_FOLDERS.contains(&name) || ends_in_any(name, &TEST_FOLDER_ENDINGS)
+}
+
 fn is_named_like_a_test(name: &str) -> bool {
     let stem = name.rsplit_once('.').map_or("", |(stem, _)| stem);
-    name.starts_with("test_") || ends_in_any(stem, &TEST_STEM_ENDINGS)
+    name.starts_with("test_")
+        || ends_in_any(stem, &TEST_STEM_ENDINGS)
+        || Language::of(name).is_some_and(|language| language.names_a_test_file(name))
 }
 
 fn is_document(folder: &str, name: &str) -> bool {
@@ -116,6 +126,7 @@ mod tests {
             ("app/test_net.py", FileClass::Test),
             ("net/client_test.go", FileClass::Test),
             ("src/net.spec.ts", FileClass::Test),
+            ("App.UnitTests/Fakes.cs", FileClass::Test),
             ("examples/retry.rs", FileClass::Example),
             ("Cargo.lock", FileClass::Generated),
             ("web/dist/app.js", FileClass::Generated),

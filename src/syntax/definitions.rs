@@ -1,296 +1,243 @@
-//! Finds what a source file defines, in each language's own terms.
+//! Turns what the queries matched into definitions: their full names, and where they begin and end.
 
-use super::*;
+use std::cmp::Reverse;
+use std::ops::Range;
 
-/// Deeper than this, code is generated and its names are of no use.
-const MAX_DEPTH: usize = 200;
+use rustc_hash::FxHashMap;
+use tree_sitter::Node;
 
-pub struct Definition<'t> {
-    pub path: Vec<String>,
-    pub kind: SymbolKind,
-    pub node: Node<'t>,
-    /// The definition with its attributes, decorators or `export`, in order.
-    pub nodes: Vec<Node<'t>>,
+use super::captures::{Candidate, Captures};
+use super::outline::{Body, Definition, Effect};
+use super::tokens::{Scan, unquoted};
+use super::tree::{Tree, address_of, contains};
+use super::vocabulary::{NamePart, Role};
+use crate::catalog::Lines;
+
+/// A definition or scope that later ones may be inside.
+struct Enclosing {
+    bytes: Range<usize>,
+    path: Vec<String>,
 }
 
-impl Definition<'_> {
-    pub fn name(&self) -> &str {
-        self.path.last().map_or("", String::as_str)
-    }
+pub fn find<'t>(tree: &'t Tree, captures: &Captures<'t>, scan: &Scan) -> Vec<Definition> {
+    let extents = Extents::new(captures, scan);
+    let mut definitions = Vec::new();
+    let mut enclosing: Vec<Enclosing> = Vec::new();
+    for candidate in winners(tree, &captures.candidates) {
+        let nodes = extents.nodes_of(candidate);
+        let (first, last) = (nodes[0], nodes[nodes.len() - 1]);
+        let own_bytes = candidate.node.start_byte()..last.end_byte();
+        // One declaration may define several names, and none of them is inside another.
+        let is_left =
+            |outer: &mut Enclosing| outer.bytes == own_bytes || !contains(&outer.bytes, &own_bytes);
+        while enclosing.pop_if(is_left).is_some() {}
 
-    pub fn lines(&self) -> Lines {
-        let (first, last) = (self.nodes[0], self.nodes[self.nodes.len() - 1]);
-        Lines::of(
-            first.start_position().row
-                ..last.end_position().row + usize::from(last.end_position().column > 0),
-        )
-    }
-}
-
-/// A node that gives names to what is inside it. Without a kind it is not a symbol itself, as an `impl` is not.
-type Named = (Vec<String>, Option<SymbolKind>);
-
-impl Source<'_> {
-    pub fn definitions(&self) -> Vec<Definition<'_>> {
-        let mut found = Vec::new();
-        // The names in force, each with the depth of the node that gave it.
-        let mut scope: Vec<(usize, String)> = Vec::new();
-        let mut attributes: Vec<Node> = Vec::new();
-        walk(self.root(), |node, ancestors| {
-            if !node.is_named() || node.is_extra() {
-                return false;
-            } else if node.kind() == "attribute_item" {
-                attributes.push(node);
-                return false;
-            }
-            let attributes = if node.kind() == "expression_statement" {
-                Vec::new()
-            } else {
-                std::mem::take(&mut attributes)
-            };
-            while scope
-                .pop_if(|(depth, _)| *depth >= ancestors.len())
-                .is_some()
-            {}
-            let named = match self.language {
-                Language::Rust => self.in_rust(node, &attributes),
-                Language::Python => self.in_python(node, ancestors),
-                Language::Go => self.in_go(node, ancestors),
-                _ => self.in_script(node, ancestors),
-            };
-            if let Some((names, kind)) = named {
-                scope.extend(names.into_iter().map(|name| (ancestors.len(), name)));
-                let path = scope.iter().map(|(_, name)| name.clone()).collect();
-                let nodes = attributes
-                    .into_iter()
-                    .chain([outermost(node, ancestors)])
-                    .collect();
-                found.extend(kind.map(|kind| Definition {
-                    path,
-                    kind,
-                    node,
-                    nodes,
-                }));
-            }
-            ancestors.len() < MAX_DEPTH && node.kind() != "token_tree"
+        let mut path = enclosing
+            .last()
+            .map_or_else(Vec::new, |outer| outer.path.clone());
+        path.extend(names_of(tree, candidate));
+        if let Some(kind) = candidate.kind {
+            let bytes = first.start_byte()..last.end_byte();
+            definitions.push(Definition {
+                name_offset: name_offset(candidate),
+                body: candidate.body.map(|body| Body {
+                    bytes: body.byte_range(),
+                    effect: Effect::Works,
+                }),
+                is_forward: candidate.is_forward,
+                nodes: nodes.into_iter().map(address_of).collect(),
+                ..Definition::new(path.clone(), kind, lines_of(first, last), bytes)
+            });
+        }
+        enclosing.push(Enclosing {
+            bytes: own_bytes,
+            path,
         });
-        found
     }
+    definitions
+}
 
-    pub fn field(&self, node: Node, name: &str) -> Option<&str> {
-        Some(self.text(node.child_by_field_name(name)?))
-    }
+/// For each node, the matches of the earliest pattern that applies. Outer nodes come first.
+fn winners<'c, 't>(tree: &'t Tree, candidates: &'c [Candidate<'t>]) -> Vec<&'c Candidate<'t>> {
+    let mut winners: Vec<&Candidate> = candidates
+        .iter()
+        .filter(|found| applies(tree, found))
+        .collect();
+    winners.sort_by_key(|found| {
+        let place = (found.node.start_byte(), Reverse(found.node.end_byte()));
+        (
+            place,
+            found.pattern,
+            name_offset(found),
+            found.body.is_none(),
+        )
+    });
+    winners.dedup_by(|later, kept| {
+        later.node == kept.node
+            && (later.pattern != kept.pattern || name_offset(later) == name_offset(kept))
+    });
+    winners
+}
 
-    fn named(&self, node: Node, field: &str, kind: SymbolKind) -> Option<Named> {
-        Some((
-            vec![
-                self.field(node, field)?
-                    .trim_matches(['"', '\''])
-                    .to_owned(),
-            ],
-            Some(kind),
-        ))
-    }
+fn applies<'t>(tree: &'t Tree, candidate: &Candidate<'t>) -> bool {
+    let Some(kinds) = candidate.outside else {
+        return true;
+    };
+    // From the root down, since finding a node's parent starts at the root each time.
+    let inwards = |outer: &Node<'t>| outer.child_with_descendant(candidate.node);
+    let mut ancestors = std::iter::successors(Some(tree.root()), inwards)
+        .take_while(|node| *node != candidate.node);
+    !ancestors.any(|ancestor| kinds.split(' ').any(|kind| kind == ancestor.kind()))
+}
 
-    fn in_rust(&self, node: Node, attributes: &[Node]) -> Option<Named> {
-        let is_test = |attribute: &Node| {
-            let name = self
-                .text(*attribute)
-                .trim_start_matches(['#', '['])
-                .split(['(', ']', '='])
-                .next()
-                .unwrap_or_default()
-                .trim();
-            name.ends_with("test") || name.ends_with("test_case")
-        };
-        let kind = match node.kind() {
-            "function_item" if attributes.iter().any(is_test) => SymbolKind::Test,
-            "function_item" | "function_signature_item" | "macro_definition" => {
-                SymbolKind::Function
-            }
-            "struct_item" | "enum_item" | "union_item" | "trait_item" | "type_item" => {
-                SymbolKind::Type
-            }
-            "mod_item" => SymbolKind::Module,
-            "const_item" | "static_item" => SymbolKind::Value,
-            "field_declaration" | "enum_variant" => SymbolKind::Member,
-            "impl_item" => {
-                return Some((
-                    ["type", "trait"]
-                        .iter()
-                        .filter_map(|field| self.field(node, field))
-                        .map(type_name)
-                        .collect(),
-                    None,
-                ));
-            }
-            // As in `parse_test!(empty_input, "", None)`.
-            "macro_invocation" if self.field(node, "macro")?.contains("test") => {
-                let name = node
-                    .named_child(1)?
-                    .child(1)
-                    .filter(|name| name.kind() == "identifier")?;
-                return Some((vec![self.text(name).into()], Some(SymbolKind::Test)));
-            }
-            _ => return None,
-        };
-        self.named(node, "name", kind)
-    }
+fn name_offset(candidate: &Candidate) -> usize {
+    let name = candidate
+        .names
+        .last()
+        .map_or(candidate.node, |(_, name)| *name);
+    name.start_byte()
+}
 
-    fn in_python(&self, node: Node, ancestors: &[Node]) -> Option<Named> {
-        let is_local = || {
-            ancestors
-                .iter()
-                .any(|outer| outer.kind() == "function_definition")
-        };
-        match node.kind() {
-            "function_definition"
-                if self.field(node, "name")?.starts_with("test") && !is_local() =>
-            {
-                self.named(node, "name", SymbolKind::Test)
+/// Finds what belongs to a definition beyond its own node.
+struct Extents<'e, 't> {
+    captures: &'e Captures<'t>,
+    scan: &'e Scan<'e>,
+    /// By the id of each of its children.
+    wrappers: FxHashMap<usize, Node<'t>>,
+    /// By the offset of its end.
+    attributes: FxHashMap<usize, Node<'t>>,
+}
+
+impl<'e, 't> Extents<'e, 't> {
+    fn new(captures: &'e Captures<'t>, scan: &'e Scan) -> Self {
+        let mut wrappers = FxHashMap::default();
+        let mut attributes = FxHashMap::default();
+        for &(role, node) in captures.nodes() {
+            if role == Role::Wrapper {
+                wrappers.extend(
+                    node.children(&mut node.walk())
+                        .map(|child| (child.id(), node)),
+                );
+            } else if role == Role::Attribute {
+                attributes.insert(node.end_byte(), node);
             }
-            "function_definition" => self.named(node, "name", SymbolKind::Function),
-            "class_definition" => self.named(node, "name", SymbolKind::Type),
-            "assignment"
-                if node.child_by_field_name("left")?.kind() == "identifier" && !is_local() =>
-            {
-                self.named(node, "left", SymbolKind::Value)
-            }
-            _ => None,
+        }
+        Self {
+            captures,
+            scan,
+            wrappers,
+            attributes,
         }
     }
 
-    fn in_go(&self, node: Node, ancestors: &[Node]) -> Option<Named> {
-        let kind = match node.kind() {
-            "function_declaration"
-                if ["Test", "Example", "Fuzz"].iter().any(|prefix| {
-                    self.field(node, "name")
-                        .is_some_and(|name| name.starts_with(prefix))
-                }) =>
+    /// In order: the attributes before it, its node with whatever wraps that, and its open end.
+    fn nodes_of(&self, candidate: &Candidate<'t>) -> Vec<Node<'t>> {
+        let mut outermost = candidate.node;
+        while let Some(wrapper) = self.wrappers.get(&outermost.id()) {
+            outermost = *wrapper;
+        }
+        let backwards = std::iter::successors(Some(outermost), |node| self.attribute_before(*node));
+        let mut nodes: Vec<Node> = backwards.collect();
+        nodes.reverse();
+        if candidate.is_open {
+            for following in std::iter::successors(node_after(outermost), |node| node_after(*node))
             {
-                SymbolKind::Test
+                nodes.push(following);
+                if self.captures.roles(following).has(Role::End) {
+                    break;
+                }
             }
-            "function_declaration" | "method_elem" => SymbolKind::Function,
-            "method_declaration" => {
-                let receiver = self.field(
-                    node.child_by_field_name("receiver")?.named_child(0)?,
-                    "type",
-                )?;
-                return Some((
-                    vec![type_name(receiver), self.field(node, "name")?.into()],
-                    Some(SymbolKind::Function),
-                ));
-            }
-            "type_spec" | "type_alias" => SymbolKind::Type,
-            "const_spec" | "var_spec" if !ancestors.iter().any(|outer| outer.kind() == "block") => {
-                SymbolKind::Value
-            }
-            "field_declaration" => SymbolKind::Member,
-            _ => return None,
-        };
-        self.named(node, "name", kind)
+        }
+        while let Some(trailer) = self
+            .captures
+            .next_on_line(nodes[nodes.len() - 1], Role::Trailer)
+        {
+            nodes.push(trailer);
+        }
+        nodes
     }
 
-    fn in_script(&self, node: Node, ancestors: &[Node]) -> Option<Named> {
-        let holds_function = |field| {
-            node.child_by_field_name(field)
-                .is_some_and(|value| value.kind().contains("function"))
-        };
-        let kind = match node.kind() {
-            "function_declaration"
-            | "generator_function_declaration"
-            | "method_definition"
-            | "abstract_method_signature" => SymbolKind::Function,
-            "class_declaration"
-            | "abstract_class_declaration"
-            | "interface_declaration"
-            | "enum_declaration"
-            | "type_alias_declaration" => SymbolKind::Type,
-            "internal_module" => SymbolKind::Module,
-            "variable_declarator" | "public_field_definition" if holds_function("value") => {
-                SymbolKind::Function
-            }
-            "variable_declarator"
-                if node.child_by_field_name("name")?.kind() == "identifier"
-                    && !ancestors
-                        .iter()
-                        .any(|outer| outer.kind() == "statement_block") =>
-            {
-                SymbolKind::Value
-            }
-            "public_field_definition" | "property_signature" | "method_signature"
-                if ancestors.last()?.kind() != "class_body"
-                    || node.kind() != "method_signature" =>
-            {
-                SymbolKind::Member
-            }
-            "field_definition" => return self.named(node, "property", SymbolKind::Member),
-            "pair" if holds_function("value") => {
-                return self.named(node, "key", SymbolKind::Function);
-            }
-            "assignment_expression" if holds_function("right") => {
-                return self.named(
-                    node.child_by_field_name("left")?,
-                    "property",
-                    SymbolKind::Function,
-                );
-            }
-            "call_expression" => return self.script_test(node),
-            _ => return None,
-        };
-        self.named(node, "name", kind)
+    fn attribute_before(&self, node: Node) -> Option<Node<'t>> {
+        let end = self.scan.end_of_token_before(node.start_byte())?;
+        self.attributes
+            .get(&end)
+            .copied()
+            .filter(|_| end <= node.start_byte())
     }
+}
 
-    /// `it("title", …)`, `test.skip("title", …)` or `describe("title", …)`.
-    fn script_test(&self, call: Node) -> Option<Named> {
-        let callee = self.field(call, "function")?;
-        let mut parts = callee.split('(').next()?.split('.');
-        let kind = match (parts.next()?, parts.next()) {
-            ("describe" | "xdescribe" | "suite", _) | ("test", Some("describe")) => {
-                SymbolKind::Module
-            }
-            (
-                "it" | "test" | "xit" | "xtest",
-                None
-                | Some(
-                    "skip" | "only" | "todo" | "concurrent" | "each" | "fixme" | "skipIf" | "runIf",
-                ),
-            ) => SymbolKind::Test,
-            _ => return None,
-        };
-        let title = call
-            .child_by_field_name("arguments")?
-            .named_child(0)
-            .filter(|title| matches!(title.kind(), "string" | "template_string"))?;
-        Some((vec![super::tokens::unquoted(self.text(title))], Some(kind)))
+/// The next sibling, or that of the nearest ancestor that has one.
+fn node_after(node: Node) -> Option<Node> {
+    std::iter::successors(Some(node), Node::parent).find_map(|outer| outer.next_sibling())
+}
+
+fn lines_of(first: Node, last: Node) -> Lines {
+    let end = last.end_position();
+    // A node that takes in its final newline ends at the start of the next line.
+    let rows = first.start_position().row..end.row + usize::from(end.column > 0);
+    Lines::of(rows)
+}
+
+fn names_of(tree: &Tree, candidate: &Candidate) -> Vec<String> {
+    let mut names = Vec::new();
+    for &(part, node) in &candidate.names {
+        let text = tree.text(node);
+        match part {
+            NamePart::Owner => names.insert(0, bare_type(&text)),
+            NamePart::Plain => names.push(text.trim_matches(['"', '\'', '`']).to_owned()),
+            NamePart::Type => names.push(bare_type(&text)),
+            NamePart::Path => names.extend(split_path(&text)),
+            NamePart::Title => names.push(unquoted(&text)),
+        }
     }
+    names
 }
 
 /// `Client` from `&mut net::Client<T>`.
-fn type_name(text: &str) -> String {
-    let plain = text.split(['<', '[']).next().unwrap_or_default();
-    plain
-        .rsplit([':', ' ', '&', '*'])
-        .next()
-        .unwrap_or_default()
-        .to_owned()
+fn bare_type(text: &str) -> String {
+    let without_arguments = text.split(['<', '[']).next().unwrap_or_default();
+    let name = without_arguments.rsplit([':', ' ', '&', '*']).next();
+    name.unwrap_or_default().to_owned()
 }
 
-/// The definition with whatever only wraps it: decorators, `export`, `const`.
-fn outermost<'t>(node: Node<'t>, ancestors: &[Node<'t>]) -> Node<'t> {
-    let wraps = |outer: &&Node| match outer.kind() {
-        "decorated_definition" | "export_statement" => true,
-        "lexical_declaration"
-        | "variable_declaration"
-        | "type_declaration"
-        | "const_declaration"
-        | "var_declaration" => outer.named_child_count() == 1,
-        _ => false,
-    };
-    *ancestors
-        .iter()
-        .rev()
-        .take_while(wraps)
-        .last()
-        .unwrap_or(&node)
+/// `net`, `Client` and `retry` from `net::Client<T>::retry`, with dots or backslashes too.
+pub fn split_path(text: &str) -> Vec<String> {
+    let mut names = vec![String::new()];
+    let mut angle_depth = 0_usize;
+    for letter in text.chars().filter(|letter| !letter.is_whitespace()) {
+        let name = names.last_mut().expect("it starts with one name");
+        // In `operator<` the bracket is part of the name.
+        let is_operator = name.strip_prefix("operator").is_some_and(|rest| {
+            !rest.starts_with(|next: char| next.is_alphanumeric() || next == '_')
+        });
+        match letter {
+            '<' | '>' if is_operator => name.push(letter),
+            '<' => angle_depth += 1,
+            '>' => angle_depth = angle_depth.saturating_sub(1),
+            _ if angle_depth > 0 => {}
+            ':' | '.' | '\\' => names.push(String::new()),
+            _ => name.push(letter),
+        }
+    }
+    names.retain(|name| !name.is_empty());
+    names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split_path;
+
+    #[test]
+    fn a_qualified_name_is_split_without_its_type_arguments() {
+        assert_eq!(
+            split_path("::net::Map<a::K, V>::find"),
+            ["net", "Map", "find"]
+        );
+        assert_eq!(
+            split_path("Version::operator <="),
+            ["Version", "operator<="]
+        );
+        assert_eq!(split_path("Ptr<T>::operator->"), ["Ptr", "operator->"]);
+        assert_eq!(split_path(r"App\Http"), ["App", "Http"]);
+    }
 }

@@ -1,11 +1,31 @@
 //! The parts of the repository, and how far each has been verified.
 
-use super::*;
-use crate::suite::{Outcome, SuiteRun, TestResult};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{DefinitionKind, Inventory, Property, is_source};
+use crate::catalog::vocabulary;
+use crate::repo::Scope;
+use crate::suite::{Outcome, SuiteRun, TestResult, marked_project};
+
+/// Enough for `packages/NAME/src`. Deeper folders would make too many parts to read.
+const COMPONENT_DEPTH: usize = 3;
+/// So many files have these names that an import of one says nothing about which.
+const COMMON_STEMS: [&str; 4] = ["index", "mod", "lib", "main"];
+
+const READ: u8 = 1;
+const RUN: u8 = 2;
 
 vocabulary! {
     /// What ties a run to a component.
-    Link { TestFile = "test-file", BuildTarget = "build-target", Dependency = "dependency" }
+    Link {
+        TestFile = "test-file",
+        BuildTarget = "build-target",
+        Dependency = "dependency",
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -24,142 +44,144 @@ pub struct Component {
     pub link: Option<Link>,
 }
 
-/// A file's folder, cut to three levels.
-pub fn component_of(path: &str) -> &str {
-    path.match_indices('/')
-        .take(3)
-        .last()
-        .map_or(".", |(slash, _)| &path[..slash])
-}
-
-pub(super) fn is_source(path: &str) -> bool {
-    is_readable(path)
-        && re!(r"\.(rs|py|[mc]?[jt]sx?|go|c|cc|cpp|java|kt|rb|php|cs|swift|sh)$").is_match(path)
-}
-
-pub(super) fn find(reading: &Inventory, scope: &Scope) -> Vec<Component> {
-    let manifests = reading.files.iter().filter(|path| {
-        re!(r"(^|/)(Cargo\.toml|go\.mod|package\.json|pyproject\.toml|setup\.py|pytest\.ini|test_\w+\.py)$")
-            .is_match(path)
-    });
-    let projects: BTreeSet<&str> = manifests
-        .map(|path| {
-            if path.ends_with(".py") {
-                ""
-            } else {
-                &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
-            }
-        })
-        .collect();
-    let mut components: BTreeMap<&str, Component> = BTreeMap::new();
-    for path in reading
-        .files
-        .iter()
-        .filter(|path| is_source(path) && scope.contains(path.as_bytes()))
-    {
-        let id = component_of(path);
-        let new = || Component {
+impl Component {
+    fn new(id: &str) -> Self {
+        Self {
             id: id.into(),
             files: 0,
             definitions: 0,
             tests: 0,
             stubs: 0,
-            eligible_tier: 1,
-            attempted_tier: 1,
-            achieved_tier: 1,
+            eligible_tier: READ,
+            attempted_tier: READ,
+            achieved_tier: READ,
             outcome: Outcome::UnrecognizedStack,
             link: None,
-        };
-        let component = components.entry(id).or_insert_with(new);
-        component.files += 1;
-        if Language::of(path).is_some()
-            && std::iter::once("")
-                .chain(path.match_indices('/').map(|(slash, _)| &path[..=slash]))
-                .any(|folder| projects.contains(folder))
-        {
-            (component.eligible_tier, component.outcome) = (2, Outcome::NotAttempted);
         }
     }
-    for definition in &reading.definitions {
-        if let Some(component) = components.get_mut(component_of(&definition.path)) {
-            *if definition.kind == DefinitionKind::Test {
-                &mut component.tests
-            } else {
-                &mut component.definitions
-            } += 1;
-            component.stubs += usize::from(definition.is(Property::Stub));
+
+    /// `tested` is the worst result of the tests that can be traced to it.
+    fn record_run(&mut self, run: &SuiteRun, tested: Option<(Link, TestResult)>) {
+        (self.link, self.outcome) = match tested {
+            Some((link, TestResult::Passed)) => (Some(link), Outcome::TestsCompleted),
+            Some((link, _)) => (Some(link), Outcome::FailingTest),
+            None if run.compiled() => (Some(Link::BuildTarget), Outcome::BuildCompleted),
+            // What came of other code says nothing about this code.
+            None => match run.outcome {
+                Outcome::TestsCompleted | Outcome::FailingTest | Outcome::BuildCompleted => {
+                    (None, Outcome::Unknown)
+                }
+                not_run => (None, not_run),
+            },
+        };
+        let is_verified = matches!(
+            self.outcome,
+            Outcome::TestsCompleted | Outcome::BuildCompleted
+        );
+        self.eligible_tier = RUN;
+        self.attempted_tier = RUN;
+        self.achieved_tier = if is_verified { RUN } else { READ };
+    }
+}
+
+/// A file's folder, cut to a few levels.
+pub fn component_of(path: &str) -> &str {
+    let last_slash = path.match_indices('/').take(COMPONENT_DEPTH).last();
+    last_slash.map_or(".", |(slash, _)| &path[..slash])
+}
+
+fn is_unread_source(path: &str) -> bool {
+    const EXTENSIONS: [&str; 10] = [
+        "c", "cc", "cpp", "java", "kt", "rb", "php", "cs", "swift", "sh",
+    ];
+    let extension = path.rsplit('.').next().unwrap_or_default();
+    EXTENSIONS.contains(&extension) && crate::code::FileClass::of(path).is_own_code()
+}
+
+pub(super) fn find(inventory: &Inventory, scope: &Scope) -> Vec<Component> {
+    let projects: BTreeSet<&str> = inventory
+        .files
+        .iter()
+        .filter_map(|path| marked_project(path))
+        .collect();
+    let mut components: BTreeMap<&str, Component> = BTreeMap::new();
+    for path in &inventory.files {
+        if !(is_source(path) || is_unread_source(path)) || !scope.contains(path.as_bytes()) {
+            continue;
         }
+        let id = component_of(path);
+        let component = components.entry(id).or_insert_with(|| Component::new(id));
+        component.files += 1;
+        let mut folders = path.match_indices('/').map(|(slash, _)| &path[..=slash]);
+        let is_in_project =
+            projects.contains("") || folders.any(|folder| projects.contains(folder));
+        if is_source(path) && is_in_project {
+            component.eligible_tier = RUN;
+            component.outcome = Outcome::NotAttempted;
+        }
+    }
+    for definition in &inventory.definitions {
+        let Some(component) = components.get_mut(component_of(&definition.path)) else {
+            continue;
+        };
+        if definition.kind == DefinitionKind::Test {
+            component.tests += 1;
+        } else {
+            component.definitions += 1;
+        }
+        component.stubs += usize::from(definition.is(Property::Stub));
     }
     components.into_values().collect()
 }
 
 impl Inventory {
-    /// Raises the components that a run can be traced to. `tested` has the worst result in each file whose tests ran.
+    /// Raises the components that a run can be traced to. `tested` has the worst result in each
+    /// file whose tests ran.
     pub fn attach_run(&mut self, run: &SuiteRun, tested: &BTreeMap<String, TestResult>) {
         let folder = Scope::of([&run.folder]);
-        let is_built = |path: &str| match Language::of(path) {
-            Some(Language::Rust) => run.name == "cargo",
-            Some(Language::Go) => run.name == "go",
-            Some(Language::Python) => run.name == "pytest",
-            language => {
-                language.is_some_and(Language::is_script)
-                    && ["npm", "pnpm", "yarn"].contains(&&run.name[..])
-            }
-        };
-        let dead: BTreeSet<&String> = self
+        let never_compiled = self
             .definitions
             .iter()
-            .filter(|found| found.is(Property::NeverCompiled))
-            .map(|found| &found.path)
-            .collect();
-        for component in &mut self.components {
-            let own = self.files.iter().filter(|path| {
-                component_of(path) == component.id
-                    && folder.contains(path.as_bytes())
-                    && is_built(path)
-            });
-            let files: Vec<&String> = own.filter(|path| !dead.contains(path)).collect();
-            if files.is_empty() {
-                continue;
+            .filter(|test| test.is(Property::NeverCompiled));
+        let dead: BTreeSet<&String> = never_compiled.map(|test| &test.path).collect();
+        let mut covered: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for path in &self.files {
+            if folder.contains(path.as_bytes()) && run.covers(path) && !dead.contains(path) {
+                covered.entry(component_of(path)).or_default().push(path);
             }
-            let is_imported = |test: &String| {
-                let stem = |path: &&String| {
-                    Some(std::path::Path::new(path).file_stem()?.to_str()?.to_owned())
-                };
-                self.imports.get(test).is_some_and(|imports| {
-                    files.iter().filter_map(stem).any(|stem| {
-                        imports.contains(&stem)
-                            && !["index", "mod", "lib", "main"].contains(&&stem[..])
-                    })
-                })
+        }
+        for component in &mut self.components {
+            let Some(files) = covered.get(component.id.as_str()) else {
+                continue;
             };
-            let worst = |wanted: &dyn Fn(&String) -> bool| {
-                tested
-                    .iter()
-                    .filter(|(file, result)| **result != TestResult::Skipped && wanted(file))
-                    .map(|(_, result)| *result)
-                    .min()
+            let imports_one = |test: &str| {
+                self.imports
+                    .get(test)
+                    .is_some_and(|words| names_one_of(words, files))
             };
-            let by_tests = worst(&|file| files.contains(&file))
-                .map(|result| (Link::TestFile, result))
-                .or_else(|| worst(&is_imported).map(|result| (Link::Dependency, result)));
-            // A compiler takes in the whole package. A build script need not.
-            let compiled = ["cargo", "go"].contains(&&run.name[..])
-                && run.steps.first().is_some_and(|build| build.exit == Some(0));
-            (component.link, component.outcome, component.achieved_tier) = match by_tests {
-                Some((link, TestResult::Passed)) => (Some(link), Outcome::TestsCompleted, 2),
-                Some((link, _)) => (Some(link), Outcome::FailingTest, 1),
-                None if compiled => (Some(Link::BuildTarget), Outcome::BuildCompleted, 2),
-                None if matches!(
-                    run.outcome,
-                    Outcome::TestsCompleted | Outcome::FailingTest | Outcome::BuildCompleted
-                ) =>
-                {
-                    (None, Outcome::Unknown, 1)
-                }
-                None => (None, run.outcome, 1),
+            let traced = match worst_result(tested, |test| files.contains(&test)) {
+                Some(result) => Some((Link::TestFile, result)),
+                None => worst_result(tested, imports_one).map(|result| (Link::Dependency, result)),
             };
-            (component.eligible_tier, component.attempted_tier) = (2, 2);
+            component.record_run(run, traced);
         }
     }
+}
+
+fn worst_result(
+    tested: &BTreeMap<String, TestResult>,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Option<TestResult> {
+    let ran = tested
+        .iter()
+        .filter(|(file, result)| **result != TestResult::Skipped && is_wanted(file));
+    ran.map(|(_, result)| *result).min()
+}
+
+fn names_one_of(imported_words: &[String], files: &[&str]) -> bool {
+    let mut stems = files
+        .iter()
+        .filter_map(|path| Path::new(path).file_stem()?.to_str());
+    stems
+        .any(|stem| !COMMON_STEMS.contains(&stem) && imported_words.iter().any(|word| word == stem))
 }

@@ -1,16 +1,33 @@
-//! What the repository once had. That tells a name of ours that is gone from another project's name.
+//! What the repository once had. That tells a name of ours that is gone from someone else's.
 
 use std::collections::{HashMap, HashSet};
 
-use super::*;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
+use super::removed_names::removed_names;
+use super::{DefinitionKind, Inventory, is_source, text_of};
+use crate::catalog::vocabulary;
+use crate::code::FileClass;
+use crate::repo::{Commit, ObjectId, Repo, Scope, Snapshot};
+
+/// A name that went earlier than this has mostly left the documents too.
 const MAX_COMMITS: usize = 1000;
-/// Old versions are read up to this many times the size of today's source, and at least this many bytes.
-const BUDGET: (usize, usize) = (3, 8 << 20);
+/// Old versions are read up to this many times the size of today's source, so that history costs
+/// about as much as parsing does.
+const BUDGET_FACTOR: usize = 3;
+/// A small project gets this much all the same, which takes a fraction of a second.
+const MIN_BUDGET_BYTES: usize = 8 << 20;
+/// Versions are compared in parallel, and the budget is looked at after each batch.
+const BATCH: usize = 64;
 
 vocabulary! {
     /// A file, something that was defined, or a word or string that was merely there.
-    RemovedKind { File = "file", Definition = "definition", Word = "word" }
+    RemovedKind {
+        File = "file",
+        Definition = "definition",
+        Word = "word",
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -34,169 +51,186 @@ impl Removal {
     }
 }
 
-/// Parsing every old version would be slow, so this goes by the look of the lines that were removed.
-fn removed(path: &str, old: &str, new: &str) -> Vec<(RemovedKind, String)> {
-    let kept: HashSet<&str> = new.lines().collect();
-    let gone = crate::text::joined(old.lines().filter(|line| !kept.contains(line)), "\n");
-    let definition = re!(
-        r"(?m)^[ \t]*(?:(?:pub(?:\([a-z]+\))?|export|default|async|abstract|unsafe) )*(?:fn|def|function|class|struct|enum|trait|interface|type|func(?: \([^)]*\))?) (\w+)|^(?:pub |export )?(?:const|static) (\w+)|^[ \t]*const (\w+) = (?:async )?\(|^[ \t]+(?:async |private |public |static )*(\w+)\([^\n]*\{$"
-    );
-    let defined = definition
-        .captures_iter(if Language::of(path).is_some() {
-            &gone
-        } else {
-            ""
-        })
-        .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str()));
-    let words = re!(r"\b[A-Z][A-Z0-9]*(_[A-Z0-9]+)+\b|--[a-z][a-z0-9-]+")
-        .find_iter(&gone)
-        .map(|word| word.as_str())
-        .chain(code::literals(&gone));
-    // Fields and variants, which clap's derive turns into flags and subcommands.
-    let members = re!(r"(?m)^ {4,8}(?:pub )?(?:([a-z_]+):|([A-Z]\w+)[ ({,])")
-        .captures_iter(if old.contains("clap") { &gone } else { "" });
-    let members =
-        members.filter_map(|found| Some(parts(found.get(1).or(found.get(2))?.as_str()).join("-")));
-    let words = words
-        .map(|word| word.trim_start_matches('-').to_owned())
-        .chain(members)
-        .filter(|_| !is_test_file(path));
-    defined
-        .map(|name| (RemovedKind::Definition, name.to_owned()))
-        .chain(words.map(|word| (RemovedKind::Word, word)))
-        .collect()
+/// What one commit did to one file.
+struct Change {
+    /// `None` for what is not committed.
+    commit: Option<ObjectId>,
+    path: String,
+    old: Option<ObjectId>,
+    new: Option<ObjectId>,
 }
 
+impl Change {
+    fn file_name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    fn removal(&self, was: RemovedKind, name: String) -> Removal {
+        Removal {
+            was,
+            name,
+            path: self.path.clone(),
+            commit: self.commit.map(|id| id.to_string()),
+            moved_to: None,
+        }
+    }
+
+    /// Whether it replaced or deleted a file in which names are looked for.
+    fn has_old_names(&self) -> bool {
+        let has_scripts =
+            self.path.ends_with("package.json") && FileClass::of(&self.path).is_own_code();
+        self.old.is_some() && (has_scripts || is_source(&self.path))
+    }
+}
+
+/// `present` are the snapshot's files.
 pub(super) fn read(
     repo: &Repo,
     snapshot: Snapshot,
     tip: Option<Commit>,
+    present: &[(String, ObjectId)],
     source_bytes: usize,
-    reading: &mut Inventory,
+    inventory: &mut Inventory,
 ) {
-    let commits: Vec<Commit> = tip
-        .into_iter()
-        .flat_map(|tip| repo.first_parents(tip))
-        .take(MAX_COMMITS)
+    let ancestors = tip.into_iter().flat_map(|tip| repo.first_parents(tip));
+    let commits: Vec<Commit> = ancestors.take(MAX_COMMITS).collect();
+    let changes = changes(repo, snapshot, &commits);
+    add_removed_files(&changes, present, inventory);
+
+    let versions: Vec<&Change> = changes
+        .iter()
+        .filter(|change| change.has_old_names())
         .collect();
-    let newer = std::iter::once((snapshot, None)).chain(
-        commits
-            .iter()
-            .map(|commit| (commit.snapshot, Some(commit.id.to_string()))),
-    );
-    let steps: Vec<_> = newer.zip(&commits).collect();
-    let changes = steps.par_iter().flat_map_iter(|((new, commit), old)| {
+    let budget = (source_bytes * BUDGET_FACTOR).max(MIN_BUDGET_BYTES);
+    let versions_read = add_removed_names(repo, &versions, budget, &mut inventory.removals);
+    mark_moved_definitions(inventory);
+    if versions_read < versions.len() || commits.len() == MAX_COMMITS || repo.is_shallow() {
+        inventory.limits.push(format!(
+            "History was read for {} commits, and {versions_read} old versions of files. \
+             What was removed earlier may be taken for another project's name.",
+            commits.len()
+        ));
+    }
+}
+
+/// Newest first, beginning with what the snapshot changes in the newest commit.
+fn changes(repo: &Repo, snapshot: Snapshot, commits: &[Commit]) -> Vec<Change> {
+    let after = |(index, older): (usize, &Commit)| {
+        let newer = index.checked_sub(1).map(|index| &commits[index]);
+        let new_snapshot = newer.map_or(snapshot, |newer| newer.snapshot);
+        let commit = newer.map(|newer| newer.id);
         let mut changes = Vec::new();
         // A partial clone may lack old trees, and then history is just shorter.
         let _ = repo.diff(
-            old.snapshot,
-            *new,
+            older.snapshot,
+            new_snapshot,
             &Scope::everything(),
-            &mut |path, old, new| changes.push((commit, path.to_string(), old, new)),
+            &mut |path, old, new| {
+                changes.push(Change {
+                    commit,
+                    path: path.to_string(),
+                    old,
+                    new,
+                });
+            },
         );
         changes
-    });
-    let all: Vec<_> = changes.collect();
-    let name = |path: &'_ str| path.rsplit('/').next().unwrap_or_default().to_owned();
-    // A file of the same name that one commit adds as it deletes another is that file, moved and edited.
-    let added = all
-        .iter()
-        .filter(|(_, path, old, _)| old.is_none() && reading.files.contains(path));
-    let added: HashMap<_, &String> = added
-        .map(|(commit, path, ..)| ((*commit, name(path)), path))
-        .collect();
-    let changes: Vec<_> = all
-        .iter()
-        .filter_map(|(commit, path, old, new)| Some((*commit, path.clone(), (*old)?, *new)))
-        .collect();
-
-    let present = repo
-        .files(snapshot, &Scope::everything())
-        .unwrap_or_default();
-    let by_blob: HashMap<ObjectId, String> = present
-        .into_iter()
-        .map(|(path, blob)| (blob, path.to_string()))
-        .collect();
-    let mut seen = HashSet::new();
-    for (commit, path, old, _) in changes
-        .iter()
-        .filter(|(_, path, _, new)| new.is_none() && !reading.files.contains(path))
-    {
-        let former = Removal {
-            was: RemovedKind::File,
-            name: path.clone(),
-            path: path.clone(),
-            commit: (*commit).clone(),
-            moved_to: by_blob
-                .get(old)
-                .filter(|_| !old.is_empty_blob())
-                .or(added.get(&(*commit, name(path))).copied())
-                .cloned(),
-        };
-        reading.removals.extend(
-            seen.insert((RemovedKind::File, path.clone()))
-                .then_some(former),
-        );
-    }
-
-    let is_code = |path: &str| {
-        is_readable(path) && (Language::of(path).is_some() || path.ends_with("package.json"))
     };
-    let versions: Vec<_> = changes
-        .iter()
-        .filter(|(_, path, ..)| is_code(path))
-        .collect();
-    let (mut budget, mut read) = ((source_bytes * BUDGET.0).max(BUDGET.1), 0);
-    let mut homes: HashMap<String, String> = HashMap::new();
-    for batch in versions.chunks(64) {
-        let text = |blob: Option<ObjectId>| {
-            blob.and_then(|blob| repo.blob(blob).ok())
-                .filter(|data| data.len() <= MAX_SOURCE_BYTES)
-                .and_then(|data| String::from_utf8(data).ok())
-                .unwrap_or_default()
+    commits
+        .par_iter()
+        .enumerate()
+        .flat_map_iter(after)
+        .collect()
+}
+
+fn add_removed_files(
+    changes: &[Change],
+    present: &[(String, ObjectId)],
+    inventory: &mut Inventory,
+) {
+    let by_content: HashMap<ObjectId, &String> =
+        present.iter().map(|(path, blob)| (*blob, path)).collect();
+    // A commit that deletes a file and adds one of the same name has moved and edited it.
+    let mut added = HashMap::new();
+    for change in changes {
+        if change.old.is_none() && inventory.files.contains(&change.path) {
+            added.insert((change.commit, change.file_name()), &change.path);
+        }
+    }
+    let mut seen = HashSet::new();
+    for change in changes {
+        let (Some(old), None) = (change.old, change.new) else {
+            continue;
         };
-        let compare = |&&(_, ref path, old, new): &&(_, String, ObjectId, Option<ObjectId>)| {
-            let (old, new) = (text(Some(old)), text(new));
-            (old.len() + new.len(), removed(path, &old, &new))
-        };
-        for ((commit, path, ..), (size, removed)) in batch
-            .iter()
-            .zip(batch.par_iter().map(compare).collect::<Vec<_>>())
-        {
+        if inventory.files.contains(&change.path) || !seen.insert(&change.path) {
+            continue;
+        }
+        let same_content = by_content.get(&old).filter(|_| !old.is_empty_blob());
+        let moved_to = same_content.or(added.get(&(change.commit, change.file_name())));
+        inventory.removals.push(Removal {
+            moved_to: moved_to.map(|path| (*path).clone()),
+            ..change.removal(RemovedKind::File, change.path.clone())
+        });
+    }
+}
+
+/// Adds the latest removal of each name, and says how many versions the budget allowed for.
+fn add_removed_names(
+    repo: &Repo,
+    versions: &[&Change],
+    mut budget: usize,
+    removals: &mut Vec<Removal>,
+) -> usize {
+    let text = |blob: Option<ObjectId>| {
+        blob.and_then(|blob| text_of(repo, blob))
+            .unwrap_or_default()
+    };
+    let compare = |change: &&Change| {
+        let (old, new) = (text(change.old), text(change.new));
+        (
+            old.len() + new.len(),
+            removed_names(&change.path, &old, &new),
+        )
+    };
+    let mut seen = HashSet::new();
+    let mut versions_read = 0;
+    for batch in versions.chunks(BATCH) {
+        let compared: Vec<_> = batch.par_iter().map(compare).collect();
+        for (change, (size, names)) in batch.iter().zip(compared) {
             budget = budget.saturating_sub(size);
-            for (was, name) in removed.into_iter().filter(|key| seen.insert(key.clone())) {
-                homes
-                    .extend((was == RemovedKind::Definition).then(|| (name.clone(), path.clone())));
-                reading.removals.push(Removal {
-                    was,
-                    name,
-                    path: path.clone(),
-                    commit: (*commit).clone(),
-                    moved_to: None,
-                });
+            for (was, name) in names {
+                if seen.insert((was, name.clone())) {
+                    removals.push(change.removal(was, name));
+                }
             }
         }
-        read += batch.len();
+        versions_read += batch.len();
         if budget == 0 {
             break;
         }
     }
-    let defined: HashSet<(String, String)> = reading
-        .definitions
+    versions_read
+}
+
+/// A symbol was moved if its name was removed from a file that no longer defines it.
+fn mark_moved_definitions(inventory: &mut Inventory) {
+    let removed = inventory
+        .removals
         .iter()
-        .map(|found| (found.name.clone(), found.path.clone()))
+        .filter(|removal| removal.was_defined());
+    let mut left: HashMap<&str, &String> = removed
+        .map(|removal| (removal.name.as_str(), &removal.path))
         .collect();
-    for definition in reading
-        .definitions
-        .iter_mut()
-        .filter(|found| found.kind == DefinitionKind::Symbol)
-    {
-        definition.moved_from = homes
-            .get(&definition.name)
-            .filter(|home| !defined.contains(&(definition.name.clone(), (*home).clone())))
-            .cloned();
+    for definition in &inventory.definitions {
+        if left.get(definition.name.as_str()) == Some(&&definition.path) {
+            left.remove(definition.name.as_str());
+        }
     }
-    if read < versions.len() || commits.len() == MAX_COMMITS || repo.is_shallow() {
-        reading.limits.push(format!("History was read for {} commits, and {read} old versions of files. What was removed earlier may be taken for another project's name.", commits.len()));
+    for definition in &mut inventory.definitions {
+        if definition.kind == DefinitionKind::Symbol {
+            definition.moved_from = left
+                .get(definition.name.as_str())
+                .map(|path| (*path).clone());
+        }
     }
 }

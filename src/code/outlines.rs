@@ -1,0 +1,39 @@
+//! Outlines, each read once for a blob and then kept in a cache.
+
+use std::sync::OnceLock;
+
+use crate::repo::{Cache, CacheKey, Repo};
+use crate::syntax::{Language, Outline, SourceFile};
+
+/// What it has read is written to the cache when it is dropped.
+pub struct Outlines<'r> {
+    repo: &'r Repo,
+    /// Opened on first use, since most commands read no code.
+    cache: OnceLock<Cache>,
+}
+
+impl<'r> Outlines<'r> {
+    pub fn new(repo: &'r Repo) -> Self {
+        Self {
+            repo,
+            cache: OnceLock::new(),
+        }
+    }
+
+    /// `None` if the file is in no language that is read.
+    pub fn read<'d>(&self, path: &str, data: &'d [u8]) -> Option<SourceFile<'d>> {
+        let language = Language::of_file(path, data)?;
+        let cache = self.cache.get_or_init(|| self.repo.cache("outlines"));
+        let key = CacheKey::of(&(language, self.repo.blob_id(data).ok()?));
+        let outline = cache.get_compact(key).unwrap_or_else(|| {
+            let outline = Outline::read(language, data);
+            cache.put_compact(key, &outline);
+            outline
+        });
+        Some(SourceFile {
+            language,
+            data,
+            outline,
+        })
+    }
+}

@@ -1,0 +1,15 @@
+//! Go.
+
+use crate::syntax::digest::FirstDigest;
+use crate::syntax::language::Entry;
+
+pub const GO: Entry = Entry {
+    name: "go",
+    title: "Go",
+    extensions: &["go"],
+    grammar: Some(|| tree_sitter_go::LANGUAGE.into()),
+    queries: &[include_str!("outline.scm")],
+    throwing_means_abstract: true,
+    first_digest: Some(FirstDigest::Go),
+    ..Entry::DEFAULT
+};

@@ -1,0 +1,27 @@
+//! JavaScript, with JSX.
+
+use crate::syntax::digest::FirstDigest;
+use crate::syntax::language::Entry;
+
+/// The patterns that hold for the grammars of TypeScript too.
+pub const SHARED_QUERY: &str = include_str!("shared.scm");
+
+pub const JAVASCRIPT: Entry = Entry {
+    name: "javascript",
+    title: "JavaScript",
+    extensions: &["js", "mjs", "cjs", "jsx"],
+    interpreters: &["node"],
+    grammar: Some(|| tree_sitter_javascript::LANGUAGE.into()),
+    queries: &[SHARED_QUERY, include_str!("outline.scm")],
+    idle_words: &[
+        "undefined",
+        "Promise",
+        "resolve",
+        "String",
+        "console",
+        "let",
+    ],
+    throwing_means_abstract: true,
+    first_digest: Some(FirstDigest::Script),
+    ..Entry::DEFAULT
+};

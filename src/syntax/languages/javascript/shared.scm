@@ -1,0 +1,59 @@
+(function_declaration name: (_) @name body: (_) @body) @function
+(generator_function_declaration name: (_) @name body: (_) @body) @function
+(method_definition name: (_) @name body: (_) @body) @function
+(class_declaration name: (_) @name) @type
+
+; A function that gets its name by being stored.
+(variable_declarator
+  name: (_) @name
+  value: [
+    (arrow_function body: (_) @body)
+    (function_expression body: (_) @body)
+    (generator_function body: (_) @body)
+  ]) @function
+(pair
+  key: (_) @name
+  value: [
+    (arrow_function body: (_) @body)
+    (function_expression body: (_) @body)
+    (generator_function body: (_) @body)
+  ]) @function
+(assignment_expression
+  left: (member_expression property: (_) @name)
+  right: [
+    (arrow_function body: (_) @body)
+    (function_expression body: (_) @body)
+    (generator_function body: (_) @body)
+  ]) @function
+
+((variable_declarator name: (identifier) @name) @value
+ (#set! outside "statement_block"))
+
+; `describe("title", …)` and `it("title", …)`, also with `.only` or `.each(table)`.
+((call_expression
+   function: (_) @_callee
+   arguments: (arguments . [(string) (template_string)] @title)) @module
+ (#match? @_callee "^(x?describe|suite|test\\.describe)($|[.(])"))
+((call_expression
+   function: (_) @_callee
+   arguments: (arguments . [(string) (template_string)] @title)) @test
+ (#match? @_callee "^x?(it|test)($|\\(|\\.(skip|only|todo|concurrent|each|fixme|skipIf|runIf)($|[.(]))"))
+((call_expression
+   function: (_) @marks_skipped
+   arguments: (arguments . [(string) (template_string)]))
+ (#match? @marks_skipped "^x(it|test|describe)($|[.(])|^(it|test|describe|suite)(\\.[a-z]+)*\\.(skip|todo|fixme)$"))
+
+(export_statement) @wrapper
+; The keyword belongs to a definition unless it is shared with others.
+(lexical_declaration . (_) .) @wrapper
+(variable_declaration . (_) .) @wrapper
+
+((throw_statement (new_expression constructor: (identifier) @_error)) @gives_up
+ (#eq? @_error "Error"))
+
+(import_statement) @import
+((call_expression function: (identifier) @_callee) @import (#eq? @_callee "require"))
+
+(comment) @comment
+[(string) (template_string)] @string
+(template_substitution) @interpolation

@@ -1,0 +1,28 @@
+//! The table of languages. `CONTRIBUTING.md` has the recipe for adding one.
+
+mod go;
+mod javascript;
+mod python;
+mod rust;
+mod typescript;
+
+use super::language::Entry;
+
+/// Its sections are read without a grammar.
+const MARKDOWN: Entry = Entry {
+    name: "markdown",
+    title: "Markdown",
+    extensions: &["md", "mdx", "markdown"],
+    ..Entry::DEFAULT
+};
+
+/// In the order in which messages list them.
+pub const TABLE: &[Entry] = &[
+    rust::RUST,
+    python::PYTHON,
+    typescript::TYPESCRIPT,
+    typescript::TSX,
+    javascript::JAVASCRIPT,
+    go::GO,
+    MARKDOWN,
+];

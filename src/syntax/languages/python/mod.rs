@@ -1,0 +1,17 @@
+//! Python.
+
+use crate::syntax::digest::FirstDigest;
+use crate::syntax::language::Entry;
+
+pub const PYTHON: Entry = Entry {
+    name: "python",
+    title: "Python",
+    extensions: &["py", "pyi"],
+    interpreters: &["python", "python3"],
+    grammar: Some(|| tree_sitter_python::LANGUAGE.into()),
+    queries: &[include_str!("outline.scm")],
+    idle_words: &["pass", "None", "True", "False"],
+    throwing_means_abstract: true,
+    first_digest: Some(FirstDigest::Python),
+    ..Entry::DEFAULT
+};

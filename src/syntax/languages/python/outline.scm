@@ -1,0 +1,23 @@
+((function_definition name: (_) @name body: (_) @body) @test
+ (#match? @name "^test")
+ (#set! outside "function_definition"))
+(function_definition name: (_) @name body: (_) @body) @function
+(class_definition name: (_) @name) @type
+((assignment left: (identifier) @name) @value
+ (#set! outside "function_definition"))
+
+(decorated_definition) @wrapper
+(decorator) @attribute
+((decorator) @marks_skipped (#match? @marks_skipped "^@(pytest\\.mark|unittest)\\.skip(\\W|$)"))
+((decorator) @marks_abstract (#match? @marks_abstract "abstractmethod"))
+((raise_statement . (_) @_error) @gives_up (#match? @_error "^NotImplementedError"))
+
+(parameters [(identifier) (list_splat_pattern) (dictionary_splat_pattern)] @parameter)
+(parameters (typed_parameter . (_) @parameter.name) @parameter)
+(parameters (_ name: (_) @parameter.name value: (_) @parameter.default) @parameter)
+
+[(import_statement) (import_from_statement)] @import
+
+(comment) @comment
+(string) @string
+(interpolation) @interpolation

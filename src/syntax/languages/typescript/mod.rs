@@ -1,0 +1,20 @@
+//! TypeScript. TSX has a grammar of its own, in which `<T>` is a tag and not a cast.
+
+use super::javascript::{JAVASCRIPT, SHARED_QUERY};
+use crate::syntax::language::Entry;
+
+pub const TYPESCRIPT: Entry = Entry {
+    name: "typescript",
+    title: "TypeScript",
+    extensions: &["ts", "mts", "cts"],
+    interpreters: &[],
+    grammar: Some(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()),
+    queries: &[SHARED_QUERY, include_str!("outline.scm")],
+    ..JAVASCRIPT
+};
+
+pub const TSX: Entry = Entry {
+    extensions: &["tsx"],
+    grammar: Some(|| tree_sitter_typescript::LANGUAGE_TSX.into()),
+    ..TYPESCRIPT
+};
