@@ -23,6 +23,10 @@ fn add_keys(keys: &mut BTreeSet<String>, path: &str, value: &Value) {
         }
     } else if let Value::Object(fields) = value {
         for (key, field) in fields {
+            // The keys of a map by id or by time are data.
+            if key.contains('-') {
+                continue;
+            }
             let path = format!("{path}.{key}");
             add_keys(keys, &path, field);
             keys.insert(path);
