@@ -1,8 +1,9 @@
 //! Every status of a recheck, and the ways out of them.
 
+use fastrand::Rng;
 use serde_json::json;
 
-use crate::sandbox::*;
+use crate::sandbox::{RETRY, Sandbox, anchor_project, project};
 
 const HOLDING: [&str; 2] = ["current src/net.rs:3-11", "current 0/0"];
 
@@ -171,8 +172,8 @@ fn a_function_is_followed_into_another_file() {
 
 #[test]
 fn a_twin_never_passes_for_the_anchored_lines() {
-    let twins =
-        "fn a() {\n    verify_certificate(true);\n}\nfn b() {\n    verify_certificate(true);\n}\n";
+    let twins = "fn a() {\n    verify_certificate(true);\n}\n\
+                 fn b() {\n    verify_certificate(true);\n}\n";
     let repo = Sandbox::with(&[("a.rs", twins)]);
     repo.record("add Verified\nattach 1 a.rs:2");
     repo.replace("a.rs", "true", "false");
@@ -194,7 +195,12 @@ fn a_twin_never_passes_for_the_anchored_lines() {
 #[test]
 fn whole_files_and_existence() {
     let repo = Sandbox::with(&[("app/[id]/page:1", RETRY), ("docs/guide.md", "Text\n")]);
-    repo.record("add There\nattach 1 app/[id]/page:1\nattach 1 app/[id]/page:1 --exists\nattach 1 docs --exists");
+    repo.record(
+        "add There
+         attach 1 app/[id]/page:1
+         attach 1 app/[id]/page:1 --exists
+         attach 1 docs --exists",
+    );
     repo.git("mv app/[id]/page:1 page");
     assert_eq!(
         repo.recheck(""),
@@ -209,7 +215,10 @@ fn whole_files_and_existence() {
 fn a_count_holds_within_its_range() {
     let repo = Sandbox::with(&[("a", "x\nx\n")]);
     repo.record(
-        "add Counted\nattach 1 --search x\nattach 1 --search X -i --expect 2..3\nattach 1 --search x --expect 2",
+        "add Counted
+         attach 1 --search x
+         attach 1 --search X -i --expect 2..3
+         attach 1 --search x --expect 2",
     );
     repo.write("a", "x\nx\nx\n");
     assert_eq!(
@@ -377,53 +386,135 @@ fn attach_warns_of_lines_that_change_often() {
 }
 
 #[test]
+fn a_record_that_fails_for_a_reason_says_which() {
+    let repo = project();
+    repo.record("attach 2 --search fn -- src\nattach 2 README.md --exists\nattach 2 README.md");
+    repo.forge(|catalog| {
+        let claims = &mut catalog["claims"];
+        claims[0]["evidence"][0]["anchor"]["file"]["lines"]["end"] = json!(99);
+        claims[1]["evidence"][0]["anchor"]["search"]["hits"] = json!(7);
+        claims[1]["evidence"][2]["ext"] = json!({"exists": true});
+        claims[1]["evidence"][3]["anchor"]["file"]["dirty"] = json!(true);
+    });
+    repo.write("src/main.rs", "");
+    repo.git("rm -q README.md");
+    let report = repo.json("recheck");
+    let reasons = [
+        "has no such lines",
+        "has 0 hits, not 7",
+        "2 hits, was 3",
+        "the path is gone",
+        "the file is gone",
+    ];
+    for (index, reason) in reasons.into_iter().enumerate() {
+        let item = &report["items"][index];
+        assert!(item["reason"].as_str().unwrap().ends_with(reason), "{item}");
+    }
+}
+
+/// Files of lines from a small vocabulary, so that twins and moves are common.
+struct RandomFiles {
+    random: Rng,
+    files: Vec<Vec<String>>,
+}
+
+impl RandomFiles {
+    const WORDS: u8 = 12;
+
+    fn new(seed: u64) -> Self {
+        let mut new = Self {
+            random: Rng::with_seed(seed),
+            files: Vec::new(),
+        };
+        for _ in 0..40 {
+            let lines = (0..6).map(|_| new.line()).collect();
+            new.files.push(lines);
+        }
+        new
+    }
+
+    fn word(&mut self) -> String {
+        format!("word{} ", self.random.u8(..Self::WORDS))
+    }
+
+    fn line(&mut self) -> String {
+        format!("the quick brown {}here\n", self.word())
+    }
+
+    fn path(index: usize) -> String {
+        format!("d{}/f{index}.txt", index % 3)
+    }
+
+    fn edit(&mut self) {
+        let a = self.random.usize(..self.files.len());
+        let b = self.random.usize(..self.files.len());
+        match self.random.u8(..4) {
+            0 => self.files.swap(a, b),
+            1 => {
+                let line = self.line();
+                self.files[a].insert(0, line);
+            }
+            2 => self.files[a] = self.files[b].clone(),
+            _ => {
+                for index in 0..3 {
+                    self.files[a][index] = self.line();
+                }
+            }
+        }
+    }
+
+    fn change(&mut self, repo: &Sandbox) {
+        for _ in 0..self.random.usize(1..6) {
+            self.edit();
+        }
+        for (index, lines) in self.files.iter().enumerate() {
+            repo.write(&Self::path(index), lines.concat());
+        }
+    }
+
+    fn attach(&mut self, repo: &Sandbox) {
+        let word = self.word();
+        let path = Self::path(self.random.usize(..13) * 3);
+        let hits = repo.claims(&format!("count '{word}'")).stdout;
+        repo.record(&format!(
+            "add Claim
+             attach 1 --search '{word}' --expect {}
+             attach 1 {path}:2-4",
+            hits.trim()
+        ));
+    }
+}
+
+const CACHE: &str = ".git/claims/anchors.cache";
+
+fn damage_cache(repo: &Sandbox, random: &mut Rng) {
+    let Ok(mut cache) = std::fs::read(repo.dir.join(CACHE)) else {
+        return;
+    };
+    let middle = cache.len() / 2;
+    if random.bool() {
+        cache.truncate(middle);
+    } else {
+        cache[middle] ^= 1;
+    }
+    repo.write(CACHE, cache);
+}
+
+#[test]
 fn the_cache_never_changes_an_answer() {
     for seed in 0..3 {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let line =
-            |random: &mut fastrand::Rng| format!("the quick brown word{} here\n", random.u8(..12));
         let repo = Sandbox::new();
-        let mut files: Vec<Vec<String>> = (0..40)
-            .map(|_| (0..6).map(|_| line(&mut random)).collect())
-            .collect();
+        let mut files = RandomFiles::new(seed);
         for step in 0..14 {
-            for _ in 0..random.usize(1..6) {
-                let (a, b) = (random.usize(..files.len()), random.usize(..files.len()));
-                match random.u8(..4) {
-                    0 => files.swap(a, b),
-                    1 => files[a].insert(0, line(&mut random)),
-                    2 => files[a] = files[b].clone(),
-                    _ => files[a]
-                        .iter_mut()
-                        .take(3)
-                        .for_each(|text| *text = line(&mut random)),
-                }
-            }
-            files.iter().enumerate().for_each(|(index, lines)| {
-                repo.write(&format!("d{}/f{index}.txt", index % 3), lines.concat())
-            });
+            files.change(&repo);
             if step < 8 {
-                let (word, file) = (random.u8(..12), random.usize(..13) * 3);
-                let hits = repo.claims(&format!("count 'word{word} '")).stdout;
-                repo.record(&format!(
-                    "add Claim\nattach 1 --search 'word{word} ' --expect {}\nattach 1 d0/f{file}.txt:2-4",
-                    hits.trim()
-                ));
+                files.attach(&repo);
             }
-            if random.bool() {
+            if files.random.bool() {
                 repo.commit("Step");
             }
-            if let (0, Ok(mut cache)) = (
-                step % 5,
-                std::fs::read(repo.dir.join(".git/claims/anchors.cache")),
-            ) {
-                let middle = cache.len() / 2;
-                if random.bool() {
-                    cache.truncate(middle)
-                } else {
-                    cache[middle] ^= 1
-                }
-                repo.write(".git/claims/anchors.cache", cache);
+            if step % 5 == 0 {
+                damage_cache(&repo, &mut files.random);
             }
             assert_eq!(
                 repo.json("recheck"),
@@ -431,6 +522,6 @@ fn the_cache_never_changes_an_answer() {
                 "seed {seed}, step {step}"
             );
         }
-        assert!(repo.dir.join(".git/claims/anchors.cache").exists());
+        assert!(repo.dir.join(CACHE).exists());
     }
 }

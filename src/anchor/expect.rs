@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+const FORMS: &str = "expected a count such as 3, or a rising range such as 1.. or 2..5";
+
 /// Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -61,17 +63,9 @@ impl Display for Expect {
 impl FromStr for Expect {
     type Err = &'static str;
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const FORMS: &str = "expected a count such as 3, or a rising range such as 1.. or 2..5";
-        let number = |digits: &str| {
-            (!digits.is_empty())
-                .then(|| digits.parse().map_err(|_| FORMS))
-                .transpose()
-        };
-        let (min, max) = text
-            .trim()
-            .split_once("..")
-            .unwrap_or((text.trim(), text.trim()));
-        match (number(min)?, number(max)?) {
+        let text = text.trim();
+        let (min, max) = text.split_once("..").unwrap_or((text, text));
+        match (bound(min)?, bound(max)?) {
             (None, None) => Err(FORMS),
             (Some(min), Some(max)) if min > max => Err(FORMS),
             (min, max) => Ok(Self {
@@ -80,6 +74,14 @@ impl FromStr for Expect {
             }),
         }
     }
+}
+
+/// One end of a range, which may be left out.
+fn bound(digits: &str) -> Result<Option<u64>, &'static str> {
+    if digits.is_empty() {
+        return Ok(None);
+    }
+    digits.parse().map(Some).map_err(|_| FORMS)
 }
 
 impl TryFrom<String> for Expect {

@@ -1,22 +1,28 @@
 //! Shows why an anchor fails: the diff, the lines that match, and the commit that did it.
 
-use std::ops::Range;
+use std::collections::HashMap;
 
+use schemars::JsonSchema;
+use serde::Serialize;
 use similar::DiffTag;
 
-use super::culprit::Ancestry;
-use super::fingerprint::Fingerprint;
-use super::locate::{Location, diff, locate};
-use super::searches::scope_of;
-use super::text::{Text, shown};
-use super::*;
-use crate::repo::{ByteSlice, ObjectId, Scope};
+use super::anchored::Anchored;
+use super::culprit::{Ancestry, Break, Culprit, HoldsIn};
+use super::item::{Item, Status};
+use super::kinds::{AnchorKind, Family};
+use super::locate::diff;
+use super::text::shown;
+use crate::repo::{BStr, ByteSlice, Commit, ObjectId, Repo, Scope, Snapshot};
 use crate::search::Pattern;
 
+/// A sample of the hits is enough to go by, and `git grep` shows the rest.
 const MAX_MATCHES: usize = 10;
+/// A longer diff would bury the other failures.
 const MAX_DIFF_LINES: usize = 200;
+/// The unchanged lines on each side of an edit. Anchors are short, so it is fewer than git shows.
+const CONTEXT_LINES: usize = 2;
 
-#[derive(Clone, Debug, Default, Serialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Explanation {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub diff: Vec<DiffLine>,
@@ -29,36 +35,30 @@ pub struct Explanation {
     pub renamed: Option<Rename>,
 }
 
-#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct DiffLine {
     /// `-`, `+`, a space, or `…` where lines are left out.
     pub sign: char,
     pub text: String,
 }
 
-#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct MatchingLine {
     pub path: String,
     pub line: usize,
     pub text: String,
 }
 
-#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
-pub struct Culprit {
-    pub commit: String,
-    pub author: String,
-    pub subject: String,
-}
-
-#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Rename {
     pub from: String,
     pub to: String,
 }
 
+/// Explains failures one by one, reading the history once for them all.
 pub struct Explainer<'r> {
-    repo: &'r Repo,
-    target: Snapshot,
+    pub(super) repo: &'r Repo,
+    pub(super) target: Snapshot,
     ancestry: Ancestry<'r>,
 }
 
@@ -72,219 +72,51 @@ impl<'r> Explainer<'r> {
         }
     }
 
+    /// Fills in the item's explanation, if it is the code that has changed.
     pub fn explain(&mut self, anchored: &Anchored, item: &mut Item) {
-        if !matches!(
-            item.status,
-            Status::Changed | Status::Overturned | Status::Missing
-        ) {
+        if ![Status::Changed, Status::Overturned, Status::Missing].contains(&item.status) {
             return;
         }
-        let pin = self
-            .repo
-            .parse_id(anchored.commit())
-            .and_then(|id| self.repo.commit(id));
-        let explanation = match anchored.pin {
-            Pin::File(file) => self.file(anchored, file, item, pin.as_ref()),
-            Pin::Search(search) => self.search(anchored, search, item, pin.as_ref()),
+        let explanation = match AnchorKind::decode(anchored).family() {
+            Family::File(kind) => kind.explain(self, item),
+            Family::Search(search) => search.explain(self, item),
         };
         item.explanation = explanation.unwrap_or_default();
     }
 
-    fn read(&self, snapshot: Snapshot, path: &str) -> Option<(ObjectId, Vec<u8>)> {
-        let blob = self.repo.file(snapshot, path).ok()??;
-        Some((blob, self.repo.blob(blob).ok()?))
+    pub(super) fn pinned_commit(&self, anchored: &Anchored) -> Option<Commit> {
+        self.repo.commit(self.repo.parse_id(anchored.commit())?)
     }
 
-    fn file(
-        &mut self,
-        anchored: &Anchored,
-        file: &FileAnchor,
-        item: &Item,
-        pin: Option<&Commit>,
-    ) -> Option<Explanation> {
-        let (repo, now) = (self.repo, item.place());
-        let was = file.lines().and_then(|lines| lines.within(usize::MAX));
-        let print = anchored.ext.get(FINGERPRINT).or_else(|| {
-            let (blob, data) = self.read(pin?.snapshot, &file.path)?;
-            let Some(lines) = file.lines() else {
-                return Some(Fingerprint::of_file(&data, blob));
-            };
-            let text = Text::new(&data).ok()?;
-            Some(Fingerprint::of_lines(
-                &text,
-                lines.within(text.len())?,
-                blob,
-            ))
-        });
-
-        // The anchored lines in a blob, if it has them.
-        let mut known: HashMap<ObjectId, Option<Range<usize>>> = HashMap::new();
-        let mut find = |blob: ObjectId| {
-            if let Some(found) = known.get(&blob) {
-                return Some(found.clone());
-            }
-            let (print, data) = (print.as_ref()?, repo.blob(blob).ok()?);
-            let text = Text::new(&data).ok()?;
-            let found = match was.clone().map(|was| locate(print, was, None, &text)) {
-                Some(Location::Same(lines)) => lines.within(text.len()),
-                Some(Location::Changed { .. }) => None,
-                None => print.is_of_file(&data).then(|| 0..text.len()),
-            };
-            Some(known.entry(blob).or_insert(found).clone())
-        };
-        let paths = [Some(&file.path), now.as_ref().map(|now| &now.path)];
-        let blobs = |snapshot| {
-            paths
-                .into_iter()
-                .flatten()
-                .filter_map(move |path| repo.file(snapshot, path).ok().flatten())
-        };
-        let found = self
-            .ancestry
-            .find_break(pin, &mut |snapshot| match item.status {
-                Status::Missing => Some(repo.entry(snapshot, &file.path).ok()?.is_some()),
-                _ => blobs(snapshot)
-                    .try_fold(false, |holds, blob| Some(holds || find(blob)?.is_some())),
-            });
-
-        let mut diff = Vec::new();
-        if let Some(now) = &now {
-            let seen = print.as_ref().and_then(|print| repo.parse_id(&print.blob));
-            let mut versions = seen
-                .into_iter()
-                .chain(found.iter().flat_map(|found| blobs(found.last_good)));
-            let old = versions.find_map(|blob| Some((find(blob)??, repo.blob(blob).ok()?)));
-            let new = self.read(self.target, &now.path)?.1;
-            let new = Text::new(&new).ok()?;
-            let after = if was.is_some() {
-                now.lines
-                    .and_then(|lines| lines.within(new.len()))
-                    .unwrap_or(0..0)
-            } else {
-                0..new.len()
-            };
-            diff = match old {
-                Some((before, old)) => {
-                    diff_lines(&Text::new(&old).ok()?.lines[before], &new.lines[after])
-                }
-                None => Vec::new(),
-            };
-        }
-        Some(Explanation {
-            diff,
-            culprit: found.and_then(|found| found.culprit).map(Culprit::from),
-            ..Default::default()
-        })
-    }
-
-    fn search(
-        &mut self,
-        anchored: &Anchored,
-        search: &SearchAnchor,
-        item: &Item,
-        pin: Option<&Commit>,
-    ) -> Option<Explanation> {
-        let repo = self.repo;
-        let Found::Search {
-            expected,
-            tallies: [then, Some(now)],
-            ..
-        } = &item.found
-        else {
-            return None;
-        };
-        let mut explanation = Explanation::default();
-        let found = if item.status == Status::Missing {
-            let scope = scope_of(anchored, search);
-            let gone = scope
-                .paths()
-                .iter()
-                .find(|path| repo.has_searchable(self.target, path.as_bytes()) == Ok(false))?;
-            let found = self.ancestry.find_break(pin, &mut |snapshot| {
-                repo.has_searchable(snapshot, gone.as_bytes()).ok()
-            });
-            explanation.renamed = found
-                .as_ref()
-                .and_then(|found| self.new_name(found.last_good, gone));
-            found
-        } else {
-            let pattern = Pattern::new(&search.pattern, search.case_insensitive).ok()?;
-            if expected.is_exceeded_by(now.hits) {
-                explanation.matches = matching_lines(repo, self.target, &pattern, &now.named);
-            }
-            // Counting only the files known to have hits is enough when they are all known, or any hit is one too many.
-            let known = now.names_all() && then.as_ref().is_some_and(Tally::names_all);
-            let paths = Scope::of(
-                now.named
-                    .iter()
-                    .chain(then.iter().flat_map(|then| &then.named)),
-            );
-            let expected = if item.status == Status::Overturned && !anchored.ext.has(EXPECT) {
-                Expect::default_for(search.hits.into())
-            } else {
-                *expected
-            };
-            let mut counts = HashMap::new();
-            let mut holds = |snapshot| {
-                let mut hits = 0;
-                for blob in paths
-                    .paths()
-                    .iter()
-                    .filter_map(|path| repo.file(snapshot, path).transpose())
-                {
-                    let blob = blob.ok()?;
-                    hits += u64::from(
-                        (*counts
-                            .entry(blob)
-                            .or_insert_with(|| pattern.count(&repo.blob(blob).ok()?).ok()))?,
-                    );
-                }
-                Some(expected.contains(hits))
-            };
-            (known || expected.is_exceeded_by(1))
-                .then(|| self.ancestry.find_break(pin, &mut holds))
-                .flatten()
-        };
-        explanation.culprit = found.and_then(|found| found.culprit).map(Culprit::from);
-        Some(explanation)
+    /// Where, since the anchor was pinned, `holds` stopped being true.
+    pub(super) fn find_break(&mut self, anchored: &Anchored, holds: &mut HoldsIn) -> Option<Break> {
+        let pin = self.pinned_commit(anchored);
+        self.ancestry.find_break(pin.as_ref(), holds)
     }
 
     /// Where the files of a path that is gone have turned up unchanged.
-    fn new_name(&self, before: Snapshot, gone: &str) -> Option<Rename> {
-        let old: HashMap<ObjectId, _> = self
-            .repo
-            .files(before, &Scope::of([gone]))
-            .ok()?
-            .into_iter()
-            .map(|(path, blob)| (blob, path))
-            .collect();
-        let mut to = None;
-        let mut visit = |path: &crate::repo::BStr,
-                         was: Option<ObjectId>,
-                         blob: Option<ObjectId>| {
-            if let (None, None, Some(old_path)) = (&to, was, blob.and_then(|blob| old.get(&blob))) {
-                to = path
-                    .strip_suffix(&old_path[gone.len().min(old_path.len())..])
-                    .map(|folder| folder.to_str_lossy().into_owned());
+    pub(super) fn find_rename(&self, before: Snapshot, gone: &str) -> Option<Rename> {
+        let mut old_paths = HashMap::new();
+        for (path, blob) in self.repo.files(before, &Scope::of([gone])).ok()? {
+            old_paths.insert(blob, path);
+        }
+        let mut renamed = None;
+        let mut visit = |path: &BStr, old: Option<ObjectId>, new: Option<ObjectId>| {
+            if renamed.is_none()
+                && old.is_none()
+                && let Some(old_path) = new.and_then(|blob| old_paths.get(&blob))
+                && let Some(to) = path.strip_suffix(old_path.get(gone.len()..).unwrap_or_default())
+            {
+                renamed = Some(Rename {
+                    from: gone.to_owned(),
+                    to: to.to_str_lossy().into_owned(),
+                });
             }
         };
         self.repo
             .diff(before, self.target, &Scope::everything(), &mut visit)
             .ok()?;
-        Some(Rename {
-            from: gone.to_owned(),
-            to: to?,
-        })
-    }
-}
-
-impl From<Commit> for Culprit {
-    fn from(commit: Commit) -> Self {
-        Self {
-            commit: commit.id.to_string(),
-            author: commit.author,
-            subject: commit.subject,
-        }
+        renamed
     }
 }
 
@@ -297,50 +129,67 @@ pub fn matching_lines(
 ) -> Vec<MatchingLine> {
     let mut matches = Vec::new();
     for path in paths {
-        if matches.len() < MAX_MATCHES
-            && let Ok(Some(blob)) = repo.file(snapshot, path)
-            && let Ok(data) = repo.blob(blob)
-        {
-            // The count has been made, so a failure here only shortens the sample.
-            let _ = pattern.find_numbered(&data, |number, line| {
-                matches.push(MatchingLine {
-                    path: path.clone(),
-                    line: number,
-                    text: shown(line.trim_ascii()),
-                });
-                matches.len() < MAX_MATCHES
-            });
+        if matches.len() >= MAX_MATCHES {
+            break;
         }
+        let Some((_, data)) = read_file(repo, snapshot, path) else {
+            continue;
+        };
+        // The count has been made, so a failure here only shortens the sample.
+        let _ = pattern.find_numbered(&data, |number, line| {
+            matches.push(MatchingLine {
+                path: path.clone(),
+                line: number,
+                text: shown(line.trim_ascii()),
+            });
+            matches.len() < MAX_MATCHES
+        });
     }
     matches
 }
 
-fn diff_lines(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffLine> {
-    let gap = || DiffLine {
-        sign: '…',
-        text: String::new(),
-    };
+/// A file's blob and content, if the snapshot has it and it can be read.
+pub(super) fn read_file(
+    repo: &Repo,
+    snapshot: Snapshot,
+    path: &str,
+) -> Option<(ObjectId, Vec<u8>)> {
+    let blob = repo.file(snapshot, path).ok()??;
+    Some((blob, repo.blob(blob).ok()?))
+}
+
+pub(super) fn diff_lines(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffLine> {
     let mut lines = Vec::new();
-    for hunk in similar::group_diff_ops(diff(old, new), 2) {
-        lines.extend((!lines.is_empty()).then(gap));
+    for hunk in similar::group_diff_ops(diff(old, new), CONTEXT_LINES) {
+        if !lines.is_empty() {
+            lines.push(DiffLine::GAP);
+        }
         for edit in hunk {
-            let (removed, added) = (&old[edit.old_range()], &new[edit.new_range()]);
-            let sides = if edit.tag() == DiffTag::Equal {
-                [(' ', removed), (' ', &[])]
+            if edit.tag() == DiffTag::Equal {
+                push_signed(&mut lines, ' ', &old[edit.old_range()]);
             } else {
-                [('-', removed), ('+', added)]
-            };
-            for (sign, side) in sides {
-                lines.extend(side.iter().take(MAX_DIFF_LINES).map(|line| DiffLine {
-                    sign,
-                    text: shown(line),
-                }));
+                push_signed(&mut lines, '-', &old[edit.old_range()]);
+                push_signed(&mut lines, '+', &new[edit.new_range()]);
             }
         }
     }
     if lines.len() > MAX_DIFF_LINES {
         lines.truncate(MAX_DIFF_LINES);
-        lines.push(gap());
+        lines.push(DiffLine::GAP);
     }
     lines
+}
+
+fn push_signed(diff: &mut Vec<DiffLine>, sign: char, lines: &[&[u8]]) {
+    for line in lines.iter().take(MAX_DIFF_LINES) {
+        let text = shown(line);
+        diff.push(DiffLine { sign, text });
+    }
+}
+
+impl DiffLine {
+    const GAP: Self = Self {
+        sign: '…',
+        text: String::new(),
+    };
 }

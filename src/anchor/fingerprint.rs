@@ -1,20 +1,28 @@
-//! What an anchor remembers of its lines, so that it can be checked when the pinned commit is gone.
+//! What an anchor remembers of its lines, so that it can be checked without the pinned commit.
+//!
+//! Fingerprints are stored, so no constant here that shapes one can change.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::text::{BLANK, Text, digest, lines_of};
-use crate::catalog::Key;
+use crate::catalog::{Key, SOURCE_FINGERPRINT};
 use crate::repo::ObjectId;
+use crate::text::joined;
 
-pub const FINGERPRINT: Key<Fingerprint> = Key::new(crate::catalog::SOURCE_FINGERPRINT);
+pub const FINGERPRINT: Key<Fingerprint> = Key::new(SOURCE_FINGERPRINT);
 
-/// How many lines above and below are remembered.
+/// How many lines above and below are remembered: as many as a diff shows to place a hunk.
 const REACH: usize = 3;
+/// How far to look past blank lines for those, so that a mostly blank file is not slow.
+const MAX_DISTANCE: usize = 200;
 /// Bounds the lines compared in a file that repeats itself without end.
 const MAX_COMPARED: usize = 5_000_000;
+/// Trying a copy costs about as much as comparing this many lines, however short it is.
+const MIN_COST: usize = 50;
 
+/// The digest of an anchor's text, with what it takes to find that text again.
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Fingerprint {
     pub sha256: String,
@@ -24,11 +32,12 @@ pub struct Fingerprint {
     /// Absent when the anchor is the whole file.
     #[serde(flatten)]
     pub span: Option<Span>,
-    /// How closely the best copy in another file resembled this one. Absent when there was no copy.
+    /// The score of the best copy in another file. Absent when there was no copy.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub twin_elsewhere: Option<u8>,
 }
 
+/// How a range of lines stood in its file.
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Span {
     /// The longest line's offset and checksum, to find candidates by.
@@ -37,7 +46,7 @@ pub struct Span {
     pub around: Surroundings,
     /// How often the lines stood in their file.
     pub copies: usize,
-    /// How closely the best other copy in the file resembled this one.
+    /// The score of the best other copy in the file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub twin: Option<u8>,
 }
@@ -45,7 +54,10 @@ pub struct Span {
 /// Checksums of the nearest lines that are not blank, going up and going down.
 #[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Surroundings([[u32; REACH]; 2]);
+pub struct Surroundings {
+    above: [u32; REACH],
+    below: [u32; REACH],
+}
 
 /// How many of the nearest lines on each side agree. A file's edge counts as one line.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +67,9 @@ pub struct Resemblance {
 }
 
 impl Resemblance {
-    pub const BEST: u8 = 2 * REACH as u8;
+    /// The most that one side can score. A higher score takes a match on both.
+    pub const ONE_SIDE: u8 = REACH as u8;
+    pub const BEST: u8 = 2 * Self::ONE_SIDE;
 
     pub fn score(self) -> u8 {
         self.above + self.below
@@ -68,62 +82,73 @@ impl Resemblance {
 
 impl Surroundings {
     pub fn of(text: &Text, range: Range<usize>) -> Self {
-        fn nearest<'s>(sums: impl Iterator<Item = &'s u32>) -> [u32; REACH] {
-            let mut filled = sums.take(200).filter(|&&sum| sum != BLANK);
-            std::array::from_fn(|_| filled.next().copied().unwrap_or(BLANK))
+        Self {
+            above: nearest(text.sums[..range.start].iter().rev()),
+            below: nearest(text.sums[range.end..].iter()),
         }
-        Self([
-            nearest(text.sums[..range.start].iter().rev()),
-            nearest(text.sums[range.end..].iter()),
-        ])
     }
 
     pub fn resemblance(&self, text: &Text, range: Range<usize>) -> Resemblance {
         let other = Self::of(text, range);
-        let [above, below] = [0, 1].map(|side| {
-            let (ours, theirs) = (self.0[side], other.0[side]);
-            (0..REACH)
-                .take_while(|&step| {
-                    ours[step] == theirs[step] && (step == 0 || ours[step - 1] != BLANK)
-                })
-                .count() as u8
-        });
-        Resemblance { above, below }
+        Resemblance {
+            above: agreement(self.above, other.above),
+            below: agreement(self.below, other.below),
+        }
     }
 
     /// The positions in a text that have our nearest line just above them.
-    pub fn starts<'t>(&self, text: &'t Text) -> impl Iterator<Item = usize> + use<'t> {
-        let (nearest, sums): (u32, &'t [u32]) = (self.0[0][0], &text.sums);
-        let after =
-            (1..=sums.len()).filter(move |&index| nearest != BLANK && sums[index - 1] == nearest);
-        after.chain((nearest == BLANK).then_some(0))
+    pub fn starts(&self, text: &Text) -> Vec<usize> {
+        let nearest = self.above[0];
+        if nearest == BLANK {
+            // Nothing was above the lines, so they stood at the top.
+            return vec![0];
+        }
+        let follows_it = |&index: &usize| text.sums[index - 1] == nearest;
+        (1..=text.len()).filter(follows_it).collect()
     }
+}
+
+/// The first sums that are not blank. Past the edge of the file they are [`BLANK`].
+fn nearest<'s>(sums: impl Iterator<Item = &'s u32>) -> [u32; REACH] {
+    let mut filled = sums.take(MAX_DISTANCE).filter(|&&sum| sum != BLANK);
+    std::array::from_fn(|_| filled.next().copied().unwrap_or(BLANK))
+}
+
+fn agreement(ours: [u32; REACH], theirs: [u32; REACH]) -> u8 {
+    let mut count = 0;
+    for (ours, theirs) in ours.into_iter().zip(theirs) {
+        if ours != theirs {
+            break;
+        }
+        count += 1;
+        if ours == BLANK {
+            break;
+        }
+    }
+    count
 }
 
 impl From<Surroundings> for String {
     fn from(around: Surroundings) -> Self {
-        crate::text::joined(
-            around
-                .0
-                .as_flattened()
-                .iter()
-                .map(|sum| format!("{sum:08x}")),
-            " ",
-        )
+        let sums = around.above.iter().chain(&around.below);
+        joined(sums.map(|sum| format!("{sum:08x}")), " ")
     }
 }
 
 impl TryFrom<String> for Surroundings {
     type Error = &'static str;
+
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let (mut sums, mut words) = ([[BLANK; REACH]; 2], text.split(' '));
-        for sum in sums.as_flattened_mut() {
-            *sum = words
-                .next()
-                .and_then(|word| u32::from_str_radix(word, 16).ok())
-                .ok_or("expected six checksums")?;
+        let mut around = Self {
+            above: [BLANK; REACH],
+            below: [BLANK; REACH],
+        };
+        let mut words = text.split(' ');
+        for sum in around.above.iter_mut().chain(&mut around.below) {
+            let word = words.next().unwrap_or_default();
+            *sum = u32::from_str_radix(word, 16).map_err(|_| "expected six checksums")?;
         }
-        Ok(Self(sums))
+        Ok(around)
     }
 }
 
@@ -142,18 +167,14 @@ impl Fingerprint {
     pub fn of_lines(text: &Text, range: Range<usize>, blob: ObjectId) -> Self {
         let lines = &text.lines[range.clone()];
         let (sha256, bytes) = digest(lines.iter().copied());
-        let key_line = (0..lines.len())
-            .rev()
-            .max_by_key(|&index| lines[index].trim_ascii().len())
-            .unwrap_or(0);
-        let (key_sum, around) = (
-            text.sums[range.start + key_line],
-            Surroundings::of(text, range.clone()),
-        );
-        let span = Span {
+        // Reversed, so that the first of the longest lines wins.
+        let offsets = (0..lines.len()).rev();
+        let longest = offsets.max_by_key(|&offset| lines[offset].trim_ascii().len());
+        let key_line = longest.unwrap_or(0);
+        let mut span = Span {
             key_line,
-            key_sum,
-            around,
+            key_sum: text.sums[range.start + key_line],
+            around: Surroundings::of(text, range.clone()),
             copies: 0,
             twin: None,
         };
@@ -166,15 +187,18 @@ impl Fingerprint {
         };
         let copies = print.copies_in(text, range.len());
         let twins = copies.iter().filter(|&copy| *copy != range);
-        let twin = twins
-            .map(|twin| around.resemblance(text, twin.clone()).score())
-            .max();
-        print.span = Some(Span {
-            copies: copies.len(),
-            twin,
-            ..span
-        });
+        span.twin = twins.map(|twin| print.score(text, twin)).max();
+        span.copies = copies.len();
+        print.span = Some(span);
         print
+    }
+
+    /// How many of the anchor's neighbouring lines a copy has.
+    pub fn score(&self, text: &Text, copy: &Range<usize>) -> u8 {
+        let Some(span) = &self.span else {
+            return 0;
+        };
+        span.around.resemblance(text, copy.clone()).score()
     }
 
     pub fn is_of<'l>(&self, lines: impl Iterator<Item = &'l [u8]> + Clone) -> bool {
@@ -192,8 +216,9 @@ impl Fingerprint {
     /// The copy, `length` lines long, that has its key line at this index.
     pub fn copy_at(&self, text: &Text, key_index: usize, length: usize) -> Option<Range<usize>> {
         let start = key_index.checked_sub(self.span.as_ref()?.key_line)?;
-        self.is_of(text.lines.get(start..start + length)?.iter().copied())
-            .then_some(start..start + length)
+        let copy = start..start + length;
+        let lines = text.lines.get(copy.clone())?;
+        self.is_of(lines.iter().copied()).then_some(copy)
     }
 
     pub fn copies_in(&self, text: &Text, length: usize) -> Vec<Range<usize>> {
@@ -201,7 +226,7 @@ impl Fingerprint {
             return Vec::new();
         };
         let keys = (0..text.len()).filter(|&index| text.sums[index] == span.key_sum);
-        keys.take(1 + MAX_COMPARED / length.max(50))
+        keys.take(1 + MAX_COMPARED / length.max(MIN_COST))
             .filter_map(|index| self.copy_at(text, index, length))
             .collect()
     }

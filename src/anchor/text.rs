@@ -8,10 +8,16 @@ use crate::catalog::Lines;
 use crate::error::{Code, Result};
 use crate::repo::ByteSlice;
 
+/// Each line takes twenty bytes to index, so a file of nothing but newlines needs a limit.
 const MAX_LINES: usize = 5_000_000;
+/// A line is cut off here when it is shown, since a minified file is all one line.
+const MAX_SHOWN_CHARS: usize = 300;
+/// Fewer letters and digits than this, as in `return None;`, turn up anywhere by chance.
+const DISTINCTIVE_LETTERS: usize = 16;
 /// The checksum of a line with nothing but white space.
 pub const BLANK: u32 = 0;
 
+/// The lines of a file, without their endings.
 pub struct Text<'d> {
     pub lines: Vec<&'d [u8]>,
     /// The CRC-32 of each line without the white space at its ends.
@@ -27,7 +33,8 @@ pub fn lines_of(data: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// The SHA-256 and the length of these lines, each ending in LF.
 pub fn digest<'l>(lines: impl IntoIterator<Item = &'l [u8]>) -> (String, usize) {
-    let (mut hasher, mut length) = (Sha256::new(), 0);
+    let mut hasher = Sha256::new();
+    let mut length = 0;
     for line in lines {
         hasher.update(line);
         hasher.update(b"\n");
@@ -50,8 +57,10 @@ pub fn excerpt(data: &[u8], lines: Option<Lines>) -> impl Iterator<Item = String
 
 /// A line as text of a length that can be shown.
 pub fn shown(line: &[u8]) -> String {
-    const MOST: usize = 300;
-    crate::text::clipped(&line[..line.len().min(4 * MOST + 4)].to_str_lossy(), MOST).into_owned()
+    // One character more than is shown, so that the cut is marked.
+    let enough_bytes = char::MAX.len_utf8() * (MAX_SHOWN_CHARS + 1);
+    let start = line[..line.len().min(enough_bytes)].to_str_lossy();
+    crate::text::clipped(&start, MAX_SHOWN_CHARS).into_owned()
 }
 
 impl<'d> Text<'d> {
@@ -61,6 +70,7 @@ impl<'d> Text<'d> {
             let message = format!("it has more than the limit of {MAX_LINES} lines");
             return Err(Code::Limit.error(message, "Use a search, or --exists."));
         }
+        // Making a hasher asks the processor what it supports, and cloning one does not.
         let hasher = crc32fast::Hasher::new();
         let sum = |line: &&[u8]| {
             let mut hasher = hasher.clone();
@@ -79,11 +89,9 @@ impl<'d> Text<'d> {
 
     /// Whether these lines say enough that they would not turn up elsewhere by chance.
     pub fn is_distinctive(&self, range: Range<usize>) -> bool {
-        let letters = self.lines[range].iter().flat_map(|line| line.iter());
-        letters
-            .filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
-            .nth(15)
-            .is_some()
+        let bytes = self.lines[range].iter().flat_map(|line| line.iter());
+        let letters = bytes.filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
+        letters.take(DISTINCTIVE_LETTERS).count() == DISTINCTIVE_LETTERS
     }
 
     /// The range without the blank lines at its ends, if anything is left.

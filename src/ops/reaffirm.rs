@@ -1,17 +1,19 @@
 //! Recording that a person has looked at a change, and that the claim still stands.
 
+use std::iter;
+
 use serde::Serialize;
 
 use super::Workspace;
 use super::claims::set_source;
-use super::evidence::{Pointer, draft};
 use super::recheck::{Survey, select};
 use super::remedy::{can_reaffirm, remedies};
-use crate::anchor::{Found, Item, Pinner, SearchSpec, Status};
-use crate::catalog::*;
+use crate::anchor::{Anchored, Item, Pinned, Pinner, Replacement, Status};
+use crate::catalog::{
+    Anchor, Catalog, Claim, ClaimId, Evidence, EvidenceId, Identities, NewEvidence, NewVerdict,
+    REAFFIRMS, RecordId, Ruling, Study, TEST, WITHDRAWAL,
+};
 use crate::error::{Code, Error, Result};
-use crate::repo::Scope;
-use crate::search::Pattern;
 use crate::text::joined;
 
 #[derive(Serialize, schemars::JsonSchema)]
@@ -37,205 +39,186 @@ pub fn reaffirm(
     note: &str,
     auditor: Option<String>,
 ) -> Result<Vec<Reaffirmed>> {
-    let pinner = Pinner::new(&ws.repo)?;
-    let act = |catalog: &mut Catalog| {
+    let review = Review {
+        ws,
+        pinner: Pinner::new(&ws.repo)?,
+        note,
+        auditor,
+    };
+    let (_, reaffirmed) = ws.write(|catalog| {
+        let failing = review.failing(catalog, ids)?;
+        let mut reaffirmed = Vec::new();
+        for items in failing.chunk_by(|a, b| a.claim == b.claim) {
+            reaffirmed.push(review.reaffirm_claim(catalog, items[0].claim, items)?);
+        }
+        Ok(reaffirmed)
+    })?;
+    Ok(reaffirmed)
+}
+
+/// One person's look at the working tree.
+struct Review<'a> {
+    ws: &'a Workspace,
+    pinner: Pinner<'a>,
+    note: &'a str,
+    auditor: Option<String>,
+}
+
+impl Review<'_> {
+    /// The named anchors that fail, in order of claim, if a look is enough for them all.
+    fn failing(&self, catalog: &Catalog, ids: &[RecordId]) -> Result<Vec<Item>> {
+        let ws = self.ws;
         for &id in ids {
             catalog.active(catalog.owner(id)?.id)?;
         }
-        let survey = Survey::at(
-            ws,
-            &ws.anchor_cache(),
-            catalog,
-            select(ws, catalog, ids)?,
-            pinner.working,
-        );
-        let failing: Vec<Item> = survey
-            .items
-            .into_iter()
-            .filter(|item| !item.status.holds())
-            .collect();
-        if let Some(item) = failing.iter().find(|item| !can_reaffirm(item)) {
-            return Err(refusal(ws, catalog, item));
+        let anchors = select(ws, catalog, ids)?;
+        let cache = ws.anchor_cache();
+        let mut items = Survey::at(ws, &cache, catalog, anchors, self.pinner.working).items;
+        items.retain(|item| !item.status.holds());
+        match items.iter().find(|item| !can_reaffirm(item)) {
+            Some(item) => Err(refusal(ws, catalog, item)),
+            None => Ok(items),
         }
-        let one_claim = |items: &[Item]| {
-            let claim = items[0].claim;
-            let overlooked = catalog
-                .claim(claim)?
-                .staleness(&Identities::new(catalog), |_| false);
-            overlooked.iter().for_each(|reason| {
-                ws.warn(format!("This also vouches for {claim} although {reason}."))
-            });
-            let anchors = items
-                .iter()
-                .map(|item| repin(ws, catalog, &pinner, item, note))
-                .collect::<Result<_>>()?;
-            Ok(Reaffirmed {
-                claim,
-                anchors,
-                verdict: judge_again(ws, catalog, claim, note, &auditor)?,
-            })
-        };
-        failing
-            .chunk_by(|a, b| a.claim == b.claim)
-            .map(one_claim)
-            .collect::<Result<Vec<_>>>()
-    };
-    Ok(ws.write(act)?.1)
-}
-
-fn refusal(ws: &Workspace, catalog: &Catalog, item: &Item) -> Error {
-    let name = item.evidence.map_or_else(
-        || format!("the source of {}", item.claim),
-        |id| id.to_string(),
-    );
-    let why = if item.status == Status::Changed {
-        "its lines are gone".into()
-    } else {
-        format!("it is {}", item.status)
-    };
-    let ways = joined(
-        remedies(ws, catalog, item)
-            .iter()
-            .map(|remedy| format!("{}: {}", remedy.when, remedy.command)),
-        "\n",
-    );
-    Code::Refused.error(
-        format!("cannot reaffirm {name}: {why}"),
-        if ways.is_empty() {
-            "Install a newer git-claims.".into()
-        } else {
-            ways
-        },
-    )
-}
-
-fn repin(
-    ws: &Workspace,
-    catalog: &mut Catalog,
-    pinner: &Pinner,
-    item: &Item,
-    note: &str,
-) -> Result<Repinned> {
-    let pointer = match &item.found {
-        Found::File {
-            path: Some(path),
-            symbol: Some(name),
-            lines,
-            ..
-        } => Pointer::Symbol(
-            path.clone(),
-            name_at(pinner, path, *lines).unwrap_or(name.clone()),
-        ),
-        Found::File { pinned, .. } => Pointer::File(
-            item.place()
-                .filter(|_| item.status == Status::Changed)
-                .unwrap_or(pinned.clone()),
-        ),
-        Found::Search {
-            pattern,
-            case_insensitive,
-            scope,
-            ..
-        } => Pointer::Search(Box::new(SearchSpec {
-            pattern: Pattern::new(pattern, *case_insensitive)?,
-            scope: Scope::of(scope),
-            expect: None,
-        })),
-    };
-    if let (None, Pointer::File(place)) = (item.evidence, &pointer) {
-        catalog.edit(item.claim, |claim| {
-            pinner
-                .file(place)
-                .map(|source| set_source(claim, Some(source)))
-        })?;
-        return Ok(Repinned {
-            superseded: None,
-            evidence: None,
-            locator: place.to_string(),
-        });
     }
-    let old = catalog
-        .evidence(item.evidence.expect("a search is always evidence"))?
-        .1;
-    let mut new = NewEvidence {
-        kind: old.kind,
-        stance: old.stance,
-        summary: note.into(),
-        supersedes: Some(old.id),
-        ..draft(ws, pinner, &pointer)?
+
+    fn reaffirm_claim(
+        &self,
+        catalog: &mut Catalog,
+        claim: ClaimId,
+        items: &[Item],
+    ) -> Result<Reaffirmed> {
+        let identities = Identities::new(catalog);
+        for reason in catalog.claim(claim)?.staleness(&identities, |_| false) {
+            self.ws
+                .warn(format!("This also vouches for {claim} although {reason}."));
+        }
+        let mut anchors = Vec::new();
+        for item in items {
+            anchors.push(self.pin_again(catalog, item)?);
+        }
+        Ok(Reaffirmed {
+            claim,
+            anchors,
+            verdict: self.judge_again(catalog, claim)?,
+        })
+    }
+
+    fn pin_again(&self, catalog: &mut Catalog, item: &Item) -> Result<Repinned> {
+        let anchored = Anchored::all(catalog.claim(item.claim)?)
+            .find(|anchored| anchored.evidence == item.evidence)
+            .expect("the item came from this catalog, and each is replaced once");
+        let replacement = self.pinner.pin_again(&anchored, item)?;
+        let Some(old) = item.evidence else {
+            return replace_source(catalog, item.claim, replacement);
+        };
+        let (_, old) = catalog.evidence(old)?;
+        let new = catalog.attach(item.claim, self.successor(old, replacement))?;
+        Ok(Repinned {
+            superseded: item.evidence,
+            evidence: Some(new.id),
+            locator: new.locator.clone(),
+        })
+    }
+
+    /// Evidence that says what the old did, of the new anchor.
+    fn successor(&self, old: &Evidence, replacement: Replacement) -> NewEvidence {
+        let mut ext = replacement.ext;
+        ext.set(REAFFIRMS, &true);
+        if let Some(test) = old.ext.get(TEST) {
+            ext.set(TEST, &test);
+        }
+        Study::of(&old.ext).store(&mut ext);
+        NewEvidence {
+            kind: old.kind,
+            locator: replacement.locator,
+            summary: self.note.into(),
+            stance: old.stance,
+            anchor: Some(replacement.anchor),
+            ext,
+            supersedes: Some(old.id),
+        }
+    }
+
+    /// Repeats the current verdict, citing whatever now stands in for the evidence that it cited.
+    fn judge_again(&self, catalog: &mut Catalog, id: ClaimId) -> Result<Option<Ruling>> {
+        let claim = catalog.claim(id)?;
+        let Some(old) = claim.verdicts.last() else {
+            return Ok(None);
+        };
+        let ruling = old.verdict;
+        let cited = latest_versions(claim, &old.evidence_ids);
+        let is_founded = cited.iter().any(|item| item.stance.ruling() == ruling);
+        if !is_founded && ruling != Ruling::NotEnoughInfo {
+            self.ws.warn(format!(
+                "The evidence behind the verdict on {id} no longer stands. Record a new verdict."
+            ));
+            return Ok(None);
+        }
+        let verdict = NewVerdict {
+            ruling,
+            rationale: self.note.into(),
+            auditor: self.ws.auditor(self.auditor.clone())?,
+            cites: cited.iter().map(|item| item.id).collect(),
+        };
+        catalog.judge(id, verdict)?;
+        Ok(Some(ruling))
+    }
+}
+
+/// A source anchor is a field of its claim, so it is edited where evidence is superseded.
+fn replace_source(catalog: &mut Catalog, id: ClaimId, new: Replacement) -> Result<Repinned> {
+    let Anchor::File(anchor) = new.anchor else {
+        unreachable!("a source anchor is a file anchor, and is pinned again as the same kind");
     };
-    new.ext.set(REAFFIRMS, &true);
-    old.ext
-        .get(TEST)
-        .iter()
-        .for_each(|test| new.ext.set(TEST, test));
-    Study::of(&old.ext).store(&mut new.ext);
-    let new = catalog.attach(item.claim, new)?;
+    let ext = new.ext;
+    catalog.edit(id, |claim| {
+        set_source(claim, Some(Pinned { anchor, ext }));
+        Ok(())
+    })?;
     Ok(Repinned {
-        superseded: item.evidence,
-        evidence: Some(new.id),
-        locator: new.locator.clone(),
+        superseded: None,
+        evidence: None,
+        locator: new.locator,
     })
 }
 
-/// The full name of what stands at these lines, which may have been renamed.
-fn name_at(pinner: &Pinner, path: &str, lines: Option<Lines>) -> Option<String> {
-    let symbols = crate::syntax::symbols(
-        crate::syntax::Language::of(path)?,
-        &pinner.read(path).ok()?.1,
-        |_| true,
-    );
-    let distance = |found: Lines| {
-        lines.map(|lines| lines.start.abs_diff(found.start) + lines.end.abs_diff(found.end))
-    };
-    Some(
-        symbols
-            .into_iter()
-            .filter(|symbol| lines.is_some_and(|lines| lines.overlaps(symbol.lines)))
-            .min_by_key(|symbol| distance(symbol.lines))?
-            .name(),
-    )
+/// Each item, or the last that superseded it. Those that were withdrawn are left out.
+fn latest_versions<'c>(claim: &'c Claim, ids: &[EvidenceId]) -> Vec<&'c Evidence> {
+    let successors = claim.successors();
+    let mut latest = Vec::new();
+    for &id in ids {
+        let versions = iter::successors(claim.item(id), |item| successors.get(&item.id).copied());
+        // In a catalog that was edited by hand, items may supersede each other in a ring.
+        if let Some(item) = versions.take(claim.evidence.len()).last()
+            && !item.ext.has(WITHDRAWAL)
+        {
+            latest.push(item);
+        }
+    }
+    latest
 }
 
-/// Repeats the current verdict, citing whatever now stands in for the evidence that it cited.
-fn judge_again(
-    ws: &Workspace,
-    catalog: &mut Catalog,
-    id: ClaimId,
-    note: &str,
-    auditor: &Option<String>,
-) -> Result<Option<Ruling>> {
-    let claim = catalog.claim(id)?;
-    let Some(old) = claim.verdicts.last() else {
-        return Ok(None);
+fn refusal(ws: &Workspace, catalog: &Catalog, item: &Item) -> Error {
+    let name = match item.evidence {
+        Some(id) => id.to_string(),
+        None => format!("the source of {}", item.claim),
     };
-    let (ruling, successors) = (old.verdict, claim.successors());
-    let latest = |&cited: &EvidenceId| {
-        std::iter::successors(claim.item(cited), |item| successors.get(&item.id).copied())
-            .take(claim.evidence.len())
-            .last()
+    let message = match item.status {
+        Status::Changed => format!("cannot reaffirm {name}: its lines are gone"),
+        status => format!("cannot reaffirm {name}: it is {status}"),
     };
-    let cited: Vec<&Evidence> = old
-        .evidence_ids
-        .iter()
-        .filter_map(latest)
-        .filter(|item| !item.ext.has(WITHDRAWAL))
-        .collect();
-    if ruling != Ruling::NotEnoughInfo && !cited.iter().any(|item| item.stance.ruling() == ruling) {
-        ws.warn(format!(
-            "The evidence behind the verdict on {id} no longer stands. Record a new verdict."
-        ));
-        return Ok(None);
+    let remedies = remedies(ws, catalog, item);
+    if remedies.is_empty() {
+        return Code::Refused.error(message, "Install a newer git-claims.");
     }
-    let cites = cited.iter().map(|item| item.id).collect();
-    catalog.judge(
-        id,
-        NewVerdict {
-            ruling,
-            rationale: note.into(),
-            auditor: ws.auditor(auditor.clone())?,
-            cites,
-        },
-    )?;
-    Ok(Some(ruling))
+    let ways = remedies
+        .iter()
+        .map(|remedy| format!("{}: {}", remedy.when, remedy.command));
+    Code::Refused.error(
+        message,
+        joined(
+            ways, "
+",
+        ),
+    )
 }

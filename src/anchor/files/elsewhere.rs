@@ -1,0 +1,234 @@
+//! Follows lost anchors into other files: a renamed file, or lines that were moved.
+//!
+//! A copy counts only if it cannot be a twin that was there all along.
+
+use std::path::Path;
+
+use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
+
+use super::clues::{Clues, DistinctLines};
+use super::{Candidate, FileKind, Remains, RenamedFile};
+use crate::anchor::explain::read_file;
+use crate::anchor::fingerprint::Fingerprint;
+use crate::anchor::item::Status;
+use crate::anchor::recheck::RecheckContext;
+use crate::anchor::text::Text;
+use crate::anchor::twins::extension;
+use crate::catalog::{FileAnchor, Place};
+use crate::error::Result;
+use crate::repo::{BStr, ObjectId, Scope, Snapshot};
+use crate::search::{Question, Tally, tally};
+
+/// An anchor that was not found at its own path.
+pub struct LostAnchor<'a> {
+    context: &'a RecheckContext<'a>,
+    kind: &'a dyn FileKind,
+    anchor: &'a FileAnchor,
+    print: &'a Fingerprint,
+    file_is_gone: bool,
+    /// Absent if this clone lacks the pinned commit.
+    pin: Option<Snapshot>,
+}
+
+/// Where a lost anchor went, and whether it holds there.
+pub struct NewHome {
+    pub status: Status,
+    pub place: Place,
+}
+
+/// The numbers of the clues to one anchor.
+struct Leads {
+    copies: usize,
+    /// Absent unless its file may have been renamed.
+    similar_files: Option<usize>,
+}
+
+/// One answer for each anchor, in the same order.
+pub fn follow(context: &RecheckContext, lost: &[LostAnchor]) -> Vec<Option<NewHome>> {
+    let everything = Scope::everything();
+    let mut clues = Clues::new(context.repo);
+    let mut questions = Vec::new();
+    let mut leads = Vec::new();
+    for lost in lost {
+        let similar_files = lost.old_blob().map(|blob| clues.similar_to(blob));
+        let copies = clues.copy_of(lost.kind, lost.print);
+        // One question for each clue, in their order, so a clue's number is also its answer's.
+        for needle in similar_files.into_iter().chain([copies]) {
+            questions.push(Question {
+                needle,
+                scope: &everything,
+                snapshot: context.target,
+                since: lost.pin,
+                pinned: false,
+            });
+        }
+        leads.push(Leads {
+            copies,
+            similar_files,
+        });
+    }
+    let answers = tally(context.repo, context.cache, &clues, &questions);
+    let files = |clue: usize| files_named(&answers[clue]);
+    let follow_one = |(lost, leads): (&LostAnchor, Leads)| {
+        lost.new_home(leads.similar_files.map(files), files(leads.copies))
+    };
+    lost.par_iter().zip(leads).map(follow_one).collect()
+}
+
+/// Text that turns up in many files, or in a search that failed, leads nowhere for sure.
+fn files_named(answer: &Result<Tally>) -> &[String] {
+    match answer {
+        Ok(tally) if tally.names_all() => &tally.named,
+        _ => &[],
+    }
+}
+
+impl<'a> LostAnchor<'a> {
+    pub fn new(
+        context: &'a RecheckContext,
+        kind: &'a dyn FileKind,
+        print: &'a Fingerprint,
+        remains: Remains,
+    ) -> Self {
+        let anchor = kind.record().anchor;
+        Self {
+            context,
+            kind,
+            anchor,
+            print,
+            file_is_gone: remains == Remains::NoFile,
+            pin: context.pinned_snapshot(&anchor.commit),
+        }
+    }
+
+    fn new_home(&self, similar: Option<&[String]>, holders: &[String]) -> Option<NewHome> {
+        let renamed = similar.and_then(|similar| self.in_renamed_file(similar));
+        if renamed.as_ref().is_some_and(|home| home.status.holds()) {
+            return renamed;
+        }
+        let Some(place) = self.moved_copy(holders) else {
+            return renamed;
+        };
+        let status = Status::Moved;
+        Some(NewHome { status, place })
+    }
+
+    /// The file as it was pinned, if it is gone and git can tell what it was renamed to.
+    fn old_blob(&self) -> Option<ObjectId> {
+        let repo = self.context.repo;
+        let blob = repo.parse_id(&self.print.blob)?;
+        (self.file_is_gone && self.pin.is_some() && repo.stores(blob)).then_some(blob)
+    }
+
+    /// The pinned commit, if it tells which copies are new. A dirty anchor's twin may be new too.
+    fn trusted_pin(&self) -> Option<Snapshot> {
+        let may_lack_twin = self.anchor.dirty && self.print.twin_elsewhere.is_some();
+        self.pin.filter(|_| !may_lack_twin)
+    }
+
+    fn read(&self, snapshot: Snapshot, path: &str) -> Option<Vec<u8>> {
+        Some(read_file(self.context.repo, snapshot, path)?.1)
+    }
+
+    fn copies_in(&self, snapshot: Snapshot, path: &str) -> Option<Vec<Candidate>> {
+        Some(self.kind.copies_in(self.print, &self.read(snapshot, path)?))
+    }
+
+    /// The anchor in the new file that is most like its old one.
+    fn in_renamed_file(&self, similar: &[String]) -> Option<NewHome> {
+        let repo = self.context.repo;
+        let pin = self.trusted_pin()?;
+        let old = repo.blob(self.old_blob()?).ok()?;
+        let old = Text::new(&old).ok()?;
+        let mut added = Vec::new();
+        for path in similar {
+            if matches!(repo.entry(pin, path), Ok(None))
+                && let Some(data) = self.read(self.context.target, path)
+            {
+                added.push((path, data));
+            }
+        }
+        let old_lines = DistinctLines::of(&old);
+        let (path, data) = added.iter().max_by_key(|(path, data)| {
+            let shared = |new: Text| old_lines.percent_shared(&DistinctLines::of(&new));
+            let same_name = Path::new(path).file_name() == Path::new(&self.anchor.path).file_name();
+            (Text::new(data).map_or(0, shared), same_name)
+        })?;
+        let found = self.kind.follow_rename(&RenamedFile {
+            print: self.print,
+            old: &old,
+            path,
+            data,
+        })?;
+        let status = if found.holds {
+            Status::Moved
+        } else {
+            Status::Changed
+        };
+        let place = Place {
+            path: (*path).clone(),
+            lines: found.lines,
+        };
+        Some(NewHome { status, place })
+    }
+
+    /// The one copy in these files that cannot be a twin.
+    fn moved_copy(&self, holders: &[String]) -> Option<Place> {
+        let mut arrivals = self.arrivals(holders)?;
+        arrivals.sort();
+        let (score, place) = arrivals.pop()?;
+        let beats = |rival: Option<u8>| rival.is_none_or(|rival| score > rival);
+        let runner_up = arrivals.last().map(|&(score, _)| score);
+        let twin_in_own_file = self.print.span.as_ref().and_then(|span| span.twin);
+        if !beats(runner_up) || !beats(twin_in_own_file) {
+            return None;
+        }
+        let is_new = match self.trusted_pin() {
+            Some(pin) => !self.twin_left_too(pin),
+            None => self.print.twin_elsewhere.is_none(),
+        };
+        let beats_known_twin = self.print.twin_elsewhere.is_some_and(|twin| score > twin);
+        (is_new || beats_known_twin).then_some(place)
+    }
+
+    /// The score and place of each copy in a file that has gained one. `None` if one is unreadable.
+    fn arrivals(&self, holders: &[String]) -> Option<Vec<(u8, Place)>> {
+        let mut arrivals = Vec::new();
+        for path in holders.iter().filter(|path| self.may_move_to(path)) {
+            let copies = self.copies_in(self.context.target, path)?;
+            let before = self.pin.and_then(|pin| self.copies_in(pin, path));
+            if copies.len() <= before.map_or(0, |before| before.len()) {
+                continue;
+            }
+            for Candidate { score, lines } in copies {
+                let path = path.clone();
+                arrivals.push((score, Place { path, lines }));
+            }
+        }
+        Some(arrivals)
+    }
+
+    /// Code that is quoted in a changelog has not moved there.
+    fn may_move_to(&self, path: &str) -> bool {
+        let may_be_renamed = self.file_is_gone && self.pin.is_some();
+        path != self.anchor.path
+            && (may_be_renamed || extension(path) == extension(&self.anchor.path))
+    }
+
+    /// Whether another file that held the text is gone, so that the new copy may be that file's.
+    fn twin_left_too(&self, pin: Snapshot) -> bool {
+        let repo = self.context.repo;
+        let mut left = false;
+        let mut visit = |path: &BStr, old: Option<ObjectId>, new: Option<ObjectId>| {
+            if !left
+                && *path != self.anchor.path
+                && let (Some(deleted), None) = (old, new)
+                && let Ok(data) = repo.blob(deleted)
+            {
+                left = !self.kind.copies_in(self.print, &data).is_empty();
+            }
+        };
+        let walked = repo.diff(pin, self.context.target, &Scope::everything(), &mut visit);
+        left || walked.is_err()
+    }
+}

@@ -1,0 +1,155 @@
+//! What the kinds of anchor that point at a file share.
+//!
+//! Each is looked for at its own path first. Those that may have left it are then looked for in
+//! all the other files, in one pass.
+
+mod clues;
+mod compare;
+mod elsewhere;
+mod explain;
+mod recheck;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::recheck::recheck;
+use super::anchored::Anchored;
+use super::explain::{Explainer, Explanation};
+use super::fingerprint::{FINGERPRINT, Fingerprint};
+use super::item::Item;
+use super::locate::Location;
+use super::pin::{Pinner, Replacement};
+use super::reason::{Mismatch, Reason};
+use super::recheck::RecheckContext;
+use super::text::Text;
+use crate::catalog::{FileAnchor, Lines, Place};
+use crate::error::Result;
+use crate::repo::CacheKey;
+
+/// A kind of anchor that is stored as a path, perhaps with lines.
+pub trait FileKind: Sync {
+    fn record(&self) -> &FileRecord<'_>;
+
+    /// Looks at the anchor's own path. [`FileRecord::compare`] does most of that for pinned text.
+    fn recheck(&self, context: &RecheckContext) -> Result<AtOwnPath>;
+
+    /// The copies in another file. Asked only of an anchor that is [`AtOwnPath::Lost`].
+    fn copies_in(&self, print: &Fingerprint, data: &[u8]) -> Vec<Candidate>;
+
+    /// What became of a lost anchor when its file was renamed. `None` if it did not go along.
+    fn follow_rename(&self, file: &RenamedFile) -> Option<InRenamedFile>;
+
+    /// Shows why it fails. [`FileRecord::explain`] does that for pinned text.
+    fn explain(&self, explainer: &mut Explainer, item: &Item) -> Option<Explanation>;
+
+    /// Pins what now stands in its place, once a person has looked at that.
+    fn pin_again(&self, pinner: &Pinner, now: &Place) -> Result<Replacement>;
+
+    /// The name that is reported beside its place.
+    fn symbol_name(&self) -> Option<String> {
+        None
+    }
+
+    /// Stands for whatever its answers depend on, besides its place and its fingerprint.
+    fn cache_key(&self) -> Option<CacheKey> {
+        None
+    }
+
+    /// How many lines a copy has, if copies are exactly the fingerprinted lines. Many such anchors
+    /// are found in one pass over a file, where `copies_in` takes a pass for each.
+    fn verbatim_length(&self) -> Option<usize> {
+        None
+    }
+}
+
+/// What every file anchor stores.
+pub struct FileRecord<'c> {
+    pub anchored: Anchored<'c>,
+    pub anchor: &'c FileAnchor,
+    /// Absent for a folder, and from a record that another tool wrote.
+    pub print: Option<Fingerprint>,
+}
+
+impl<'c> FileRecord<'c> {
+    pub fn new(anchored: Anchored<'c>, anchor: &'c FileAnchor) -> Self {
+        Self {
+            anchored,
+            anchor,
+            print: anchored.ext.get(FINGERPRINT),
+        }
+    }
+
+    pub fn misrecorded(&self, mismatch: Mismatch) -> AtOwnPath {
+        let commit = self.anchor.commit.clone();
+        AtOwnPath::Fails(Reason::Misrecorded { commit, mismatch })
+    }
+}
+
+/// What became of an anchor at the path where it was pinned. Lines are `None` for a whole file.
+#[derive(Serialize, Deserialize)]
+pub enum AtOwnPath {
+    Holds(Option<Lines>),
+    /// It was changed where it stood, so a copy in another file is only a copy.
+    Edited(Option<Lines>),
+    /// It may have moved to another file.
+    Lost {
+        print: Fingerprint,
+        remains: Remains,
+    },
+    /// Never cached, since fetching history can mend it.
+    #[serde(skip)]
+    Fails(Reason),
+}
+
+impl AtOwnPath {
+    pub fn lost(print: &Fingerprint, remains: Remains) -> Self {
+        let print = print.clone();
+        Self::Lost { print, remains }
+    }
+}
+
+/// What a lost anchor left behind, which is reported unless it is found elsewhere.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Remains {
+    NoFile,
+    NoSuchName,
+    /// What stands in its place, if anything does.
+    OtherLines(Option<Lines>),
+}
+
+/// An anchor's file, which is not known to be as it was pinned.
+pub struct ChangedFile<'a> {
+    pub print: &'a Fingerprint,
+    /// As it was, for an anchor with lines, if git still has that.
+    pub old: Option<&'a Text<'a>>,
+    pub data: &'a [u8],
+}
+
+/// A new file that is much like an anchor's file, which is gone.
+pub struct RenamedFile<'a> {
+    pub print: &'a Fingerprint,
+    pub old: &'a Text<'a>,
+    pub path: &'a str,
+    pub data: &'a [u8],
+}
+
+pub struct InRenamedFile {
+    pub holds: bool,
+    pub lines: Option<Lines>,
+}
+
+impl From<Location> for InRenamedFile {
+    fn from(location: Location) -> Self {
+        let (holds, lines) = match location {
+            Location::Same(lines) => (true, Some(lines)),
+            Location::Changed { now, .. } => (false, now),
+        };
+        Self { holds, lines }
+    }
+}
+
+/// A copy of a lost anchor in another file.
+pub struct Candidate {
+    /// How many of the anchor's neighbouring lines it has.
+    pub score: u8,
+    pub lines: Option<Lines>,
+}

@@ -1,0 +1,136 @@
+//! An anchor on a range of lines, which holds wherever the same lines can be told from their twins.
+
+use std::ops::Range;
+
+use memchr::memmem::Finder;
+
+use crate::anchor::explain::{Explainer, Explanation};
+use crate::anchor::files::{
+    AtOwnPath, Candidate, ChangedFile, FileKind, FileRecord, InRenamedFile, Remains, RenamedFile,
+};
+use crate::anchor::fingerprint::{Fingerprint, Resemblance};
+use crate::anchor::item::Item;
+use crate::anchor::locate::{Location, locate};
+use crate::anchor::pin::{Pinned, Pinner, Replacement};
+use crate::anchor::reason::Mismatch;
+use crate::anchor::recheck::RecheckContext;
+use crate::anchor::text::Text;
+use crate::catalog::{FileAnchor, Lines, Place};
+use crate::error::{Code, Error, Result};
+use crate::text::counted;
+
+pub struct LinesAnchor<'c> {
+    record: FileRecord<'c>,
+    /// The indices of the pinned lines. `None` if they are no range, as with `5-2`.
+    range: Option<Range<usize>>,
+}
+
+impl<'c> LinesAnchor<'c> {
+    pub fn new(record: FileRecord<'c>, lines: Lines) -> Self {
+        Self {
+            record,
+            range: lines.within(usize::MAX),
+        }
+    }
+
+    /// Where the lines are in a later version of their file. `None` if they were never a range.
+    pub fn locate(&self, file: &ChangedFile) -> Result<Option<Location>> {
+        let Some(range) = self.range.clone() else {
+            return Ok(None);
+        };
+        let text = Text::new(file.data)?;
+        Ok(Some(locate(file.print, range, file.old, &text)))
+    }
+}
+
+pub fn pin(pinner: &Pinner, path: &str, lines: Lines) -> Result<Pinned<FileAnchor>> {
+    let (blob, data) = pinner.read(path)?;
+    let text = Text::new(&data).map_err(|error| error.within(path))?;
+    let Some(range) = lines.within(text.len()) else {
+        return Err(outside_file(path, lines, text.len()));
+    };
+    let mut print = Fingerprint::of_lines(&text, range.clone(), blob);
+    let key_offset = print.span.as_ref().map_or(0, |span| span.key_line);
+    let key_line = Finder::new(text.lines[range.start + key_offset]);
+    print.twin_elsewhere = pinner.best_twin(path, |other| {
+        // Few files have even the longest line, and the rest need not be split into lines.
+        key_line.find(other)?;
+        let other = Text::new(other).ok()?;
+        let copies = print.copies_in(&other, range.len());
+        copies.iter().map(|copy| print.score(&other, copy)).max()
+    });
+    pinner.fingerprinted(path, Some(lines), &print)
+}
+
+fn outside_file(path: &str, lines: Lines, total: usize) -> Error {
+    let place = Place {
+        path: path.to_owned(),
+        lines: Some(lines),
+    };
+    let total = counted(total, "line");
+    Code::BadInput.error(
+        format!("{place} is not within the file, which has {total}"),
+        "Lines count from 1, and a range runs from its first line to its last.",
+    )
+}
+
+/// Whether a copy in another file could be the anchor: by what it says, or by its neighbours.
+pub fn is_telling(print: &Fingerprint, text: &Text, copy: &Range<usize>) -> bool {
+    text.is_distinctive(copy.clone()) || print.score(text, copy) > Resemblance::ONE_SIDE
+}
+
+impl FileKind for LinesAnchor<'_> {
+    fn record(&self) -> &FileRecord<'_> {
+        &self.record
+    }
+
+    fn recheck(&self, context: &RecheckContext) -> Result<AtOwnPath> {
+        self.record.compare(context, self.cache_key(), |file| {
+            Ok(match self.locate(file)? {
+                None => self.record.misrecorded(Mismatch::NoSuchLines),
+                Some(Location::Same(lines)) => AtOwnPath::Holds(Some(lines)),
+                Some(Location::Changed { now, in_place }) if in_place => AtOwnPath::Edited(now),
+                Some(Location::Changed { now, .. }) => {
+                    AtOwnPath::lost(file.print, Remains::OtherLines(now))
+                }
+            })
+        })
+    }
+
+    fn copies_in(&self, print: &Fingerprint, data: &[u8]) -> Vec<Candidate> {
+        let (Some(range), Ok(text)) = (&self.range, Text::new(data)) else {
+            return Vec::new();
+        };
+        let mut copies = print.copies_in(&text, range.len());
+        copies.retain(|copy| is_telling(print, &text, copy));
+        let candidate = |copy| Candidate {
+            score: print.score(&text, &copy),
+            lines: Some(Lines::of(copy)),
+        };
+        copies.into_iter().map(candidate).collect()
+    }
+
+    fn verbatim_length(&self) -> Option<usize> {
+        Some(self.range.as_ref()?.len())
+    }
+
+    fn follow_rename(&self, file: &RenamedFile) -> Option<InRenamedFile> {
+        let range = self.range.clone()?;
+        let old = Some(file.old).filter(|old| range.end <= old.len());
+        let new = Text::new(file.data).ok()?;
+        Some(locate(file.print, range, old, &new).into())
+    }
+
+    fn explain(&self, explainer: &mut Explainer, item: &Item) -> Option<Explanation> {
+        self.record.explain(explainer, item)
+    }
+
+    fn pin_again(&self, pinner: &Pinner, now: &Place) -> Result<Replacement> {
+        // An anchor that could not be compared has not been seen at any other lines.
+        let place = Place {
+            path: now.path.clone(),
+            lines: now.lines.or(self.record.anchor.lines()),
+        };
+        Ok(Replacement::of_place(pinner.file(&place)?))
+    }
+}

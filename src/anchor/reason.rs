@@ -1,0 +1,119 @@
+//! Why an anchor fails, where its status alone does not say.
+
+use std::fmt::{self, Display};
+
+use serde::{Serialize, Serializer};
+
+use super::expect::Expect;
+use super::item::Status;
+use super::unsearchable::Unsearchable;
+use crate::error::Error;
+use crate::text::{counted, short_id};
+
+/// In JSON it is the text that it displays.
+#[derive(Clone, Debug)]
+pub enum Reason {
+    /// The record needs a feature, named here, that this version lacks.
+    UnknownFeature(String),
+    Unreadable(Error),
+    PathGone,
+    FileGone,
+    NameGone,
+    Unsearchable(Unsearchable),
+    /// The pinned commit does not bear the record out.
+    Misrecorded {
+        commit: String,
+        mismatch: Mismatch,
+    },
+    /// Neither a commit nor a fingerprint says what the lines were.
+    NeverCommitted,
+    CommitMissing {
+        commit: String,
+    },
+    OutOfRange {
+        hits: u64,
+        expected: Expect,
+    },
+    /// A search with no range of its own has another count.
+    CountChanged {
+        hits: u64,
+        recorded: u64,
+    },
+}
+
+/// How the pinned commit differs from what was recorded of it.
+#[derive(Clone, Copy, Debug)]
+pub enum Mismatch {
+    NoSuchFile,
+    NoSuchLines,
+    OtherLines,
+    OtherCount { hits: u64, recorded: u64 },
+}
+
+impl Reason {
+    pub fn status(&self) -> Status {
+        match self {
+            Self::UnknownFeature(_) => Status::Unsupported,
+            Self::Unreadable(_) => Status::Unreadable,
+            Self::PathGone | Self::FileGone | Self::NameGone | Self::Unsearchable(_) => {
+                Status::Missing
+            }
+            Self::Misrecorded { .. } => Status::Misrecorded,
+            Self::NeverCommitted => Status::Unpinned,
+            Self::CommitMissing { .. } => Status::CommitMissing,
+            Self::OutOfRange { .. } => Status::Overturned,
+            Self::CountChanged { .. } => Status::Changed,
+        }
+    }
+}
+
+impl Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnknownFeature(feature) => {
+                write!(f, "it needs a newer git-claims, one that knows '{feature}'")
+            }
+            Self::Unreadable(error) => error.fmt(f),
+            Self::PathGone => f.write_str("the path is gone"),
+            Self::FileGone => f.write_str("the file is gone"),
+            Self::NameGone => f.write_str("nothing there has that name now"),
+            Self::Unsearchable(why) => why.fmt(f),
+            Self::Misrecorded { commit, mismatch } => {
+                write!(f, "commit {} {mismatch}", short_id(commit))
+            }
+            Self::NeverCommitted => {
+                f.write_str("it was recorded from uncommitted changes, with no fingerprint")
+            }
+            Self::CommitMissing { commit } => {
+                let commit = short_id(commit);
+                write!(f, "this clone lacks commit {commit} or its files")
+            }
+            Self::OutOfRange { hits, expected } => {
+                let hits = counted(*hits, "hit");
+                write!(f, "{hits}, expected {}", expected.in_words())
+            }
+            Self::CountChanged { hits, recorded } => {
+                write!(f, "{}, was {recorded}", counted(*hits, "hit"))
+            }
+        }
+    }
+}
+
+impl Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::NoSuchFile => f.write_str("has no such file"),
+            Self::NoSuchLines => f.write_str("has no such lines"),
+            Self::OtherLines => f.write_str("has other lines there"),
+            Self::OtherCount { hits, recorded } => {
+                write!(f, "has {}, not {recorded}", counted(hits, "hit"))
+            }
+        }
+    }
+}
+
+impl Serialize for Reason {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
