@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Workspace;
 use super::claims::set_source;
+use super::notice::VerdictNotice;
 use super::recheck::{Survey, select};
 use super::remedy::{can_reaffirm, remedies};
 use crate::anchor::{Anchored, Item, Pinned, Pinner, Replacement, Status};
@@ -90,7 +91,7 @@ impl Review<'_> {
         let identities = Identities::new(catalog);
         for reason in catalog.claim(claim)?.staleness(&identities, |_| false) {
             self.ws
-                .warn(format!("This also vouches for {claim} although {reason}."));
+                .notify(VerdictNotice::VouchesDespite { claim, reason });
         }
         let mut anchors = Vec::new();
         for item in items {
@@ -149,9 +150,7 @@ impl Review<'_> {
         let cited = latest_versions(claim, &old.evidence_ids);
         let is_founded = cited.iter().any(|item| item.stance.ruling() == ruling);
         if !is_founded && ruling != Ruling::NotEnoughInfo {
-            self.ws.warn(format!(
-                "The evidence behind the verdict on {id} no longer stands. Record a new verdict."
-            ));
+            self.ws.notify(VerdictNotice::Unfounded(id));
             return Ok(None);
         }
         let verdict = NewVerdict {
