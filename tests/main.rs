@@ -22,6 +22,7 @@ mod running;
 mod sandbox;
 mod signatures;
 mod symbols;
+mod tools;
 
 #[test]
 fn every_test_file_is_a_module() {

@@ -9,7 +9,7 @@ use clap::error::ErrorKind;
 use crate::catalog::{ClaimId, ClaimKind, Level, Method, Vocabulary};
 use crate::error::Result;
 use crate::ops::Workspace;
-use crate::ops::claims::Fields;
+use crate::ops::claims::ClaimFields;
 use crate::repo::Target;
 
 /// Parses one of a closed set of words, in any case and with `-` or `_`.
@@ -31,17 +31,14 @@ impl<T: Vocabulary> TypedValueParser for OneOf<T> {
     ) -> Result<T, clap::Error> {
         T::read(&value.to_string_lossy()).map_err(|why| {
             let name = arg.map(ToString::to_string).unwrap_or_default();
-            command.clone().error(
-                ErrorKind::InvalidValue,
-                format!("invalid value for '{name}': {why}"),
-            )
+            let message = format!("invalid value for '{name}': {why}");
+            command.clone().error(ErrorKind::InvalidValue, message)
         })
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(T::ALL.iter().map(|value| {
-            PossibleValue::new(value.word().replace('_', "-"))
-        })))
+        let words = T::ALL.iter().map(|value| value.word().replace('_', "-"));
+        Some(Box::new(words.map(PossibleValue::new)))
     }
 }
 
@@ -57,14 +54,11 @@ pub struct TargetArgs {
 
 impl From<TargetArgs> for Target {
     fn from(args: TargetArgs) -> Self {
-        args.at.map_or(
-            if args.staged {
-                Self::Staged
-            } else {
-                Self::WorkingTree
-            },
-            Self::Revision,
-        )
+        match args.at {
+            Some(revision) => Self::Revision(revision),
+            None if args.staged => Self::Staged,
+            None => Self::WorkingTree,
+        }
     }
 }
 
@@ -100,31 +94,19 @@ pub struct FieldArgs {
 }
 
 impl FieldArgs {
-    pub fn into_fields(self, ws: &Workspace, statement: Option<String>) -> Result<Fields> {
-        let Self {
-            kind,
-            level,
-            method,
-            integrity,
-            source,
-            from,
-            parent: parents,
-            artifact: artifacts,
-            tag: tags,
-        } = self;
-        let from = from.map(|typed| ws.place(&typed)).transpose()?;
-        Ok(Fields {
+    pub fn into_fields(self, ws: &Workspace, statement: Option<String>) -> Result<ClaimFields> {
+        Ok(ClaimFields {
             statement,
-            kind,
-            level,
-            method,
-            integrity,
-            source,
-            from,
-            parents,
-            artifacts,
-            tags,
-            ..Fields::default()
+            kind: self.kind,
+            level: self.level,
+            method: self.method,
+            integrity: self.integrity,
+            source: self.source,
+            from: self.from.map(|typed| ws.place(&typed)).transpose()?,
+            parents: self.parent,
+            parents_in_batch: Vec::new(),
+            artifacts: self.artifact,
+            tags: self.tag,
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The command line. A command parses its arguments, calls one operation, and shows what that returns.
+//! The command line. A command parses its arguments, calls one operation, and shows the result.
 
 mod args;
 mod commands;
@@ -10,28 +10,35 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use anstream::ColorChoice;
 use clap::Parser;
-use commands::Command;
-use ui::Ui;
 
+use crate::cli::commands::Command;
+use crate::cli::ui::Ui;
 use crate::error::{Code, Error, Result};
-use crate::ops::Workspace;
+use crate::ops::place::PathOrigin;
+use crate::ops::{self, Workspace};
+use crate::text::joined;
 
 /// Keep claims about a repository tied to evidence, and learn when the evidence stops holding
 #[derive(Parser)]
-#[command(name = "git-claims", bin_name = "git claims", version, max_term_width = 110, after_help = AFTER_HELP)]
+#[command(name = "git-claims", bin_name = "git claims", version)]
+#[command(max_term_width = 110, after_help = AFTER_HELP)]
 struct Cli {
     /// Run as if started in this directory
-    #[arg(short = 'C', global = true, value_name = "DIR", help_heading = GLOBAL, value_hint = clap::ValueHint::DirPath)]
+    #[arg(short = 'C', value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    #[arg(global = true, help_heading = GLOBAL)]
     directory: Option<PathBuf>,
     /// The catalog to use instead of claims.json at the repository's root
-    #[arg(long, global = true, value_name = "PATH", env = "CLAIMS_CATALOG", hide_env_values = true, help_heading = GLOBAL)]
+    #[arg(long, value_name = "PATH", env = "CLAIMS_CATALOG")]
+    #[arg(hide_env_values = true, global = true, help_heading = GLOBAL)]
     catalog: Option<OsString>,
     /// Print the result, or the error, as one JSON value
     #[arg(long, global = true, help_heading = GLOBAL)]
     json: bool,
     /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", ignore_case = true, help_heading = GLOBAL)]
+    #[arg(long, value_name = "WHEN", default_value = "auto", ignore_case = true)]
+    #[arg(global = true, help_heading = GLOBAL)]
     color: clap::ColorChoice,
     #[command(subcommand)]
     command: Command,
@@ -46,11 +53,14 @@ To begin:
 
 Exit status: 0 if it holds, 1 if it does not or could not be shown to, 2 if there is no answer.";
 
+const EXIT_NO: u8 = 1;
+const EXIT_NO_ANSWER: u8 = 2;
+
 /// What a command found, for its exit status.
 enum Answer {
     Yes,
     No,
-    /// There is no answer, but what was printed so far helps to see why. As JSON it holds the error.
+    /// There is no answer, but what was printed helps to see why. As JSON it holds the error.
     Failed(Error),
 }
 
@@ -66,42 +76,52 @@ pub fn run() -> ExitCode {
         Err(error) => return usage(&error),
     };
     let color = match cli.color {
-        clap::ColorChoice::Auto => anstream::ColorChoice::Auto,
-        clap::ColorChoice::Always => anstream::ColorChoice::Always,
-        clap::ColorChoice::Never => anstream::ColorChoice::Never,
+        clap::ColorChoice::Auto => ColorChoice::Auto,
+        clap::ColorChoice::Always => ColorChoice::Always,
+        clap::ColorChoice::Never => ColorChoice::Never,
     };
     let mut ui = Ui::new(cli.json, color);
-    let mut workspace = None;
-    let answer = execute(cli, &mut ui, &mut workspace);
-    let notices = workspace.map(|ws| ws.take_notices()).unwrap_or_default();
-    let answer = answer.and_then(|answer| written(ui.flush()).map(|()| answer));
-    ui.show_asides(notices);
-    match answer {
+    match execute(cli, &mut ui) {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
-        Ok(Answer::No) => ExitCode::from(1),
-        Ok(Answer::Failed(_)) if ui.json => ExitCode::from(2),
+        Ok(Answer::No) => ExitCode::from(EXIT_NO),
+        Ok(Answer::Failed(_)) if ui.json => ExitCode::from(EXIT_NO_ANSWER),
         Ok(Answer::Failed(error)) | Err(error) => fail(&mut ui, &error),
     }
 }
 
-fn execute(cli: Cli, ui: &mut Ui, workspace: &mut Option<Workspace>) -> Result<Answer> {
+/// Runs the command, and prints its result and then its warnings and hints.
+fn execute(cli: Cli, ui: &mut Ui) -> Result<Answer> {
     if let Some(directory) = &cli.directory {
         std::env::set_current_dir(directory)
             .map_err(|cause| Error::io("enter", directory, &cause))?;
     }
-    let catalog = cli.command.catalog().or(cli
-        .catalog
-        .filter(|path| !path.is_empty())
-        .map(PathBuf::from));
-    let welcomes_hints = cli.command.welcomes_hints();
+    let named = cli.catalog.filter(|path| !path.is_empty());
+    let catalog = cli.command.catalog().or(named.map(PathBuf::from));
+    let wants_setup_reminder = cli.command.wants_setup_reminder();
+
+    let mut workspace = None;
     let answer = cli.command.run(ui, || {
-        Ok(&*workspace.insert(Workspace::open(catalog.as_deref())?))
-    })?;
-    workspace
-        .iter()
-        .filter(|_| welcomes_hints)
-        .for_each(Workspace::hint_at_init_once);
-    Ok(answer)
+        let opened = open_here(catalog.as_deref())?;
+        Ok(&*workspace.insert(opened))
+    });
+    let flushed = match answer {
+        Ok(_) => written(ui.flush()),
+        Err(_) => Ok(()),
+    };
+    if let Some(ws) = &workspace {
+        ui.show_asides(ws.take_notices());
+        if wants_setup_reminder && answer.is_ok() {
+            ops::init::remind_once(ws);
+            ui.show_asides(ws.take_notices());
+        }
+    }
+    flushed.and(answer)
+}
+
+fn open_here(catalog: Option<&Path>) -> Result<Workspace> {
+    let here = std::env::current_dir()
+        .map_err(|cause| Error::io("read", Path::new("the current directory"), &cause))?;
+    Workspace::open(&here, PathOrigin::CurrentDirectory, catalog)
 }
 
 /// A reader that has closed the pipe has what it wanted.
@@ -116,27 +136,27 @@ fn written(result: std::io::Result<()>) -> Result<()> {
 
 fn fail(ui: &mut Ui, error: &Error) -> ExitCode {
     ui.error(error);
+    // There is nowhere left to report a failure to write.
     let _ = ui.flush();
-    ExitCode::from(2)
+    ExitCode::from(EXIT_NO_ANSWER)
 }
 
+/// Shows the help, the version, or what is wrong with the arguments.
 fn usage(error: &clap::Error) -> ExitCode {
-    let wants_json = std::env::args_os()
-        .take_while(|arg| arg != "--")
-        .any(|arg| arg == "--json");
-    if !error.use_stderr() || !wants_json {
+    if !error.use_stderr() {
         let _ = error.print();
-        return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
+        return ExitCode::SUCCESS;
+    }
+    // The arguments did not parse, so the flag has to be looked for by hand.
+    let mut flags = std::env::args_os().take_while(|arg| arg != "--");
+    if !flags.any(|flag| flag == "--json") {
+        let _ = error.print();
+        return ExitCode::from(EXIT_NO_ANSWER);
     }
     let text = error.to_string();
-    let cause = text
-        .split("\n\n")
-        .next()
-        .unwrap_or_default()
-        .trim_start_matches("error: ");
-    let message = crate::text::joined(cause.lines().map(str::trim), " ");
-    fail(
-        &mut Ui::new(true, anstream::ColorChoice::Never),
-        &Code::Usage.error(message, "See `git claims help COMMAND`."),
-    )
+    let first_paragraph = text.split("\n\n").next().unwrap_or_default();
+    let lines = first_paragraph.trim_start_matches("error: ").lines();
+    let message = joined(lines.map(str::trim), " ");
+    let error = Code::Usage.error(message, "See `git claims help COMMAND`.");
+    fail(&mut Ui::new(true, ColorChoice::Never), &error)
 }

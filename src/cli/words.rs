@@ -1,16 +1,23 @@
-//! How the things that several commands show are worded and coloured.
+//! How the things that several commands show are laid out and coloured.
 
 use std::collections::BTreeMap;
 
 use owo_colors::{OwoColorize, Style};
 
-use super::ui::{Ui, safe};
 use crate::anchor::{Found, Item, MatchingLine, Status};
-use crate::catalog::{State, Vocabulary};
+use crate::catalog::{ClaimId, Place, State, Vocabulary};
+use crate::cli::ui::{Ui, safe};
 use crate::ops::Workspace;
 use crate::ops::list::{Row, Standing};
-use crate::ops::recheck::Finding;
+use crate::ops::recheck::AnchorReport;
 use crate::text::{counted, joined, shell_word, short_id};
+
+/// Details stand this far in from the line that they belong to.
+pub const INDENT: usize = 4;
+/// The columns of an id such as `CLM-0001`, with the two spaces after it.
+pub const ID_COLUMNS: usize = "CLM-0001  ".len();
+/// The columns of the longest status.
+pub const STATUS_COLUMNS: usize = "commit_missing".len();
 
 pub fn status_style(status: Status) -> Style {
     match status {
@@ -31,41 +38,57 @@ pub fn standing_style(standing: Standing) -> Style {
 
 /// A claim's state in a word or two, and its colour.
 pub fn badge(row: &Row) -> (String, Style) {
-    match (row.state, row.stale) {
-        (State::Retired, _) => ("retired".into(), Style::new().dimmed()),
-        (_, true) => (format!("{}, stale", row.verdict), Style::new().yellow()),
-        (_, false) => (row.verdict.to_string(), standing_style(row.verdict)),
+    if row.state == State::Retired {
+        ("retired".to_owned(), Style::new().dimmed())
+    } else if row.stale {
+        (format!("{}, stale", row.verdict), Style::new().yellow())
+    } else {
+        (row.verdict.to_string(), standing_style(row.verdict))
     }
+}
+
+/// The columns before the statement in `ID  BADGE  STATEMENT`, and one for a fifth digit.
+pub fn columns_with_badge(badge_width: usize) -> usize {
+    ID_COLUMNS + badge_width + "  ".len() + 1
+}
+
+/// `CLM-0001  The statement`
+pub fn claim_heading(ui: &mut Ui, id: ClaimId, statement: &str) {
+    let statement = ui.fit(statement, ID_COLUMNS);
+    ui.line(format_args!("{}  {statement}", id.bold()));
 }
 
 /// `3 current, 1 moved`
 pub fn breakdown<K: Vocabulary>(counts: &BTreeMap<K, usize>, style: fn(K) -> Style) -> String {
-    joined(
-        counts.iter().map(|(&key, count)| {
-            format!("{count} {}", key.word())
-                .style(style(key))
-                .to_string()
-        }),
-        ", ",
-    )
+    let mut parts = Vec::new();
+    for (&key, count) in counts {
+        let part = format!("{count} {}", key.word());
+        parts.push(part.style(style(key)).to_string());
+    }
+    joined(parts, ", ")
 }
 
 /// `4 anchors: 3 current, 1 moved`
 pub fn anchor_totals(counts: &BTreeMap<Status, usize>) -> String {
-    match counts.values().sum::<usize>() {
-        0 => "No anchors to check".into(),
-        total => format!(
-            "{}: {}",
-            counted(total, "anchor"),
-            breakdown(counts, status_style)
-        ),
+    let total: usize = counts.values().sum();
+    if total == 0 {
+        return "No anchors to check".to_owned();
     }
+    let anchors = counted(total, "anchor");
+    format!("{anchors}: {}", breakdown(counts, status_style))
+}
+
+/// `, n = 120`, or nothing.
+pub fn sample_size(size: Option<u64>) -> String {
+    size.map(|size| format!(", n = {size}")).unwrap_or_default()
 }
 
 /// `EVD-0003`, or `source`.
 pub fn holder(item: &Item) -> String {
-    item.evidence
-        .map_or_else(|| "source".into(), |id| id.to_string())
+    match item.evidence {
+        Some(id) => id.to_string(),
+        None => "source".to_owned(),
+    }
 }
 
 /// Where the anchor is now, or what it searches for.
@@ -76,14 +99,12 @@ pub fn whereabouts(ws: &Workspace, item: &Item) -> String {
             symbol: Some(symbol),
             ..
         } => {
-            format!(
-                "{} ({symbol})",
-                ws.typed_here(&item.place().unwrap_or(pinned.clone()))
-            )
+            let now = item.place();
+            let place = ws.typed_here(now.as_ref().unwrap_or(pinned));
+            format!("{place} ({symbol})")
         }
         Found::File { pinned, .. } => match item.place() {
-            Some(now) if now.lines.is_none() && now.path == pinned.path => ws.typed_here(pinned),
-            Some(now) if now != *pinned => {
+            Some(now) if has_moved(pinned, &now) => {
                 format!("{} (was {})", ws.typed_here(&now), ws.typed_here(pinned))
             }
             _ => ws.typed_here(pinned),
@@ -96,101 +117,108 @@ pub fn whereabouts(ws: &Workspace, item: &Item) -> String {
             ..
         } => {
             let scope = if pathspec.is_empty() { scope } else { pathspec };
-            let scope = if scope == &["."] {
-                String::new()
-            } else {
-                format!(" in {}", scope.join(" "))
-            };
-            format!(
-                "search {}{}{scope}",
-                shell_word(pattern),
-                if *case_insensitive { " -i" } else { "" }
-            )
+            search_in_brief(pattern, *case_insensitive, scope)
         }
     }
 }
 
+/// Lines that are gone from their file have not moved.
+fn has_moved(pinned: &Place, now: &Place) -> bool {
+    now.path != pinned.path || (now.lines.is_some() && now.lines != pinned.lines)
+}
+
+fn search_in_brief(pattern: &str, ignore_case: bool, scope: &[String]) -> String {
+    let mut text = format!("search {}", shell_word(pattern));
+    if ignore_case {
+        text.push_str(" -i");
+    }
+    if scope != ["."] {
+        text.push_str(" in ");
+        text.push_str(&scope.join(" "));
+    }
+    text
+}
+
 /// The status, the ids and the place, on one line.
 pub fn headline(ui: &mut Ui, ws: &Workspace, item: &Item) {
-    let (status, holder) = (item.status, holder(item));
-    let place = ui.fit(&whereabouts(ws, item), status.word().len() + 22);
+    let used = item.status.word().len() + 2 + 2 * ID_COLUMNS;
+    let place = ui.fit(&whereabouts(ws, item), used);
     ui.line(format_args!(
-        "{}  {} {holder}  {place}",
-        status.style(status_style(status)),
-        item.claim.bold()
+        "{}  {} {}  {place}",
+        item.status.style(status_style(item.status)),
+        item.claim.bold(),
+        holder(item)
     ));
 }
 
-pub fn matches(ui: &mut Ui, ws: &Workspace, indent: usize, lines: &[MatchingLine]) {
-    for MatchingLine { path, line, text } in lines {
-        let place = format!("{}:{line}:", safe(&ws.repo.path_from_here(path)));
-        let text = ui.fit(text, indent + place.chars().count() + 1);
-        ui.line(format_args!("{:indent$}{} {text}", "", place.magenta()));
-    }
+/// A failing anchor in full, with a blank line after it.
+pub fn finding(ui: &mut Ui, ws: &Workspace, report: &AnchorReport) {
+    headline(ui, ws, &report.item);
+    let statement = ui.fit(&report.statement, INDENT + "\"\"".len());
+    ui.line(format_args!("    \"{statement}\""));
+    failure(ui, ws, report);
+    ui.line("");
 }
 
 /// Why an anchor fails, and what to do about it.
-pub fn failure(ui: &mut Ui, ws: &Workspace, indent: usize, finding: &Finding) {
-    let Item {
-        reason,
-        explanation,
-        found,
-        ..
-    } = &finding.item;
-    reason.iter().for_each(|reason| ui.wrap(indent, reason));
-    for line in &explanation.diff {
+pub fn failure(ui: &mut Ui, ws: &Workspace, report: &AnchorReport) {
+    let item = &report.item;
+    if let Some(reason) = &item.reason {
+        ui.wrap(INDENT, &reason.to_string());
+    }
+    diff(ui, item);
+    matches(ui, ws, &item.explanation.matches);
+    let shown = item.explanation.matches.len() as u64;
+    if let Found::Search {
+        hits: Some(hits), ..
+    } = item.found
+        && 0 < shown
+        && shown < hits
+    {
+        ui.wrap(INDENT, &format!("and {} more", hits - shown));
+    }
+    causes(ui, item);
+    for remedy in &report.remedies {
+        let when = format!("{}:", remedy.when);
+        let command = remedy.command.to_string();
+        ui.line(format_args!(
+            "    {} {}",
+            when.dimmed(),
+            safe(&command).cyan()
+        ));
+    }
+}
+
+fn diff(ui: &mut Ui, item: &Item) {
+    for line in &item.explanation.diff {
         let style = match line.sign {
             '-' => Style::new().red(),
             '+' => Style::new().green(),
             _ => Style::new().dimmed(),
         };
-        let text = format!("{} {}", line.sign, ui.fit(&line.text, indent + 2));
-        ui.line(format_args!(
-            "{:indent$}{}",
-            "",
-            text.trim_end().style(style)
-        ));
-    }
-    matches(ui, ws, indent, &explanation.matches);
-    if let Found::Search {
-        hits: Some(hits), ..
-    } = found
-        && let (1.., more @ 1..) = (
-            explanation.matches.len(),
-            hits.saturating_sub(explanation.matches.len() as u64),
-        )
-    {
-        ui.wrap(indent, &format!("and {more} more"));
-    }
-    if let Some(rename) = &explanation.renamed {
-        ui.wrap(indent, &format!("it seems to be {} now", rename.to));
-    }
-    if let Some(culprit) = &explanation.culprit {
-        let about = ui.fit(
-            &format!("{} ({})", culprit.subject, culprit.author),
-            indent + 17,
-        );
-        ui.line(format_args!(
-            "{:indent$}since {} {about}",
-            "",
-            short_id(&culprit.commit).yellow()
-        ));
-    }
-    for remedy in &finding.remedies {
-        ui.line(format_args!(
-            "{:indent$}{} {}",
-            "",
-            format_args!("{}:", remedy.when).dimmed(),
-            safe(&remedy.command.to_string()).cyan()
-        ));
+        let text = format!("{} {}", line.sign, ui.fit(&line.text, INDENT + "+ ".len()));
+        ui.line(format_args!("    {}", text.trim_end().style(style)));
     }
 }
 
-/// A failing anchor in full, with a blank line after it.
-pub fn finding(ui: &mut Ui, ws: &Workspace, finding: &Finding) {
-    headline(ui, ws, &finding.item);
-    let statement = ui.fit(&finding.statement, 6);
-    ui.line(format_args!("    \"{statement}\""));
-    failure(ui, ws, 4, finding);
-    ui.line("");
+/// The hits of a search, as grep shows them.
+pub fn matches(ui: &mut Ui, ws: &Workspace, lines: &[MatchingLine]) {
+    for MatchingLine { path, line, text } in lines {
+        let place = format!("{}:{line}:", safe(&ws.repo.path_from_here(path)));
+        let text = ui.fit(text, INDENT + place.chars().count() + 1);
+        ui.line(format_args!("    {} {text}", place.magenta()));
+    }
+}
+
+/// The rename and the commit that broke an anchor, where they are known.
+fn causes(ui: &mut Ui, item: &Item) {
+    if let Some(rename) = &item.explanation.renamed {
+        ui.wrap(INDENT, &format!("it seems to be {} now", rename.to));
+    }
+    if let Some(culprit) = &item.explanation.culprit {
+        let commit = short_id(&culprit.commit);
+        let about = format!("{} ({})", culprit.subject, culprit.author);
+        let about = ui.fit(&about, INDENT + "since ".len() + commit.len() + 1);
+        ui.line(format_args!("    since {} {about}", commit.yellow()));
+    }
 }

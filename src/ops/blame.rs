@@ -1,153 +1,159 @@
 //! Which claims rest on a file, a line, or the uncommitted changes.
 
-use super::Workspace;
-use super::recheck::{Finding, Survey};
 use crate::anchor::{self, Anchored, Found, Item, Pin, scope_of};
-use crate::catalog::Place;
+use crate::catalog::{FileAnchor, Lines, Place, SearchAnchor};
 use crate::error::{Code, Result};
+use crate::ops::Workspace;
+use crate::ops::count::search;
+use crate::ops::notice::LookupNotice;
+use crate::ops::recheck::{AnchorReport, Survey};
 use crate::repo::{Cache, Scope, Snapshot};
-use crate::search::{Batch, Pattern, Question, tally};
+use crate::search::Pattern;
 
 /// With no place, the anchors on what differs from `HEAD`.
-pub fn blame(ws: &Workspace, place: Option<&Place>) -> Result<Vec<Finding>> {
+pub fn blame(ws: &Workspace, place: Option<&Place>) -> Result<Vec<AnchorReport>> {
     let catalog = ws.read()?;
-    let (cache, present) = (ws.anchor_cache(), ws.present()?);
-    let survey = Survey::at(
-        ws,
-        &cache,
-        &catalog,
-        catalog.claims.iter().flat_map(Anchored::all).collect(),
-        present,
-    );
-    let picked: Vec<bool> = match place {
-        Some(place) => survey
-            .anchors
-            .iter()
-            .zip(&survey.items)
-            .map(|(anchored, item)| rests_on(ws, present, anchored, item, place))
-            .collect(),
-        None => touched(ws, &cache, &survey)?,
+    let cache = ws.anchor_cache();
+    let survey = Survey::all(ws, &cache, &catalog, ws.present()?);
+    let items = match place {
+        Some(place) => on_place(ws, survey, place)?,
+        None => on_changes(ws, &cache, survey)?,
     };
-    let findings: Vec<Finding> = (survey.items.into_iter().zip(picked))
-        .filter(|(_, picked)| *picked)
-        .map(|(item, _)| Finding::new(ws, &catalog, item))
-        .collect();
-    match place {
-        _ if !findings.is_empty() => {}
-        Some(place) if ws.repo.entry(present, &place.path)?.is_none() => {
-            let message = format!("{} is not in the repository", ws.typed_here(place));
-            return Err(
-                Code::NotFound.error(message, "Paths are relative to the current directory.")
-            );
-        }
-        Some(place) => ws.hint(format!("No claim rests on {}", ws.typed_here(place))),
-        None => ws.hint("No claim rests on what you have changed."),
-    }
-    Ok(findings)
+    let report = |item| AnchorReport::new(ws, &catalog, item);
+    Ok(items.into_iter().map(report).collect())
 }
 
-fn rests_on(
+fn on_place(ws: &Workspace, survey: Survey, asked: &Place) -> Result<Vec<Item>> {
+    let present = survey.target;
+    let mut resting = Vec::new();
+    for (anchored, item) in survey.anchors.iter().zip(survey.items) {
+        let rests_on_it = match anchored.pin {
+            Pin::File(file) => file_rests_on(file, &item, asked),
+            Pin::Search(search) => search_rests_on(ws, present, anchored, search, &item, asked),
+        };
+        if rests_on_it {
+            resting.push(item);
+        }
+    }
+    if resting.is_empty() {
+        let place = ws.typed_here(asked);
+        if ws.repo.entry(present, &asked.path)?.is_none() {
+            let message = format!("{place} is not in the repository");
+            return Err(Code::NotFound.error(message, ws.path_hint()));
+        }
+        ws.notify(LookupNotice::NothingRestsOn { place });
+    }
+    Ok(resting)
+}
+
+fn file_rests_on(file: &FileAnchor, item: &Item, asked: &Place) -> bool {
+    // Lines that are gone count where they were pinned.
+    let anchored = match item.place() {
+        Some(now) if now.lines.is_some() || file.lines.is_none() => now,
+        _ => file.place(),
+    };
+    let lines_overlap = match (asked.lines, anchored.lines) {
+        (Some(asked), Some(anchored)) => asked.overlaps(anchored),
+        _ => true,
+    };
+    lines_overlap && Scope::of([&asked.path]).contains(anchored.path.as_bytes())
+}
+
+fn search_rests_on(
     ws: &Workspace,
     present: Snapshot,
     anchored: &Anchored,
+    search: &SearchAnchor,
     item: &Item,
     asked: &Place,
 ) -> bool {
-    let within = Scope::of([&asked.path]);
-    match anchored.pin {
-        Pin::File(file) => {
-            let now = item
-                .place()
-                .filter(|now| now.lines.is_some() || file.lines.is_none());
-            let Place { path, lines } = now.unwrap_or_else(|| file.place());
-            within.contains(path.as_bytes())
-                && asked
-                    .lines
-                    .zip(lines)
-                    .is_none_or(|(asked, lines)| asked.overlaps(lines))
-        }
-        Pin::Search(search) => {
-            let scope = scope_of(anchored, search);
-            // An absence rests on every file in its scope, but on no one line.
-            let Found::Search {
-                hits: Some(1..), ..
-            } = item.found
-            else {
-                return asked.lines.is_none() && scope.enters(asked.path.as_bytes());
-            };
-            let Ok(pattern) = Pattern::new(&search.pattern, search.case_insensitive) else {
-                return false;
-            };
-            let files = ws.repo.files(present, &within).unwrap_or_default();
-            let has_hit = |data: Vec<u8>| {
-                let lines = asked.lines.map_or(1..=usize::MAX, |lines| {
-                    lines.start as usize..=lines.end as usize
-                });
-                let mut hit = false;
-                let _ = pattern.find_numbered(&data, |number, _| {
-                    hit = lines.contains(&number);
-                    !hit
-                });
-                hit
-            };
-            files
-                .iter()
-                .filter(|(path, _)| scope.contains(path))
-                .any(|&(_, blob)| ws.repo.blob(blob).is_ok_and(has_hit))
+    let scope = scope_of(anchored, search);
+    let has_hits = matches!(item.found, Found::Search { hits, .. } if hits > Some(0));
+    // An absence rests on every file in its scope, but on no one line.
+    if !has_hits {
+        return asked.lines.is_none() && scope.enters(asked.path.as_bytes());
+    }
+    let Ok(pattern) = Pattern::new(&search.pattern, search.case_insensitive) else {
+        return false;
+    };
+    let files = ws.repo.files(present, &Scope::of([&asked.path]));
+    for (path, blob) in files.unwrap_or_default() {
+        if scope.contains(&path)
+            && let Ok(data) = ws.repo.blob(blob)
+            && has_hit(&pattern, &data, asked.lines)
+        {
+            return true;
         }
     }
+    false
 }
 
-/// For each anchor: whether it is in a changed file, or is a search with hits in one.
-fn touched(ws: &Workspace, cache: &Cache, survey: &Survey) -> Result<Vec<bool>> {
-    let (head, present) = (ws.repo.head_snapshot()?, survey.target);
-    let before = anchor::recheck(&ws.repo, cache, &survey.anchors, head);
-    let is_touched = |((anchored, now), before): ((&Anchored, &Item), &Item)| match anchored.pin {
-        Pin::File(_) => {
-            let mut paths = [now, before].into_iter().filter_map(Item::place);
-            paths.any(|place| {
-                ws.repo.entry(head, &place.path).map(blob)
-                    != ws.repo.entry(present, &place.path).map(blob)
-            })
-        }
-        Pin::Search(search) => {
-            let (scope, pattern) = (
-                &scope_of(anchored, search),
-                Pattern::new(&search.pattern, search.case_insensitive),
-            );
-            let sides = [(head, present), (present, head)];
-            let questions = sides.map(|(snapshot, other)| Question {
-                needle: 0,
-                scope,
-                snapshot,
-                since: Some(other),
-                pinned: false,
-            });
-            let answers = pattern.map(|pattern| {
-                tally(
-                    &ws.repo,
-                    &Cache::default(),
-                    &Batch::new(&[pattern]),
-                    &questions,
-                )
-            });
-            now.status != before.status
-                || answers
-                    .iter()
-                    .flatten()
-                    .flatten()
-                    .any(|tally| tally.hits > 0)
-        }
+fn has_hit(pattern: &Pattern, data: &[u8], within: Option<Lines>) -> bool {
+    let mut found = false;
+    // A search that gives up part of the way has still found what it found.
+    let _ = pattern.find_numbered(data, |number, _| {
+        found = within
+            .is_none_or(|lines| (lines.start as usize..=lines.end as usize).contains(&number));
+        !found
+    });
+    found
+}
+
+/// The anchors in a changed file, and the searches that have or had hits in one.
+fn on_changes(ws: &Workspace, cache: &Cache, survey: Survey) -> Result<Vec<Item>> {
+    let changes = Uncommitted {
+        ws,
+        head: ws.repo.head_snapshot()?,
+        present: survey.target,
     };
-    Ok(survey
-        .anchors
-        .iter()
-        .zip(&survey.items)
-        .zip(&before)
-        .map(is_touched)
-        .collect())
+    let at_head = anchor::recheck(&ws.repo, cache, &survey.anchors, changes.head);
+    let mut touched = Vec::new();
+    for ((anchored, now), before) in survey.anchors.iter().zip(survey.items).zip(at_head) {
+        let is_touched = match anchored.pin {
+            Pin::File(_) => changes.touch_file_of(&now) || changes.touch_file_of(&before),
+            Pin::Search(search) => {
+                now.status != before.status || changes.touch_hits_of(anchored, search)
+            }
+        };
+        if is_touched {
+            touched.push(now);
+        }
+    }
+    if touched.is_empty() {
+        ws.notify(LookupNotice::NothingRestsOnChanges);
+    }
+    Ok(touched)
 }
 
-fn blob(entry: Option<crate::repo::Entry>) -> Option<crate::repo::ObjectId> {
-    entry?.blob()
+/// The difference between `HEAD` and the working tree.
+struct Uncommitted<'w> {
+    ws: &'w Workspace,
+    head: Snapshot,
+    present: Snapshot,
+}
+
+impl Uncommitted<'_> {
+    fn touch_file_of(&self, item: &Item) -> bool {
+        let Some(place) = item.place() else {
+            return false;
+        };
+        let blob_in = |snapshot| {
+            let entry = self.ws.repo.entry(snapshot, &place.path);
+            entry.map(|entry| entry?.blob())
+        };
+        blob_in(self.head) != blob_in(self.present)
+    }
+
+    fn touch_hits_of(&self, anchored: &Anchored, anchor: &SearchAnchor) -> bool {
+        let Ok(pattern) = Pattern::new(&anchor.pattern, anchor.case_insensitive) else {
+            return false;
+        };
+        let patterns = [pattern];
+        let scope = scope_of(anchored, anchor);
+        let has_hits = |snapshot, since| {
+            let tallies = search(self.ws, &patterns, &scope, snapshot, Some(since));
+            tallies.iter().flatten().any(|tally| tally.hits > 0)
+        };
+        has_hits(self.head, self.present) || has_hits(self.present, self.head)
+    }
 }

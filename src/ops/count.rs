@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::Workspace;
 use crate::anchor::why_unsearchable;
 use crate::error::Result;
-use crate::repo::{Cache, Scope, Target};
-use crate::search::{Batch, Pattern, Question, tally};
+use crate::ops::Workspace;
+use crate::ops::notice::LookupNotice;
+use crate::repo::{Cache, Scope, Snapshot, Target};
+use crate::search::{Batch, Pattern, Question, Tally, tally};
 
 #[derive(Serialize, schemars::JsonSchema)]
 pub struct Count {
@@ -18,29 +19,37 @@ pub struct Count {
 
 pub fn count(ws: &Workspace, pattern: Pattern, scope: &Scope, target: &Target) -> Result<Count> {
     let snapshot = ws.repo.snapshot(target, scope)?;
-    pattern
-        .warning()
-        .into_iter()
-        .for_each(|warning| ws.warn(warning));
-    why_unsearchable(&ws.repo, snapshot, scope)?
-        .into_iter()
-        .for_each(|why| ws.warn(format!("Nothing was searched there: {why}.")));
-    let question = Question {
-        needle: 0,
+    warn_if_misleading(ws, &pattern);
+    if let Some(why) = why_unsearchable(&ws.repo, snapshot, scope)? {
+        ws.notify(LookupNotice::NothingSearched(why.to_string()));
+    }
+    let Tally { hits, files, .. } = search(ws, &[pattern], scope, snapshot, None).remove(0)?;
+    Ok(Count { hits, files })
+}
+
+pub(super) fn warn_if_misleading(ws: &Workspace, pattern: &Pattern) {
+    if let Some(how) = pattern.warning() {
+        ws.notify(LookupNotice::MisleadingPattern(how.to_string()));
+    }
+}
+
+/// One tally for each pattern, leaving out the files that are the same in `since`.
+pub(super) fn search(
+    ws: &Workspace,
+    patterns: &[Pattern],
+    scope: &Scope,
+    snapshot: Snapshot,
+    since: Option<Snapshot>,
+) -> Vec<Result<Tally>> {
+    let question = |needle| Question {
+        needle,
         scope,
         snapshot,
-        since: None,
+        since,
         pinned: false,
     };
-    let tally = tally(
-        &ws.repo,
-        &Cache::default(),
-        &Batch::new(&[pattern]),
-        &[question],
-    )
-    .remove(0)?;
-    Ok(Count {
-        hits: tally.hits,
-        files: tally.files,
-    })
+    let questions: Vec<Question> = (0..patterns.len()).map(question).collect();
+    // These are asked once, so a cache would only grow.
+    let no_cache = Cache::default();
+    tally(&ws.repo, &no_cache, &Batch::new(patterns), &questions)
 }

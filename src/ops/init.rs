@@ -2,15 +2,20 @@
 
 use std::path::PathBuf;
 
-use super::Workspace;
 use crate::error::Result;
+use crate::ops::Workspace;
+use crate::ops::notice::SetupNotice;
+use crate::ops::workspace::DEFAULT_CATALOG;
 use crate::repo::{Hook, Installed, ensure_lines, literal_pattern, remove_line};
 use crate::text::shell_word;
 
+const HOOKS: [&str; 2] = ["pre-commit", "pre-merge-commit"];
 const DRIVER_KEY: &str = "merge.claims.driver";
+const DRIVER_SECTIONS: [&str; 2] = ["merge.claims", "merge.claims-base"];
+const USE_DRIVER: &str = "merge=claims";
 
 /// In this order, because git refuses a driver that has a name and no command.
-const CONFIG: [(&str, &str); 5] = [
+const DRIVER_CONFIG: [(&str, &str); 5] = [
     (
         "merge.claims-base.driver",
         "git-claims merge-driver --inner %O %A %B %P",
@@ -19,130 +24,169 @@ const CONFIG: [(&str, &str); 5] = [
     // Without the second half, a missing binary would leave our side looking resolved.
     (
         DRIVER_KEY,
-        "git-claims merge-driver %O %A %B %P || { echo '>>>>>>> git claims resolve' >> %A; exit 1; }",
+        "git-claims merge-driver %O %A %B %P \
+         || { echo '>>>>>>> git claims resolve' >> %A; exit 1; }",
     ),
     ("merge.claims.name", "git-claims catalog"),
     ("merge.claims.recursive", "claims-base"),
 ];
 
-struct Setup {
-    /// Each file with our line in it, and what that line does.
-    rules: [(PathBuf, String, &'static str); 2],
-    hooks: Vec<(&'static str, Hook)>,
+/// One thing that was done to the clone.
+pub enum SetupChange {
+    CatalogCreated(String),
+    DriverAdded,
+    DriverRemoved,
+    AttributeAdded(AttributesFile),
+    AttributeRemoved(AttributesFile),
+    HookInstalled(&'static str),
+    HookRemoved(&'static str),
 }
 
-impl Workspace {
-    fn setup(&self) -> Result<Setup> {
-        let path = self.tracked_path()?;
-        let pattern = literal_pattern(path);
-        let pattern = if pattern.contains([' ', '\t', '"']) {
-            format!("\"{}\"", pattern.replace('\\', r"\\").replace('"', "\\\""))
-        } else {
-            pattern
-        };
-        let catalog = if path == super::workspace::DEFAULT_CATALOG {
-            String::new()
-        } else {
-            format!(" --catalog={}", shell_word(path))
-        };
-        let hook = |name| {
-            (
-                name,
-                self.repo
-                    .hook(name, format!("git-claims{catalog} hook {name}")),
-            )
-        };
-        Ok(Setup {
-            rules: [
-                // A clone without the driver must conflict, where a merge of plain text could repeat an id.
-                (
-                    self.repo.root()?.join(".gitattributes"),
-                    format!("{pattern} merge=binary text eol=lf"),
-                    ".gitattributes",
-                ),
-                (
-                    self.repo.info_file("attributes"),
-                    format!("{pattern} merge=claims"),
-                    "this clone's info/attributes",
-                ),
-            ],
-            hooks: ["pre-commit", "pre-merge-commit"].map(hook).into(),
+#[derive(Clone, Copy)]
+pub enum AttributesFile {
+    /// The one that every clone gets.
+    Committed,
+    /// This clone's own, which overrides it.
+    Local,
+}
+
+impl AttributesFile {
+    const ALL: [Self; 2] = [Self::Committed, Self::Local];
+
+    fn path(self, ws: &Workspace) -> Result<PathBuf> {
+        Ok(match self {
+            Self::Committed => ws.repo.root()?.join(".gitattributes"),
+            Self::Local => ws.repo.info_file("attributes"),
         })
     }
 
-    pub fn hint_at_init_once(&self) {
-        if self.repo.config(DRIVER_KEY).is_none()
-            && self.repo.root().is_ok()
-            && self.is_committed() == Ok(true)
-            && self.repo.first_time("hinted-at-init")
-        {
-            self.hint("This clone has no merge driver or hook for the catalog. Set them up: git claims init");
+    /// Our line in it, for the catalog at this path.
+    fn line(self, catalog: &str) -> String {
+        let pattern = attribute_pattern(catalog);
+        match self {
+            // A clone without the driver must conflict, where a merge of text could repeat an id.
+            Self::Committed => format!("{pattern} merge=binary text eol=lf"),
+            Self::Local => format!("{pattern} {USE_DRIVER}"),
         }
     }
 }
 
-/// What was done, in sentences.
-pub fn init(ws: &Workspace) -> Result<Vec<String>> {
-    let Setup { rules, hooks } = ws.setup()?;
+/// Does whatever has not been done yet.
+pub fn init(ws: &Workspace) -> Result<Vec<SetupChange>> {
+    let catalog = catalog_in_working_tree(ws)?;
     let mut done = Vec::new();
     if !ws.file.path.exists() {
         ws.write(|_| Ok(()))?;
-        done.push(format!("Created {}", ws.file.name));
+        done.push(SetupChange::CatalogCreated(ws.file.name.clone()));
     }
-    let unset: Vec<_> = CONFIG
-        .iter()
-        .filter(|(key, value)| ws.repo.config(key).as_deref() != Some(value))
-        .collect();
-    for (key, value) in &unset {
-        ws.repo.run_git(&["config", "--local", key, value])?;
+    if configure_driver(ws)? {
+        done.push(SetupChange::DriverAdded);
     }
-    done.extend((!unset.is_empty()).then(|| "Set up the merge driver".into()));
-    for (file, line, name) in rules {
-        done.extend(ensure_lines(&file, &[line])?.then(|| format!("Added the catalog to {name}")));
-    }
-    for (name, hook) in hooks {
-        match hook.install()? {
-            Installed::Now => done.push(format!("Installed the {name} hook")),
-            Installed::Already => {}
-            Installed::LeftAlone => ws.warn(format!(
-                "The {name} hook belongs to something else, so it was left alone. Have it run: {}",
-                hook.command
-            )),
+    for file in AttributesFile::ALL {
+        if ensure_lines(&file.path(ws)?, &[file.line(catalog)])? {
+            done.push(SetupChange::AttributeAdded(file));
         }
     }
-    let program = format!("git-claims{}", std::env::consts::EXE_SUFFIX);
-    if !std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-        .any(|folder| folder.join(&program).is_file())
-    {
-        ws.warn("git-claims is not on your PATH. Commits and merges will fail until it is.");
+    for name in HOOKS {
+        let hook = our_hook(ws, name, catalog);
+        match hook.install()? {
+            Installed::Now => done.push(SetupChange::HookInstalled(name)),
+            Installed::Already => {}
+            Installed::LeftAlone => ws.notify(SetupNotice::ForeignHook {
+                hook: name,
+                command: hook.command,
+            }),
+        }
+    }
+    if !is_on_path() {
+        ws.notify(SetupNotice::NotOnPath);
     }
     if !ws.is_committed()? {
-        ws.hint(format!(
-            "Commit {} and .gitattributes. Each clone runs `git claims init` once.",
-            ws.file.name
-        ));
+        ws.notify(SetupNotice::NotCommitted {
+            catalog: ws.file.name.clone(),
+        });
     }
     Ok(done)
 }
 
-/// The catalog stays.
-pub fn remove(ws: &Workspace) -> Result<Vec<String>> {
-    let Setup { rules, hooks } = ws.setup()?;
+/// Undoes the set-up. The catalog stays.
+pub fn remove(ws: &Workspace) -> Result<Vec<SetupChange>> {
+    let catalog = catalog_in_working_tree(ws)?;
     let mut done = Vec::new();
-    for (name, hook) in hooks {
-        done.extend(hook.remove()?.then(|| format!("Removed the {name} hook")));
-    }
-    for (file, line, name) in &rules {
-        done.extend(remove_line(file, line)?.then(|| format!("Took the catalog out of {name}")));
-    }
-    let serves_another_catalog =
-        std::fs::read_to_string(&rules[1].0).is_ok_and(|rules| rules.contains("merge=claims"));
-    if !serves_another_catalog && ws.repo.config(DRIVER_KEY).is_some() {
-        for section in ["merge.claims", "merge.claims-base"] {
-            ws.repo
-                .run_git(&["config", "--local", "--remove-section", section])?;
+    for name in HOOKS {
+        if our_hook(ws, name, catalog).remove()? {
+            done.push(SetupChange::HookRemoved(name));
         }
-        done.push("Removed the merge driver".into());
+    }
+    for file in AttributesFile::ALL {
+        if remove_line(&file.path(ws)?, &file.line(catalog))? {
+            done.push(SetupChange::AttributeRemoved(file));
+        }
+    }
+    let attributes = std::fs::read_to_string(AttributesFile::Local.path(ws)?);
+    let serves_another_catalog = attributes.is_ok_and(|lines| lines.contains(USE_DRIVER));
+    if !serves_another_catalog && ws.repo.config(DRIVER_KEY).is_some() {
+        for section in DRIVER_SECTIONS {
+            let arguments = ["config", "--local", "--remove-section", section];
+            ws.repo.run_git(&arguments)?;
+        }
+        done.push(SetupChange::DriverRemoved);
     }
     Ok(done)
+}
+
+/// Gives notice that a clone with a committed catalog is not set up, but only the first time.
+pub fn remind_once(ws: &Workspace) {
+    if ws.repo.config(DRIVER_KEY).is_none()
+        && !ws.is_bare()
+        && ws.is_committed() == Ok(true)
+        && ws.repo.first_time("hinted-at-init")
+    {
+        ws.notify(SetupNotice::NotSetUp);
+    }
+}
+
+/// The catalog's path from the root. A bare repository has nothing to set up.
+fn catalog_in_working_tree(ws: &Workspace) -> Result<&str> {
+    let path = ws.tracked_path()?;
+    ws.repo.root()?;
+    Ok(path)
+}
+
+/// Says whether anything had to be set.
+fn configure_driver(ws: &Workspace) -> Result<bool> {
+    let mut changed = false;
+    for (key, value) in DRIVER_CONFIG {
+        if ws.repo.config(key).as_deref() != Some(value) {
+            ws.repo.run_git(&["config", "--local", key, value])?;
+            changed = true;
+        }
+    }
+    Ok(changed)
+}
+
+/// In an attributes file a space would end the pattern, unless it is quoted as in C.
+fn attribute_pattern(path: &str) -> String {
+    let pattern = literal_pattern(path);
+    if !pattern.contains([' ', '\t', '"']) {
+        return pattern;
+    }
+    let escaped = pattern.replace('\\', r"\\").replace('"', "\\\"");
+    format!("\"{escaped}\"")
+}
+
+fn our_hook(ws: &Workspace, name: &str, catalog: &str) -> Hook {
+    let command = if catalog == DEFAULT_CATALOG {
+        format!("git-claims hook {name}")
+    } else {
+        format!("git-claims --catalog={} hook {name}", shell_word(catalog))
+    };
+    ws.repo.hook(name, command)
+}
+
+/// Whether git will find this program when it runs a hook or the driver.
+fn is_on_path() -> bool {
+    let program = format!("git-claims{}", std::env::consts::EXE_SUFFIX);
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&folders).any(|folder| folder.join(&program).is_file())
 }

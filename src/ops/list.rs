@@ -2,14 +2,20 @@
 
 use serde::Serialize;
 
-use super::Workspace;
-use super::recheck::Survey;
-use crate::catalog::*;
+use crate::catalog::{Claim, ClaimId, ClaimKind, Level, Ruling, State, vocabulary};
 use crate::error::Result;
+use crate::ops::Workspace;
+use crate::ops::notice::LookupNotice;
+use crate::ops::recheck::Survey;
 
 vocabulary! {
     /// A claim's current verdict, or the lack of one.
-    Standing { Supported = "supported", Refuted = "refuted", NotEnoughInfo = "not_enough_info", Unverified = "unverified" }
+    Standing {
+        Supported = "supported",
+        Refuted = "refuted",
+        NotEnoughInfo = "not_enough_info",
+        Unverified = "unverified",
+    }
 }
 
 impl Standing {
@@ -20,6 +26,11 @@ impl Standing {
             Some(Ruling::NotEnoughInfo) => Self::NotEnoughInfo,
             None => Self::Unverified,
         }
+    }
+
+    /// Neither supported nor refuted.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Unverified | Self::NotEnoughInfo)
     }
 }
 
@@ -48,11 +59,7 @@ impl Row {
             tags: claim.tags.clone(),
             state: claim.status.state,
             verdict: Standing::of(claim.ruling()),
-            stale: survey
-                .items_of(claim.id)
-                .iter()
-                .any(|item| !item.status.holds())
-                || !survey.staleness(claim).is_empty(),
+            stale: survey.is_stale(claim),
         }
     }
 }
@@ -65,41 +72,45 @@ pub struct Filter {
     pub kind: Option<ClaimKind>,
     pub level: Option<Level>,
     pub tags: Vec<String>,
+    /// A part of an artifact.
     pub artifact: Option<String>,
+    /// A part of the statement, in any case.
     pub text: Option<String>,
     /// `None` for both states.
     pub state: Option<State>,
 }
 
+impl Filter {
+    /// Every test but `stale`, which takes a survey.
+    fn admits(&self, claim: &Claim) -> bool {
+        let standing = Standing::of(claim.ruling());
+        let is_about = |part: &str| claim.artifacts.iter().any(|whole| whole.contains(part));
+        let says = |text: &str| {
+            claim
+                .statement
+                .to_lowercase()
+                .contains(&text.to_lowercase())
+        };
+        self.state.is_none_or(|state| state == claim.status.state)
+            && self.verdict.is_none_or(|verdict| verdict == standing)
+            && self.kind.is_none_or(|kind| kind == claim.kind)
+            && self.level.is_none_or(|level| level == claim.level)
+            && self.tags.iter().all(|tag| claim.tags.contains(tag))
+            && self.artifact.as_deref().is_none_or(is_about)
+            && self.text.as_deref().is_none_or(says)
+    }
+}
+
 pub fn list(ws: &Workspace, filter: &Filter) -> Result<Vec<Row>> {
     let catalog = ws.read()?;
-    let text = filter.text.as_ref().map(|text| text.to_lowercase());
-    let passes = |claim: &&Claim| {
-        filter.state.is_none_or(|state| claim.status.state == state)
-            && filter
-                .verdict
-                .is_none_or(|verdict| Standing::of(claim.ruling()) == verdict)
-            && filter.kind.is_none_or(|kind| claim.kind == kind)
-            && filter.level.is_none_or(|level| claim.level == level)
-            && filter.tags.iter().all(|tag| claim.tags.contains(tag))
-            && filter.artifact.as_ref().is_none_or(|part| {
-                claim
-                    .artifacts
-                    .iter()
-                    .any(|artifact| artifact.contains(part))
-            })
-            && text
-                .as_ref()
-                .is_none_or(|text| claim.statement.to_lowercase().contains(text))
-    };
-    let claims = catalog.claims.iter().filter(passes);
+    let claims = catalog.claims.iter().filter(|claim| filter.admits(claim));
     let survey = Survey::of(ws, &catalog, claims.clone())?;
-    let rows: Vec<Row> = claims
-        .map(|claim| Row::new(claim, &survey))
-        .filter(|row| row.stale || !filter.stale)
-        .collect();
+    let mut rows: Vec<Row> = claims.map(|claim| Row::new(claim, &survey)).collect();
+    if filter.stale {
+        rows.retain(|row| row.stale);
+    }
     if rows.is_empty() && !catalog.claims.is_empty() {
-        ws.hint("No claim matches.");
+        ws.notify(LookupNotice::NoClaimMatches);
     }
     Ok(rows)
 }

@@ -1,20 +1,27 @@
-//! Each operation, once: it locks, loads, acts, saves, and returns a typed result for a front end to show.
+//! Each operation, once: it locks, loads, acts and saves.
+//!
+//! Results, notices and remedies are types, which a front end puts into words with `wording`.
 
 pub mod annotate;
 pub mod assert;
 pub mod audit;
+mod baseline;
 pub mod blame;
 pub mod claims;
 pub mod count;
+pub mod damage;
+pub mod diff;
 pub mod evidence;
 pub mod export;
 pub mod guard;
-pub mod history;
 pub mod import;
 pub mod init;
 pub mod join;
 pub mod list;
 pub mod notice;
+mod output;
+mod past;
+pub mod place;
 pub mod reaffirm;
 pub mod recheck;
 pub mod remedy;
@@ -23,6 +30,7 @@ pub mod show;
 mod signatures;
 pub mod status;
 pub mod trace;
+pub mod verdict;
 pub mod verify;
 mod workspace;
 

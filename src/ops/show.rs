@@ -1,12 +1,14 @@
 //! One claim, with the present state of everything that it rests on.
 
-use super::Workspace;
-use super::recheck::{Finding, Survey};
-use crate::anchor::{Found, MatchingLine, excerpt, matching_lines};
-use crate::catalog::{Claim, ClaimId, RecordId, Staleness};
+use crate::anchor::{Found, Item, MatchingLine, excerpt, matching_lines};
+use crate::catalog::{Claim, ClaimId, EvidenceId, Lines, RecordId, Staleness};
 use crate::error::Result;
+use crate::ops::Workspace;
+use crate::ops::recheck::{AnchorReport, Survey};
+use crate::repo::Snapshot;
 use crate::search::Pattern;
 
+/// Enough for a short function, while a whole file does not bury the verdicts.
 const EXCERPT_LINES: usize = 20;
 
 pub struct Shown {
@@ -16,13 +18,28 @@ pub struct Shown {
     pub children: Vec<ClaimId>,
 }
 
-pub struct ShownAnchor {
-    pub finding: Finding,
-    /// The start of the anchored lines, or the first hits of a search, as they are now.
-    pub code: Vec<MatchingLine>,
-    pub more_lines: usize,
+impl Shown {
+    /// The anchor of an evidence item or, for `None`, the source anchor.
+    pub fn anchor_of(&self, evidence: Option<EvidenceId>) -> Option<&ShownAnchor> {
+        let mut anchors = self.anchors.iter();
+        anchors.find(|anchor| anchor.report.item.evidence == evidence)
+    }
 }
 
+pub struct ShownAnchor {
+    pub report: AnchorReport,
+    pub preview: Preview,
+}
+
+/// The start of the anchored lines, or the first hits of a search, as they are now.
+#[derive(Default)]
+pub struct Preview {
+    pub lines: Vec<MatchingLine>,
+    /// How many are left out.
+    pub more: usize,
+}
+
+/// The claim alone, with nothing rechecked.
 pub fn stored(ws: &Workspace, id: RecordId) -> Result<Claim> {
     ws.read()?.owner(id).cloned()
 }
@@ -32,63 +49,70 @@ pub fn show(ws: &Workspace, id: RecordId) -> Result<Shown> {
     let claim = catalog.owner(id)?;
     let mut survey = Survey::of(ws, &catalog, [claim])?;
     survey.explain(ws, ws.repo.head()?, usize::MAX, |_| true);
-    let shown = |item: &crate::anchor::Item| {
-        let (code, total) = match &item.found {
-            Found::File {
-                path: Some(path),
-                lines,
-                pinned,
-                ..
-            } if lines.is_some() || pinned.lines.is_none() => {
-                let blob = ws.repo.file(survey.target, path).ok().flatten();
-                let data = blob
-                    .and_then(|blob| ws.repo.blob(blob).ok())
-                    .filter(|data| !data.contains(&0))
-                    .unwrap_or_default();
-                let numbered =
-                    (lines.map_or(1, |lines| lines.start as usize)..).zip(excerpt(&data, *lines));
-                let code = numbered
-                    .take(EXCERPT_LINES)
-                    .map(|(line, text)| MatchingLine {
-                        path: path.clone(),
-                        line,
-                        text,
-                    });
-                (code.collect(), excerpt(&data, *lines).count())
-            }
-            Found::Search {
-                pattern,
-                case_insensitive,
-                tallies: [_, Some(now)],
-                ..
-            } => {
-                let pattern = Pattern::new(pattern, *case_insensitive);
-                (
-                    pattern
-                        .map(|pattern| {
-                            matching_lines(&ws.repo, survey.target, &pattern, &now.named)
-                        })
-                        .unwrap_or_default(),
-                    now.hits as usize,
-                )
-            }
-            _ => (Vec::new(), 0),
-        };
-        ShownAnchor {
-            finding: Finding::new(ws, &catalog, item.clone()),
-            more_lines: total.saturating_sub(code.len()),
-            code,
-        }
-    };
+    let staleness = survey.staleness(claim);
+    let mut anchors = Vec::new();
+    for item in survey.items {
+        anchors.push(ShownAnchor {
+            preview: preview(ws, survey.target, &item).unwrap_or_default(),
+            report: AnchorReport::new(ws, &catalog, item),
+        });
+    }
+    let is_child = |other: &&Claim| other.derived_from.contains(&claim.id);
+    let children = catalog.claims.iter().filter(is_child);
     Ok(Shown {
         claim: claim.clone(),
-        anchors: survey.items.iter().map(shown).collect(),
-        staleness: survey.staleness(claim),
-        children: catalog
-            .claims
-            .iter()
-            .filter(|other| other.derived_from.contains(&claim.id))
-            .map(|other| other.id)
-            .collect(),
+        anchors,
+        staleness,
+        children: children.map(|child| child.id).collect(),
     })
+}
+
+fn preview(ws: &Workspace, snapshot: Snapshot, item: &Item) -> Option<Preview> {
+    match &item.found {
+        Found::File {
+            path: Some(path),
+            lines,
+            pinned,
+            ..
+        } if lines.is_some() || pinned.lines.is_none() => preview_file(ws, snapshot, path, *lines),
+        Found::Search {
+            pattern,
+            case_insensitive,
+            tallies: [_, Some(now)],
+            ..
+        } => {
+            let lines = match Pattern::new(pattern, *case_insensitive) {
+                Ok(pattern) => matching_lines(&ws.repo, snapshot, &pattern, &now.named),
+                Err(_) => Vec::new(),
+            };
+            let more = (now.hits as usize).saturating_sub(lines.len());
+            Some(Preview { lines, more })
+        }
+        _ => None,
+    }
+}
+
+fn preview_file(
+    ws: &Workspace,
+    snapshot: Snapshot,
+    path: &str,
+    range: Option<Lines>,
+) -> Option<Preview> {
+    let blob = ws.repo.file(snapshot, path).ok()??;
+    let data = ws.repo.blob(blob).ok()?;
+    let is_binary = data.contains(&0);
+    if is_binary {
+        return None;
+    }
+    let first = range.map_or(1, |range| range.start as usize);
+    let mut preview = Preview::default();
+    for (line, text) in (first..).zip(excerpt(&data, range)) {
+        if preview.lines.len() < EXCERPT_LINES {
+            let path = path.to_owned();
+            preview.lines.push(MatchingLine { path, line, text });
+        } else {
+            preview.more += 1;
+        }
+    }
+    Some(preview)
 }

@@ -1,64 +1,17 @@
-//! Signing verdicts, and requiring that they are signed.
+//! Requiring that verdicts are signed.
 
 use std::collections::{HashMap, HashSet};
 
-use super::Workspace;
-use super::history::Baseline;
-use super::recheck::Survey;
-use super::verify::Damage;
 use crate::assertion::signed_verdict;
-use crate::catalog::{Catalog, Claim, ClaimId, Identities, Stamp};
+use crate::catalog::{Catalog, Claim, Identities, Stamp};
 use crate::error::Result;
-use crate::signing::{Purpose, SIGNATURE, Signers, SigningKey};
-
-/// Signs the verdict that has just been recorded.
-pub(super) fn sign_verdict(
-    ws: &Workspace,
-    key: &SigningKey,
-    catalog: &mut Catalog,
-    id: ClaimId,
-) -> Result<()> {
-    const JUST_ADDED: &str = "the claim has just been judged";
-    let claim = catalog.claim(id)?;
-    let content = signed_verdict(
-        claim,
-        claim.verdicts.last().expect(JUST_ADDED),
-        &Identities::new(catalog),
-    );
-    let signature = key.sign(&ws.repo, Purpose::Verdict, content.as_bytes())?;
-    let position = catalog.position(id).expect(JUST_ADDED);
-    catalog.claims[position]
-        .verdicts
-        .last_mut()
-        .expect(JUST_ADDED)
-        .ext
-        .set(SIGNATURE, &signature);
-    Ok(())
-}
-
-/// A branch must not be able to add its own signer, so a file that git tracks is read from the base.
-fn signers(ws: &Workspace, baseline: Option<&Baseline>) -> Result<Signers> {
-    let path = Signers::path(&ws.repo)?;
-    let Some((inside, baseline)) = ws.repo.path_from_root(&path).ok().zip(baseline) else {
-        return crate::text::read_bytes(&path).map(Signers);
-    };
-    match ws.repo.file(baseline.published().snapshot, &inside)? {
-        Some(blob) => ws.repo.blob(blob).map(Signers),
-        None if ws
-            .repo
-            .entry(ws.repo.head_snapshot()?, &inside)?
-            .or(ws.repo.entry(ws.present()?, &inside)?)
-            .is_some() =>
-        {
-            ws.warn(format!(
-                "{} has no {inside}, so nobody is an allowed signer yet.",
-                baseline.name
-            ));
-            Ok(Signers(Vec::new()))
-        }
-        None => crate::text::read_bytes(&path).map(Signers),
-    }
-}
+use crate::ops::Workspace;
+use crate::ops::baseline::Baseline;
+use crate::ops::damage::{Damage, SignatureLack};
+use crate::ops::notice::SigningNotice;
+use crate::ops::recheck::Survey;
+use crate::signing::{Purpose, SIGNATURE, Signers};
+use crate::text::read_bytes;
 
 /// The claims at or above an integrity level that lack a fresh verdict from an allowed signer.
 pub(super) fn unsigned(
@@ -68,66 +21,117 @@ pub(super) fn unsigned(
     baseline: Option<&Baseline>,
     level: u8,
 ) -> Result<Vec<Damage>> {
-    // Lowering a level on the branch must not lift the requirement.
-    let mut published: HashMap<Stamp, Option<u8>> = HashMap::new();
-    let (mut retired_before, mut judged_before) = (HashSet::new(), HashSet::new());
-    for commit in baseline
-        .iter()
-        .flat_map(|baseline| baseline.bases.iter().chain([baseline.published()]))
-    {
-        for claim in ws.past_catalog(commit)?.claims {
-            retired_before.extend((!claim.is_active()).then_some(claim.created_at));
-            judged_before.extend(claim.verdicts.iter().map(|verdict| verdict.recorded_at));
-            published
-                .entry(claim.created_at)
-                .and_modify(|known| *known = claim.integrity_level.max(*known))
-                .or_insert(claim.integrity_level);
-        }
-    }
-    let (signers, identities) = (signers(ws, baseline)?, Identities::new(catalog));
-    let lack = |claim: &Claim| -> Result<Option<&str>> {
-        let Some(verdict) = claim.verdicts.last() else {
-            return Ok(Some("it has no verdict"));
-        };
-        let Some(signature) = verdict.ext.get(SIGNATURE) else {
-            return Ok(Some("its verdict is not signed"));
-        };
-        if !claim.is_active() && judged_before.contains(&verdict.recorded_at) {
-            return Ok(Some("retiring it takes a new one, signed just before"));
-        } else if claim.is_active() && !survey.staleness(claim).is_empty() {
-            return Ok(Some("its verdict is stale"));
-        }
-        let signer = signers.verify(
-            &ws.repo,
-            Purpose::Verdict,
-            signed_verdict(claim, verdict, &identities).as_bytes(),
-            &signature,
-        )?;
-        Ok(signer
-            .is_none()
-            .then_some("its signature is not that of an allowed signer over this verdict"))
+    let requirement = Requirement {
+        ws,
+        survey,
+        published: PublishedClaims::read(ws, baseline)?,
+        signers: allowed_signers(ws, baseline)?,
+        identities: Identities::new(catalog),
     };
     let mut problems = Vec::new();
-    let is_newly_retired = |claim: &Claim| {
-        published.contains_key(&claim.created_at) && !retired_before.contains(&claim.created_at)
-    };
-    for claim in (catalog.claims.iter())
-        .filter(|claim| claim.is_active() || is_newly_retired(claim))
-        .filter(|claim| {
-            claim
-                .integrity_level
-                .max(published.get(&claim.created_at).copied().flatten())
-                >= Some(level)
-        })
-    {
-        problems.extend(lack(claim)?.map(|why| Damage {
-            record: claim.id.to_string(),
-            fault: "unsigned".into(),
-            message: format!("{} needs a signed verdict, and {why}", claim.id),
-            differences: Vec::new(),
-            hint:
-                "An allowed signer has to run: git claims verdict ID VERDICT -m WHY --sign".into(),
-        }));
+    for claim in &catalog.claims {
+        if requirement.published.needs_signature(claim, level)
+            && let Some(lack) = requirement.lack(claim)?
+        {
+            problems.push(Damage::unsigned(claim.id, lack));
+        }
     }
     Ok(problems)
+}
+
+/// What the baseline says of the claims. Records go by their times, which a merge does not change.
+#[derive(Default)]
+struct PublishedClaims {
+    /// The highest that each claim has had.
+    levels: HashMap<Stamp, Option<u8>>,
+    retired: HashSet<Stamp>,
+    verdicts: HashSet<Stamp>,
+}
+
+impl PublishedClaims {
+    fn read(ws: &Workspace, baseline: Option<&Baseline>) -> Result<Self> {
+        let mut published = Self::default();
+        let Some(baseline) = baseline else {
+            return Ok(published);
+        };
+        for commit in baseline.bases.iter().chain([baseline.published()]) {
+            for claim in &ws.past_catalog(commit)?.claims {
+                published.add(claim);
+            }
+        }
+        Ok(published)
+    }
+
+    fn add(&mut self, claim: &Claim) {
+        let level = self.levels.entry(claim.created_at).or_default();
+        *level = claim.integrity_level.max(*level);
+        if !claim.is_active() {
+            self.retired.insert(claim.created_at);
+        }
+        let times = claim.verdicts.iter().map(|verdict| verdict.recorded_at);
+        self.verdicts.extend(times);
+    }
+
+    /// Neither lowering its level on the branch nor retiring it there lifts the requirement.
+    fn needs_signature(&self, claim: &Claim, from_level: u8) -> bool {
+        let published_level = self.levels.get(&claim.created_at).copied();
+        let was_active = published_level.is_some() && !self.retired.contains(&claim.created_at);
+        let level = claim.integrity_level.max(published_level.flatten());
+        (claim.is_active() || was_active) && level >= Some(from_level)
+    }
+}
+
+struct Requirement<'a> {
+    ws: &'a Workspace,
+    survey: &'a Survey<'a>,
+    published: PublishedClaims,
+    signers: Signers,
+    identities: Identities<'a>,
+}
+
+impl Requirement<'_> {
+    fn lack(&self, claim: &Claim) -> Result<Option<SignatureLack>> {
+        let Some(verdict) = claim.verdicts.last() else {
+            return Ok(Some(SignatureLack::NoVerdict));
+        };
+        let Some(signature) = verdict.ext.get(SIGNATURE) else {
+            return Ok(Some(SignatureLack::NoSignature));
+        };
+        if !claim.is_active() && self.published.verdicts.contains(&verdict.recorded_at) {
+            return Ok(Some(SignatureLack::NoVerdictForRetirement));
+        }
+        if !self.survey.staleness(claim).is_empty() {
+            return Ok(Some(SignatureLack::StaleVerdict));
+        }
+        let content = signed_verdict(claim, verdict, &self.identities);
+        let signer = self.signers.verify(
+            &self.ws.repo,
+            Purpose::Verdict,
+            content.as_bytes(),
+            &signature,
+        )?;
+        Ok(signer.is_none().then_some(SignatureLack::NoAllowedSigner))
+    }
+}
+
+/// A branch must not be able to add its own signer, so a tracked file is read from the baseline.
+fn allowed_signers(ws: &Workspace, baseline: Option<&Baseline>) -> Result<Signers> {
+    let path = Signers::path(&ws.repo)?;
+    if let Some(baseline) = baseline
+        && let Ok(inside) = ws.repo.path_from_root(&path)
+    {
+        if let Some(blob) = ws.repo.file(baseline.published().snapshot, &inside)? {
+            return ws.repo.blob(blob).map(Signers);
+        }
+        let committed = ws.repo.entry(ws.repo.head_snapshot()?, &inside)?;
+        let present = ws.repo.entry(ws.present()?, &inside)?;
+        if committed.is_some() || present.is_some() {
+            ws.notify(SigningNotice::NoSignersFile {
+                revision: baseline.name.clone(),
+                path: inside,
+            });
+            return Ok(Signers(Vec::new()));
+        }
+    }
+    read_bytes(&path).map(Signers)
 }

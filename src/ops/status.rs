@@ -1,15 +1,18 @@
 //! The state of the whole catalog, and what to do about it first.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::Workspace;
-use super::list::{Row, Standing};
-use super::recheck::Survey;
 use crate::anchor::Status;
-use crate::catalog::*;
+use crate::catalog::{
+    Catalog, Claim, ClaimId, ClaimKind, Level, Method, Problem, Ruling, Vocabulary, vocabulary,
+};
 use crate::error::Result;
+use crate::ops::Workspace;
+use crate::ops::list::{Row, Standing};
+use crate::ops::recheck::Survey;
 
 vocabulary! {
     /// Something that a claim lacks, most urgent first.
@@ -28,47 +31,16 @@ vocabulary! {
     }
 }
 
-impl Gap {
-    /// What the gap is, and the command that closes it for a claim.
-    fn advice(self, id: ClaimId) -> (&'static str, String) {
-        let (title, arguments) = match self {
-            Self::Refuted => ("Refuted", format!("show {id}")),
-            Self::AnchorFails => ("An anchor no longer holds", "recheck".into()),
-            Self::Stale => ("The verdict is stale", format!("show {id}")),
-            Self::CriticalOpen => (
-                "Integrity level 3 or 4, and still open",
-                format!("show {id}"),
-            ),
-            Self::NoEvidence => ("No evidence", format!("attach {id} PATH:A-B")),
-            Self::Unverified => (
-                "Evidence, but no verdict",
-                format!("verdict {id} supported -m WHY"),
-            ),
-            Self::NotEnoughInfo => (
-                "Not enough information",
-                format!("attach {id} PATH:A-B --verdict"),
-            ),
-            Self::ChildNotSupported => ("Supported, but a child is not", format!("trace {id}")),
-            Self::RetiredParent => ("A parent is retired", format!("edit {id} --unparent ID")),
-            Self::CriticalByInspection => (
-                "Integrity level 3 or 4, checked only by reading",
-                format!("edit {id} --method test"),
-            ),
-            Self::RefutedWithoutSource => (
-                "Refuted, and where it is said is unknown",
-                format!("edit {id} --from PATH:LINE"),
-            ),
-        };
-        (title, format!("git claims {arguments}"))
-    }
+pub struct Overview {
+    pub totals: Totals,
+    /// Broken seals, which come before every step.
+    pub problems: Vec<Problem>,
+    pub steps: Vec<GapToClose>,
 }
 
-#[derive(Serialize)]
-pub struct Step {
+pub struct GapToClose {
     pub gap: Gap,
-    pub title: &'static str,
-    /// For the first of the claims.
-    pub command: String,
+    /// At least one, with the highest integrity level first.
     pub claims: Vec<Row>,
 }
 
@@ -85,106 +57,113 @@ pub struct Totals {
     pub open_by_area: BTreeMap<String, usize>,
 }
 
-#[derive(Serialize)]
-pub struct Overview {
-    pub totals: Totals,
-    /// Broken seals, which come before every step.
-    pub problems: Vec<String>,
-    pub steps: Vec<Step>,
-}
-
 pub fn status(ws: &Workspace) -> Result<Overview> {
     let catalog = ws.load()?;
     let survey = Survey::of(ws, &catalog, &catalog.claims)?;
-    let unsupported = catalog
-        .active_claims()
-        .filter(|claim| claim.ruling() != Some(Ruling::Supported));
-    let has_unsupported_child: HashSet<ClaimId> = unsupported
-        .flat_map(|child| child.derived_from.iter().copied())
-        .collect();
+    Ok(Overview {
+        totals: Totals::of(&catalog, &survey),
+        problems: catalog.problems(),
+        steps: GapFinder::new(&catalog, &survey).steps(),
+    })
+}
 
-    let mut totals = Totals::default();
-    let mut gaps: BTreeMap<Gap, Vec<Row>> = BTreeMap::new();
-    for claim in catalog.active_claims() {
-        let row = Row::new(claim, &survey);
-        let is_open = matches!(row.verdict, Standing::Unverified | Standing::NotEnoughInfo);
-        totals.count(claim, is_open);
-        let anchor_fails = survey
-            .items_of(claim.id)
-            .iter()
-            .any(|item| !item.status.holds());
-        let has_evidence = claim.standing_evidence().next().is_some();
-        let has = |gap: &&Gap| match gap {
+impl Totals {
+    fn of(catalog: &Catalog, survey: &Survey) -> Self {
+        let mut totals = Self {
+            anchors: survey.count_by_status(),
+            ..Self::default()
+        };
+        for claim in &catalog.claims {
+            if claim.is_active() {
+                totals.add_active(claim);
+            } else {
+                totals.retired += 1;
+            }
+        }
+        totals
+    }
+
+    fn add_active(&mut self, claim: &Claim) {
+        let standing = Standing::of(claim.ruling());
+        self.active += 1;
+        *self.by_verdict.entry(standing).or_default() += 1;
+        *self.by_kind.entry(claim.kind).or_default() += 1;
+        *self.by_level.entry(claim.level).or_default() += 1;
+        if let Some(level) = claim.integrity_level {
+            *self.by_integrity_level.entry(level).or_default() += 1;
+        }
+        if !standing.is_open() {
+            return;
+        }
+        for tag in &claim.tags {
+            if let Some(area) = tag.strip_prefix("area:") {
+                *self.open_by_area.entry(area.to_owned()).or_default() += 1;
+            }
+        }
+    }
+}
+
+struct GapFinder<'a> {
+    catalog: &'a Catalog,
+    survey: &'a Survey<'a>,
+    with_unsupported_child: HashSet<ClaimId>,
+}
+
+impl<'a> GapFinder<'a> {
+    fn new(catalog: &'a Catalog, survey: &'a Survey<'a>) -> Self {
+        let mut with_unsupported_child = HashSet::new();
+        for child in catalog.active_claims() {
+            if child.ruling() != Some(Ruling::Supported) {
+                with_unsupported_child.extend(&child.derived_from);
+            }
+        }
+        Self {
+            catalog,
+            survey,
+            with_unsupported_child,
+        }
+    }
+
+    fn steps(&self) -> Vec<GapToClose> {
+        let mut by_gap: BTreeMap<Gap, Vec<Row>> = BTreeMap::new();
+        for claim in self.catalog.active_claims() {
+            let row = Row::new(claim, self.survey);
+            for &gap in Gap::ALL {
+                if self.has(gap, claim, &row) {
+                    by_gap.entry(gap).or_default().push(row.clone());
+                }
+            }
+        }
+        let mut steps = Vec::new();
+        for (gap, mut claims) in by_gap {
+            claims.sort_by_key(|row| Reverse(row.integrity_level));
+            steps.push(GapToClose { gap, claims });
+        }
+        steps
+    }
+
+    fn has(&self, gap: Gap, claim: &Claim, row: &Row) -> bool {
+        let has_evidence = || claim.standing_evidence().next().is_some();
+        let is_retired = |id: &ClaimId| self.catalog.get(*id).is_some_and(|it| !it.is_active());
+        match gap {
             Gap::Refuted => row.verdict == Standing::Refuted,
-            Gap::AnchorFails => anchor_fails,
-            Gap::Stale => row.stale && !anchor_fails,
-            Gap::CriticalOpen => claim.is_critical() && is_open,
-            Gap::NoEvidence => !has_evidence,
-            Gap::Unverified => has_evidence && row.verdict == Standing::Unverified,
+            Gap::AnchorFails => self.survey.has_failing_anchor(claim.id),
+            Gap::Stale => row.stale && !self.survey.has_failing_anchor(claim.id),
+            Gap::CriticalOpen => claim.is_critical() && row.verdict.is_open(),
+            Gap::NoEvidence => !has_evidence(),
+            Gap::Unverified => row.verdict == Standing::Unverified && has_evidence(),
             Gap::NotEnoughInfo => row.verdict == Standing::NotEnoughInfo,
             Gap::ChildNotSupported => {
-                row.verdict == Standing::Supported && has_unsupported_child.contains(&claim.id)
+                row.verdict == Standing::Supported
+                    && self.with_unsupported_child.contains(&claim.id)
             }
-            Gap::RetiredParent => claim.derived_from.iter().any(|&parent| {
-                catalog
-                    .get(parent)
-                    .is_some_and(|parent| !parent.is_active())
-            }),
+            Gap::RetiredParent => claim.derived_from.iter().any(is_retired),
             Gap::CriticalByInspection => {
                 claim.is_critical() && claim.verification_method == Method::Inspection
             }
             Gap::RefutedWithoutSource => {
                 row.verdict == Standing::Refuted && claim.source_anchor.is_none()
             }
-        };
-        Gap::ALL
-            .iter()
-            .filter(has)
-            .for_each(|&gap| gaps.entry(gap).or_default().push(row.clone()));
-    }
-    totals.retired = catalog.claims.len() - totals.active;
-    survey
-        .items
-        .iter()
-        .for_each(|item| *totals.anchors.entry(item.status).or_default() += 1);
-
-    let step = |(gap, mut claims): (Gap, Vec<Row>)| {
-        claims.sort_by_key(|row| std::cmp::Reverse(row.integrity_level));
-        let (title, command) = gap.advice(claims[0].id);
-        Step {
-            gap,
-            title,
-            command,
-            claims,
-        }
-    };
-    let problems = catalog.problems().iter().map(ToString::to_string).collect();
-    Ok(Overview {
-        totals,
-        problems,
-        steps: gaps.into_iter().map(step).collect(),
-    })
-}
-
-impl Totals {
-    fn count(&mut self, claim: &Claim, is_open: bool) {
-        self.active += 1;
-        *self
-            .by_verdict
-            .entry(Standing::of(claim.ruling()))
-            .or_default() += 1;
-        *self.by_kind.entry(claim.kind).or_default() += 1;
-        *self.by_level.entry(claim.level).or_default() += 1;
-        if let Some(level) = claim.integrity_level {
-            *self.by_integrity_level.entry(level).or_default() += 1;
-        }
-        for area in claim
-            .tags
-            .iter()
-            .filter_map(|tag| tag.strip_prefix("area:"))
-            .filter(|_| is_open)
-        {
-            *self.open_by_area.entry(area.to_owned()).or_default() += 1;
         }
     }
 }

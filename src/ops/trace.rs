@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
-use super::Workspace;
-use super::list::Row;
-use super::recheck::Survey;
-use crate::catalog::{ClaimId, RecordId, vocabulary};
+use crate::catalog::{Catalog, ClaimId, RecordId, vocabulary};
 use crate::error::Result;
+use crate::ops::Workspace;
+use crate::ops::list::Row;
+use crate::ops::recheck::Survey;
 
 vocabulary! {
     /// Towards parents, towards children, or both.
@@ -19,12 +19,13 @@ vocabulary! {
 pub struct Trace {
     pub claim: Row,
     /// Each tree is flattened depth first, so that a chain of any length can be written as JSON.
-    pub ancestors: Vec<Link>,
-    pub descendants: Vec<Link>,
+    pub ancestors: Vec<Relative>,
+    pub descendants: Vec<Relative>,
 }
 
 #[derive(Serialize, schemars::JsonSchema)]
-pub struct Link {
+#[schemars(rename = "Link")]
+pub struct Relative {
     #[serde(flatten)]
     pub claim: Row,
     /// 1 for a direct parent or child.
@@ -35,25 +36,6 @@ pub struct Link {
     pub repeated: bool,
 }
 
-type Step = (ClaimId, usize, ClaimId, bool);
-
-fn walk<'a>(
-    start: ClaimId,
-    max_depth: usize,
-    next: impl Fn(ClaimId) -> &'a [ClaimId],
-) -> Vec<Step> {
-    let (mut pending, mut seen, mut steps) = (vec![(start, 0, start)], HashSet::new(), Vec::new());
-    while let Some((id, depth, via)) = pending.pop() {
-        let repeated = seen.contains(&id);
-        steps.extend((depth > 0).then_some((id, depth, via, repeated)));
-        if !repeated && depth < max_depth {
-            seen.insert(id);
-            pending.extend(next(id).iter().rev().map(|&other| (other, depth + 1, id)));
-        }
-    }
-    steps
-}
-
 pub fn trace(
     ws: &Workspace,
     id: RecordId,
@@ -62,45 +44,82 @@ pub fn trace(
 ) -> Result<Trace> {
     let catalog = ws.read()?;
     let claim = catalog.owner(id)?;
-    let children = catalog.children();
-    let depth = |unless| {
-        if direction == unless {
-            0
-        } else {
-            max_depth.unwrap_or(usize::MAX)
-        }
-    };
-    let up = walk(claim.id, depth(Direction::Down), |id| {
-        catalog.get(id).map_or(&[], |claim| &claim.derived_from)
-    });
-    let down = walk(claim.id, depth(Direction::Up), |id| {
-        children.get(&id).map_or(&[], |children| children)
-    });
+    let max_depth = max_depth.unwrap_or(usize::MAX);
+    let mut up = Vec::new();
+    if direction != Direction::Down {
+        up = walk(claim.id, max_depth, |id| {
+            catalog.get(id).map_or(&[], |claim| &claim.derived_from)
+        });
+    }
+    let mut down = Vec::new();
+    if direction != Direction::Up {
+        let children = catalog.children();
+        down = walk(claim.id, max_depth, |id| {
+            children.get(&id).map_or(&[], Vec::as_slice)
+        });
+    }
 
-    let ids: BTreeSet<ClaimId> = up
-        .iter()
-        .chain(&down)
-        .map(|step| step.0)
-        .chain([claim.id])
-        .collect();
-    let survey = Survey::of(
-        ws,
-        &catalog,
-        ids.into_iter().filter_map(|id| catalog.get(id)),
-    )?;
-    let link = |(id, depth, via, repeated): Step| {
-        Some(Link {
-            claim: Row::new(catalog.get(id)?, &survey),
-            depth,
-            via,
-            repeated,
-        })
-    };
-    let [ancestors, descendants] =
-        [up, down].map(|steps| steps.into_iter().filter_map(link).collect());
+    let mut reached = BTreeSet::from([claim.id]);
+    reached.extend(up.iter().chain(&down).map(|visit| visit.claim));
+    let reached = reached.into_iter().filter_map(|id| catalog.get(id));
+    let survey = Survey::of(ws, &catalog, reached)?;
     Ok(Trace {
         claim: Row::new(claim, &survey),
-        ancestors,
-        descendants,
+        ancestors: links(&up, &catalog, &survey),
+        descendants: links(&down, &catalog, &survey),
     })
+}
+
+/// A [`Relative`] whose claim has not been surveyed yet.
+struct Visit {
+    claim: ClaimId,
+    depth: usize,
+    via: ClaimId,
+    repeated: bool,
+}
+
+/// Goes depth first, with a stack of its own, since a chain may be thousands of claims long.
+fn walk<'a>(
+    start: ClaimId,
+    max_depth: usize,
+    neighbours: impl Fn(ClaimId) -> &'a [ClaimId],
+) -> Vec<Visit> {
+    let mut pending = vec![Visit {
+        claim: start,
+        depth: 0,
+        via: start,
+        repeated: false,
+    }];
+    let mut expanded = HashSet::new();
+    let mut visits = Vec::new();
+    while let Some(mut visit) = pending.pop() {
+        visit.repeated = expanded.contains(&visit.claim);
+        if !visit.repeated && visit.depth < max_depth {
+            expanded.insert(visit.claim);
+            for &next in neighbours(visit.claim).iter().rev() {
+                pending.push(Visit {
+                    claim: next,
+                    depth: visit.depth + 1,
+                    via: visit.claim,
+                    repeated: false,
+                });
+            }
+        }
+        if visit.depth > 0 {
+            visits.push(visit);
+        }
+    }
+    visits
+}
+
+fn links(visits: &[Visit], catalog: &Catalog, survey: &Survey) -> Vec<Relative> {
+    let link = |visit: &Visit| {
+        Some(Relative {
+            claim: Row::new(catalog.get(visit.claim)?, survey),
+            depth: visit.depth,
+            via: visit.via,
+            repeated: visit.repeated,
+        })
+    };
+    visits.iter().filter_map(link).collect()
 }

@@ -1,18 +1,17 @@
 //! Checking seals, and working out how to get a damaged record back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Workspace;
-use crate::catalog::{Catalog, Fault, Problem, Subject};
+use crate::catalog::{Catalog, Claim, Fault, Problem, Subject};
 use crate::error::Result;
-use crate::repo::Commit;
-use crate::text::{shell_word, short_id};
-
-/// How many committed versions of the catalog are tried for a good copy.
-const MAX_VERSIONS: usize = 20;
+use crate::ops::Workspace;
+use crate::ops::baseline::Baseline;
+use crate::ops::damage::{Damage, Difference, Harm, Repair};
+use crate::ops::notice::CatalogNotice;
+use crate::ops::past::short_name;
 
 #[derive(Serialize)]
 pub struct Verification {
@@ -22,39 +21,20 @@ pub struct Verification {
     pub problems: Vec<Damage>,
 }
 
-#[derive(Serialize)]
-pub struct Damage {
-    pub record: String,
-    pub fault: String,
-    pub message: String,
-    pub differences: Vec<Difference>,
-    pub hint: String,
-}
-
-/// Null stands for a field that is absent.
-#[derive(Serialize)]
-pub struct Difference {
-    pub field: String,
-    pub committed: Value,
-    pub now: Value,
-}
-
 /// With `against`, also checks that nothing was lost since the branch left that revision.
 pub fn verify(ws: &Workspace, against: Option<&str>) -> Result<Verification> {
-    let catalog = if against.is_some() {
-        ws.load_or_empty()?
-    } else {
-        ws.load()?
+    let catalog = match against {
+        Some(_) => ws.load_or_empty()?,
+        None => ws.load()?,
     };
     if !ws.file.path.exists() && catalog.claims.is_empty() {
-        ws.warn(format!(
-            "There is no {}, so there is nothing to verify.",
-            ws.file.name
-        ));
+        ws.notify(CatalogNotice::NothingToVerify {
+            catalog: ws.file.name.clone(),
+        });
     }
-    let mut problems = damage(ws, &catalog);
+    let mut problems = broken_seals(ws, &catalog);
     if let Some(name) = against {
-        problems.extend(ws.baseline(name)?.compare(ws, &catalog)?.0);
+        problems.extend(Baseline::named(ws, name)?.compare(ws, &catalog)?.losses);
     }
     Ok(Verification {
         ok: problems.is_empty(),
@@ -64,161 +44,141 @@ pub fn verify(ws: &Workspace, against: Option<&str>) -> Result<Verification> {
     })
 }
 
+/// Seals the records that have no seal, and says how many there were.
 pub fn adopt(ws: &Workspace) -> Result<usize> {
     if !ws.file.path.exists() {
-        return ws.load().map(|_| 0);
+        // No file is made, but a committed one that has vanished is still an error.
+        ws.load()?;
+        return Ok(0);
     }
-    let adopt = || {
+    let (_, sealed) = ws.replace(|| {
         let mut catalog = ws.load()?;
         let sealed = catalog.adopt()?;
         Ok((catalog, sealed))
-    };
-    Ok(ws.replace(adopt)?.1)
+    })?;
+    Ok(sealed)
 }
 
-impl Workspace {
-    /// The newest version of the catalog with good seals, at or before a commit.
-    pub(super) fn last_good(&self, tip: Option<Commit>) -> Option<(Commit, Catalog)> {
-        self.versions(tip)
-            .take(MAX_VERSIONS)
-            .find(|(_, catalog)| catalog.problems().is_empty())
-    }
+/// The newest committed catalog whose seals are good.
+struct GoodCopy {
+    revision: String,
+    catalog: Catalog,
+}
 
-    /// Each committed version of the catalog that can be read, newest first along first parents.
-    pub(super) fn versions(&self, tip: Option<Commit>) -> impl Iterator<Item = (Commit, Catalog)> {
-        let mut last = None;
-        let commits = tip.into_iter().flat_map(|tip| self.repo.first_parents(tip));
-        let with_blob =
-            commits.map_while(|commit| Some((self.catalog_blob(commit.snapshot).ok()??, commit)));
-        with_blob
-            .filter(move |(blob, _)| last.replace(*blob) != Some(*blob))
-            .filter_map(|(_, commit)| {
-                let catalog = self.catalog_in(commit.snapshot, "").ok()??;
-                Some((commit, catalog))
-            })
+impl GoodCopy {
+    fn find(ws: &Workspace) -> Option<Self> {
+        let head = ws.repo.head().ok()??;
+        let (commit, catalog) = ws.last_good(&head)?;
+        let revision = if commit.id == head.id {
+            "HEAD".to_owned()
+        } else {
+            short_name(&commit)
+        };
+        Some(Self { revision, catalog })
     }
 }
 
-pub(super) fn damage(ws: &Workspace, catalog: &Catalog) -> Vec<Damage> {
+pub(super) fn broken_seals(ws: &Workspace, catalog: &Catalog) -> Vec<Damage> {
     let problems = catalog.problems();
     if problems.is_empty() {
         return Vec::new();
     }
-    let head = ws.repo.head().ok().flatten();
-    let head_id = head.as_ref().map(|head| head.id);
-    let good = ws.last_good(head);
-    let restore = good.as_ref().map(|(commit, _)| {
-        let source = if Some(commit.id) == head_id {
-            "HEAD".into()
-        } else {
-            short_id(&commit.id.to_string()).to_owned()
-        };
-        format!(
-            "git restore --source={source} -- {}",
-            shell_word(&ws.file.name)
-        )
-    });
-    let describe = |problem: &Problem| {
-        let committed = good
-            .as_ref()
-            .and_then(|(_, good)| fields(good, problem.subject));
-        let hint = match (problem.fault, &restore) {
-            (Fault::OldVersion | Fault::Unsealed, _) if committed.is_none() || restore.is_none() => {
-                "If you trust it as it is, seal it: git claims seal --adopt".into()
-            }
-            (_, Some(restore)) => format!(
-                "Undo the edit, or go back to the last good copy, which drops all later changes to the catalog: {restore}"
-            ),
-            (_, None) => {
-                "No commit has a good copy. Undo the edit, and make the change with `git claims edit` instead.".into()
-            }
-        };
-        let differences = committed.map(|committed| {
-            compare(
-                committed,
-                fields(catalog, problem.subject).unwrap_or_default(),
-            )
-        });
-        let (record, fault) = (problem.subject.to_string(), problem.fault.word().into());
-        Damage {
-            record,
-            fault,
-            message: problem.to_string(),
-            differences: differences.unwrap_or_default(),
-            hint,
-        }
-    };
-    problems.iter().map(describe).collect()
+    let good = GoodCopy::find(ws);
+    problems
+        .into_iter()
+        .map(|problem| diagnose(ws, catalog, good.as_ref(), problem))
+        .collect()
 }
 
-/// What a record's seal covers, by dotted path.
-fn fields(catalog: &Catalog, subject: Subject) -> Option<BTreeMap<String, Value>> {
-    fn flatten(path: String, value: Value, fields: &mut BTreeMap<String, Value>) {
-        match value {
-            Value::Object(object) => object.into_iter().for_each(|(key, inner)| {
-                flatten(
-                    if path.is_empty() {
-                        key
-                    } else {
-                        format!("{path}.{key}")
-                    },
-                    inner,
-                    fields,
-                );
-            }),
-            leaf => _ = fields.insert(path, leaf),
-        }
+fn diagnose(
+    ws: &Workspace,
+    catalog: &Catalog,
+    good: Option<&GoodCopy>,
+    problem: Problem,
+) -> Damage {
+    let committed = good.and_then(|good| sealed_fields(&good.catalog, problem.subject));
+    let lacks_seal = matches!(problem.fault, Fault::OldVersion | Fault::Unsealed);
+    let repair = match good {
+        _ if lacks_seal && committed.is_none() => Repair::Adopt,
+        Some(good) => Repair::Restore {
+            revision: good.revision.clone(),
+            catalog: ws.file.name.clone(),
+        },
+        None => Repair::UndoByHand,
+    };
+    let differences = committed.map(|committed| {
+        let now = sealed_fields(catalog, problem.subject).unwrap_or_default();
+        differences(&committed, &now)
+    });
+    Damage {
+        record: problem.subject.to_string(),
+        fault: problem.fault.word().to_owned(),
+        message: Harm::Seal(problem),
+        differences: differences.unwrap_or_default(),
+        hint: repair,
     }
+}
+
+/// Values by their dotted paths.
+type FlatFields = BTreeMap<String, Value>;
+
+/// What a record's seal covers. `None` if the catalog lacks the record.
+fn sealed_fields(catalog: &Catalog, subject: Subject) -> Option<FlatFields> {
     let record = match subject {
         Subject::Counter(_) => json!({
             "schema_version": catalog.schema_version,
             "next_claim_seq": catalog.next_claim_seq,
             "next_evidence_seq": catalog.next_evidence_seq,
         }),
-        Subject::Evidence(claim, id) => serde_json::to_value(catalog.get(claim)?.item(id)?).ok()?,
-        Subject::Verdict(claim, index) => {
-            serde_json::to_value(catalog.get(claim)?.verdicts.get(index)?).ok()?
-        }
-        Subject::Claim(id) => {
-            let claim = catalog.get(id)?;
-            let mut record = serde_json::to_value(claim).ok()?;
-            record["evidence"] = json!(
-                claim
-                    .evidence
-                    .iter()
-                    .map(|item| item.id)
-                    .collect::<Vec<_>>()
-            );
-            record["verdicts"] = json!(
-                claim
-                    .verdicts
-                    .iter()
-                    .map(|verdict| verdict.verdict)
-                    .collect::<Vec<_>>()
-            );
-            record
-        }
+        Subject::Claim(id) => with_records_in_brief(catalog.get(id)?),
+        Subject::Evidence(claim, id) => json!(catalog.get(claim)?.item(id)?),
+        Subject::Verdict(claim, index) => json!(catalog.get(claim)?.verdicts.get(index)?),
     };
-    let mut fields = BTreeMap::new();
+    let mut fields = FlatFields::new();
     flatten(String::new(), record, &mut fields);
     Some(fields)
 }
 
-fn compare(committed: BTreeMap<String, Value>, now: BTreeMap<String, Value>) -> Vec<Difference> {
-    // Of a record that is gone, the statement says enough.
-    let names: std::collections::BTreeSet<&String> = committed
-        .keys()
-        .chain(now.keys())
-        .filter(|name| !now.is_empty() || *name == "statement")
-        .collect();
-    let difference = |name: &String| {
-        let [committed, now] =
-            [&committed, &now].map(|fields| fields.get(name).cloned().unwrap_or_default());
-        (committed != now).then(|| Difference {
-            field: name.clone(),
-            committed,
-            now,
-        })
+/// A claim's evidence and verdicts have seals of their own, so they are only listed.
+fn with_records_in_brief(claim: &Claim) -> Value {
+    let evidence: Vec<_> = claim.evidence.iter().map(|item| item.id).collect();
+    let rulings: Vec<_> = claim.verdicts.iter().map(|given| given.verdict).collect();
+    let mut record = json!(claim);
+    record["evidence"] = json!(evidence);
+    record["verdicts"] = json!(rulings);
+    record
+}
+
+fn flatten(path: String, value: Value, fields: &mut FlatFields) {
+    let Value::Object(object) = value else {
+        fields.insert(path, value);
+        return;
     };
-    names.into_iter().filter_map(difference).collect()
+    for (key, inner) in object {
+        if path.is_empty() {
+            flatten(key, inner, fields);
+        } else {
+            flatten(format!("{path}.{key}"), inner, fields);
+        }
+    }
+}
+
+fn differences(committed: &FlatFields, now: &FlatFields) -> Vec<Difference> {
+    let mut names: BTreeSet<&String> = committed.keys().chain(now.keys()).collect();
+    // Of a record that is gone, the statement says enough.
+    if now.is_empty() {
+        names.retain(|name| *name == "statement");
+    }
+    let mut differences = Vec::new();
+    for name in names {
+        let difference = Difference {
+            field: name.clone(),
+            committed: committed.get(name).cloned().unwrap_or_default(),
+            now: now.get(name).cloned().unwrap_or_default(),
+        };
+        if difference.committed != difference.now {
+            differences.push(difference);
+        }
+    }
+    differences
 }

@@ -1,71 +1,67 @@
-//! A repository together with its catalog.
+//! A repository together with its catalog: opening both, and reading and writing the catalog.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
-use crate::catalog::{Catalog, CatalogFile, Lines, Place};
+use crate::catalog::{Catalog, CatalogFile};
 use crate::error::{Code, Error, Result};
-use crate::ops::Notice;
-use crate::repo::{ObjectId, Repo, Scope, Snapshot, Target, ensure_lines, literal_pattern};
-use crate::text::{counted, shell_word};
+use crate::ops::notice::{CatalogNotice, Notice, Problems};
+use crate::ops::place::{PathOrigin, TypedPaths};
+use crate::repo::{Cache, ObjectId, Repo, Scope, Snapshot, Target, ensure_lines, literal_pattern};
+use crate::text::shell_word;
 
 pub(super) const DEFAULT_CATALOG: &str = "claims.json";
+pub(super) const HOW_TO_MEND: &str =
+    "Run `git claims verify` to see what differs and how to mend it.";
 
 pub struct Workspace {
     pub repo: Repo,
     pub file: CatalogFile,
     /// The catalog's path from the root, unless it lies outside the repository.
     pub tracked_as: Option<String>,
+    pub(super) typed_paths: TypedPaths,
     notices: Mutex<Vec<Notice>>,
 }
 
 impl Workspace {
-    pub fn open(catalog: Option<&Path>) -> Result<Self> {
-        let mut repo = Repo::discover()?;
-        let root = repo.root().ok().map(Path::to_owned);
-        let path = match (catalog, &root) {
-            (None, Some(root)) => root.join(DEFAULT_CATALOG),
-            (named, _) => {
-                std::path::absolute(named.unwrap_or(Path::new(DEFAULT_CATALOG))).unwrap_or_default()
+    /// Opens the repository around `directory`, which typed paths then start from.
+    ///
+    /// Without `catalog`, it is the usual one at the root.
+    pub fn open(directory: &Path, origin: PathOrigin, catalog: Option<&Path>) -> Result<Self> {
+        let mut repo = Repo::open(directory)?;
+        let typed = catalog.unwrap_or(Path::new(DEFAULT_CATALOG));
+        let start = match (catalog, repo.root()) {
+            (None, Ok(root)) => root,
+            _ => directory,
+        };
+        let path = behind_links(start.join(typed));
+        let tracked_as = match repo.root() {
+            Ok(_) => repo.path_from_root(&path).ok(),
+            Err(_) => repo.path_from_root(typed).ok(),
+        };
+        let name = match &tracked_as {
+            Some(tracked) => {
+                repo.hide(companions(tracked).into_iter().chain([tracked.clone()]));
+                repo.path_from_here(tracked)
             }
+            None => path.display().to_string(),
         };
-        // A write must reach the file behind a link, not replace the link.
-        let real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-        let path: PathBuf = path
-            .canonicalize()
-            .ok()
-            .or_else(real_folder)
-            .unwrap_or(path);
-        let tracked_as = match root {
-            Some(_) => repo.path_from_root(&path).ok(),
-            None => repo
-                .path_from_root(catalog.unwrap_or(Path::new(DEFAULT_CATALOG)))
-                .ok(),
-        };
-        if let Some(tracked) = &tracked_as {
-            repo.hide(companions(tracked).into_iter().chain([tracked.clone()]));
-        }
-        let name = tracked_as.as_ref().map_or_else(
-            || path.display().to_string(),
-            |tracked| repo.path_from_here(tracked),
-        );
         Ok(Self {
             repo,
             file: CatalogFile { path, name },
             tracked_as,
+            typed_paths: TypedPaths {
+                start: directory.to_owned(),
+                origin,
+            },
             notices: Mutex::default(),
         })
     }
 
-    /// The hint for a path that was not found.
-    pub fn path_hint(&self) -> &'static str {
-        "Paths are relative to the current directory."
-    }
-
+    /// Keeps a notice for the front end to show after the result.
     pub fn notify(&self, notice: impl Into<Notice>) {
-        if let Ok(mut notices) = self.notices.lock() {
-            notices.push(notice.into());
-        }
+        let mut notices = self.notices.lock().unwrap_or_else(PoisonError::into_inner);
+        notices.push(notice.into());
     }
 
     pub fn warn(&self, text: impl Into<String>) {
@@ -77,26 +73,58 @@ impl Workspace {
     }
 
     pub fn take_notices(&self) -> Vec<Notice> {
-        self.notices
-            .lock()
-            .map(|mut notices| std::mem::take(&mut *notices))
-            .unwrap_or_default()
+        let mut notices = self.notices.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::take(&mut notices)
+    }
+
+    /// The one who is named, or else git's user.
+    pub fn auditor(&self, named: Option<String>) -> Result<String> {
+        named.or_else(|| self.repo.user()).ok_or_else(|| {
+            Code::BadInput.error(
+                "a verdict needs an auditor, and git has no user name",
+                "Set one: git config user.name \"Your Name\"",
+            )
+        })
+    }
+
+    /// The working tree, or in a bare repository `HEAD`.
+    pub(super) fn present(&self) -> Result<Snapshot> {
+        if self.is_bare() {
+            return self.repo.head_snapshot();
+        }
+        self.repo
+            .snapshot(&Target::WorkingTree, &Scope::everything())
+    }
+
+    pub(super) fn is_bare(&self) -> bool {
+        self.repo.root().is_err()
+    }
+
+    pub(super) fn anchor_cache(&self) -> Cache {
+        self.repo.cache("anchors")
     }
 
     pub fn tracked_path(&self) -> Result<&str> {
-        let outside = || {
-            Code::BadInput.error(
-                format!("{} is outside the repository", self.file.name),
-                "Use a catalog inside it.",
-            )
-        };
-        self.tracked_as.as_deref().ok_or_else(outside)
+        self.tracked_as.as_deref().ok_or_else(|| {
+            let message = format!("{} is outside the repository", self.file.name);
+            Code::BadInput.error(message, "Use a catalog inside it.")
+        })
     }
 
     pub fn catalog_blob(&self, snapshot: Snapshot) -> Result<Option<ObjectId>> {
-        self.tracked_as
-            .as_ref()
-            .map_or(Ok(None), |path| self.repo.file(snapshot, path))
+        match &self.tracked_as {
+            Some(path) => self.repo.file(snapshot, path),
+            None => Ok(None),
+        }
+    }
+
+    pub(super) fn catalog_bytes(&self, snapshot: Snapshot) -> Result<Option<Vec<u8>>> {
+        let blob = self.catalog_blob(snapshot)?;
+        blob.map(|blob| self.repo.blob(blob)).transpose()
+    }
+
+    pub fn is_committed(&self) -> Result<bool> {
+        Ok(self.catalog_blob(self.repo.head_snapshot()?)?.is_some())
     }
 
     /// The catalog in a commit or the index. `label` names that snapshot in messages.
@@ -105,49 +133,33 @@ impl Workspace {
             return Ok(None);
         };
         let name = format!("{label}:{}", self.tracked_path()?);
-        Catalog::parse(
-            &self.repo.blob(blob).map_err(|error| error.within(&name))?,
-            &name,
-        )
-        .map(Some)
+        let bytes = self.repo.blob(blob).map_err(|error| error.within(&name))?;
+        Catalog::parse(&bytes, &name).map(Some)
     }
 
     /// The catalog as it is, with its seals unchecked. A bare repository has it in `HEAD`.
     pub fn load(&self) -> Result<Catalog> {
-        match self.file.read()? {
-            Some(catalog) => Ok(catalog),
-            None if self.repo.root().is_err() => Ok(self
-                .catalog_in(self.repo.head_snapshot()?, "HEAD")?
-                .unwrap_or_default()),
-            None if self.is_committed()? => Err(self.vanished()),
-            None => Ok(Catalog::default()),
+        if let Some(catalog) = self.file.read()? {
+            return Ok(catalog);
         }
+        if self.is_bare() {
+            let committed = self.catalog_in(self.repo.head_snapshot()?, "HEAD")?;
+            return Ok(committed.unwrap_or_default());
+        }
+        // Going on with an empty catalog would pass every check and give out old ids again.
+        if self.is_committed()? {
+            return Err(vanished(&self.file.name));
+        }
+        Ok(Catalog::default())
     }
 
     /// For a comparison with history, which reports a deleted catalog as the loss of every record.
     pub fn load_or_empty(&self) -> Result<Catalog> {
-        if self.file.path.exists() || self.repo.root().is_err() {
+        if self.file.path.exists() || self.is_bare() {
             self.load()
         } else {
             Ok(Catalog::default())
         }
-    }
-
-    pub fn is_committed(&self) -> Result<bool> {
-        Ok(self.catalog_blob(self.repo.head_snapshot()?)?.is_some())
-    }
-
-    /// Going on with an empty catalog would pass every check and give out old ids again.
-    fn vanished(&self) -> Error {
-        let name = &self.file.name;
-        let restore = format!(
-            "git restore --source=HEAD --ignore-skip-worktree-bits -- {}",
-            shell_word(name)
-        );
-        Code::NotFound.error(
-            format!("{name} is committed, but missing from the working tree"),
-            format!("Get it back: {restore}"),
-        )
     }
 
     /// The catalog for a command that only reads, with a warning if it cannot be trusted.
@@ -155,26 +167,24 @@ impl Workspace {
         Ok(self.vetted(self.load()?))
     }
 
+    /// Gives notice if the catalog cannot be trusted, or is empty.
     pub(super) fn vetted(&self, catalog: Catalog) -> Catalog {
-        if let Some(problem) = first_problem(&catalog) {
-            self.warn(format!("{problem}. Run `git claims verify`."));
+        if let Some(problems) = problems(&catalog) {
+            self.notify(CatalogNotice::Untrusted(problems));
         } else if catalog.claims.is_empty() {
-            self.hint(format!(
-                "{} has no claims yet. Record one: git claims add \"A sentence that could be false\"",
-                self.file.name
-            ));
+            self.notify(CatalogNotice::NoClaimsYet {
+                catalog: self.file.name.clone(),
+            });
         }
         catalog
     }
 
+    /// The catalog for a command that writes, which must not give a bad record a good seal.
     pub fn load_verified(&self) -> Result<Catalog> {
         let catalog = self.load()?;
-        if let Some(problem) = first_problem(&catalog) {
-            let hint = "Run `git claims verify` to see what differs and how to mend it.";
-            return Err(Code::BrokenSeal.error(
-                format!("cannot write to {}: {problem}", self.file.name),
-                hint,
-            ));
+        if let Some(problems) = problems(&catalog) {
+            let message = format!("cannot write to {}: {problems}", self.file.name);
+            return Err(Code::BrokenSeal.error(message, HOW_TO_MEND));
         }
         Ok(catalog)
     }
@@ -190,122 +200,61 @@ impl Workspace {
 
     /// Saves the catalog that `make` returns, holding the lock from before it runs.
     pub fn replace<T>(&self, make: impl FnOnce() -> Result<(Catalog, T)>) -> Result<(Catalog, T)> {
+        // Nothing is written in a bare repository.
         self.repo.root()?;
-        if let Some(tracked) = &self.tracked_as
-            && let Err(error) = ensure_lines(
-                &self.repo.info_file("exclude"),
-                &companions(tracked).map(|path| literal_pattern(&path)),
-            )
-        {
-            self.warn(format!("The lock file may show in `git status`: {error}"));
-        }
+        self.have_git_ignore_companions();
         let lock = self.file.lock()?;
         let (catalog, result) = make()?;
         lock.save(&catalog)?;
         Ok((catalog, result))
     }
 
-    /// Writes a file that the user asked for, whole or not at all.
-    pub fn write_output(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        if path.canonicalize().is_ok_and(|real| real == self.file.path) {
-            return Err(Code::Refused.error(
-                format!("{} is the catalog", path.display()),
-                "Name another file.",
-            ));
+    fn have_git_ignore_companions(&self) {
+        let Some(tracked) = &self.tracked_as else {
+            return;
+        };
+        let patterns = companions(tracked).map(|path| literal_pattern(&path));
+        if let Err(error) = ensure_lines(&self.repo.info_file("exclude"), &patterns) {
+            self.notify(CatalogNotice::LockNotIgnored(error));
         }
-        let opening = |bytes: &[u8]| -> String {
-            String::from_utf8_lossy(bytes)
-                .chars()
-                .filter(char::is_ascii_graphic)
-                .take(12)
-                .collect()
-        };
-        // `audit --html README.md` is an easy slip. Earlier output of the same kind starts the same way.
-        if let Ok(inside) = self.repo.path_from_root(path)
-            && let Some(blob) = self.repo.file(self.repo.head_snapshot()?, &inside)?
-            && path.exists()
-            && opening(&self.repo.blob(blob)?) != opening(bytes)
-        {
-            let message = format!("{} is a committed file of another kind", path.display());
-            return Err(
-                Code::Refused.error(message, "Name another file, or remove this one first.")
-            );
-        }
-        let temporary = path.with_added_extension(format!("{}.tmp", std::process::id()));
-        let is_plain = path.symlink_metadata().map_or(true, |old| old.is_file());
-        let written = if is_plain {
-            std::fs::write(&temporary, bytes).and_then(|()| std::fs::rename(&temporary, path))
-        } else {
-            std::fs::write(path, bytes)
-        };
-        written.map_err(|cause| {
-            let _ = std::fs::remove_file(&temporary);
-            Error::io("write", path, &cause)
-        })
-    }
-
-    /// Pathspecs as typed. Paths that the target has count as existing.
-    pub fn scope(&self, typed: &[String], target: &Target) -> Result<Scope> {
-        let known = if let Target::Revision(name) = target {
-            Some(self.repo.resolve(name)?)
-        } else {
-            self.repo.head()?
-        };
-        self.repo.scope(typed, known.map(|commit| commit.snapshot))
-    }
-
-    /// Reads `PATH`, `PATH:A` or `PATH:A-B`. A path that exists is taken as it is.
-    pub fn place(&self, typed: &str) -> Result<Place> {
-        let lines = |text: &str| {
-            let (start, end) = text.split_once('-').unwrap_or((text, text));
-            Some(Lines {
-                start: start.parse().ok()?,
-                end: end.parse().ok()?,
-            })
-        };
-        let split = typed
-            .rsplit_once(':')
-            .and_then(|(path, suffix)| Some((path, Some(lines(suffix)?))));
-        let (path, lines) = split
-            .filter(|_| Path::new(typed).symlink_metadata().is_err())
-            .unwrap_or((typed, None));
-        Ok(Place {
-            path: self.repo.path_from_root(path)?,
-            lines,
-        })
-    }
-
-    /// A place as it is typed from the current directory.
-    pub fn typed_here(&self, place: &Place) -> String {
-        Place {
-            path: self.repo.path_from_here(&place.path),
-            lines: place.lines,
-        }
-        .to_string()
-    }
-
-    pub fn auditor(&self, named: Option<String>) -> Result<String> {
-        named.or_else(|| self.repo.user()).ok_or_else(|| {
-            Code::BadInput.error(
-                "a verdict needs an auditor, and git has no user name",
-                "Set one: git config user.name \"Your Name\"",
-            )
-        })
     }
 }
 
+/// A write must reach the file behind a link, not replace the link. The file need not exist yet.
+fn behind_links(path: PathBuf) -> PathBuf {
+    if let Ok(real) = path.canonicalize() {
+        return real;
+    }
+    if let (Some(folder), Some(name)) = (path.parent(), path.file_name())
+        && let Ok(real_folder) = folder.canonicalize()
+    {
+        return real_folder.join(name);
+    }
+    std::path::absolute(&path).unwrap_or(path)
+}
+
+/// The files that a write leaves beside the catalog, by their paths from the root.
 fn companions(catalog: &str) -> [String; 2] {
-    let (folder, name) = catalog.split_at(catalog.rfind('/').map_or(0, |slash| slash + 1));
+    let name_start = catalog.rfind('/').map_or(0, |slash| slash + 1);
+    let (folder, name) = catalog.split_at(name_start);
     CatalogFile::companions(name).map(|name| format!("{folder}{name}"))
 }
 
-fn first_problem(catalog: &Catalog) -> Option<String> {
-    match &catalog.problems()[..] {
-        [] => None,
-        [only] => Some(only.to_string()),
-        [first, rest @ ..] => Some(format!(
-            "{first} (and {})",
-            counted(rest.len(), "more problem")
-        )),
-    }
+fn vanished(name: &str) -> Error {
+    Code::NotFound.error(
+        format!("{name} is committed, but missing from the working tree"),
+        format!(
+            "Get it back: git restore --source=HEAD --ignore-skip-worktree-bits -- {}",
+            shell_word(name)
+        ),
+    )
+}
+
+fn problems(catalog: &Catalog) -> Option<Problems> {
+    let all = catalog.problems();
+    let (&first, rest) = all.split_first()?;
+    Some(Problems {
+        first,
+        more: rest.len(),
+    })
 }

@@ -14,7 +14,11 @@ macro_rules! serialize_as_displayed {
     )+};
 }
 
+mod damage;
 mod notices;
 mod remedies;
+mod setup;
+mod steps;
 
 pub use notices::{Aside, Asides};
+pub use steps::{WordedOverview, WordedStep};

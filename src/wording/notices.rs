@@ -29,14 +29,18 @@ impl Asides {
         }
     }
 
-    pub fn add_notices(&mut self, notices: Vec<Notice>) {
-        for notice in notices {
-            self.push(word(notice));
-        }
-    }
-
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+}
+
+impl From<Vec<Notice>> for Asides {
+    fn from(notices: Vec<Notice>) -> Self {
+        let mut asides = Self::default();
+        for notice in notices {
+            asides.push(word(notice));
+        }
+        asides
     }
 }
 

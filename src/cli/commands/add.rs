@@ -1,4 +1,14 @@
-use super::*;
+//! `git claims add`.
+
+use owo_colors::OwoColorize;
+
+use crate::catalog::ClaimId;
+use crate::cli::Answer;
+use crate::cli::args::FieldArgs;
+use crate::cli::ui::Ui;
+use crate::cli::words::ID_COLUMNS;
+use crate::error::Result;
+use crate::ops::{self, Workspace};
 
 /// Record a claim
 #[derive(clap::Args)]
@@ -13,21 +23,23 @@ pub struct Args {
 /// A statement may begin with a flag's name, but a mistyped flag is no statement.
 fn sentence(text: &str) -> Result<String, &'static str> {
     if text.starts_with('-') && !text.contains(' ') {
-        Err("there is no such flag")
-    } else {
-        Ok(text.to_owned())
+        return Err("there is no such flag");
     }
+    Ok(text.to_owned())
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let claim =
-        ops::claims::add(ws, vec![args.fields.into_fields(ws, Some(args.statement))?])?.remove(0);
+    let fields = args.fields.into_fields(ws, Some(args.statement))?;
+    let claim = ops::claims::add(ws, vec![fields])?.remove(0);
     ui.report(&claim, |ui, claim| {
-        let statement = ui.fit(&claim.statement, 16);
+        let statement = ui.fit(&claim.statement, "Added ".len() + ID_COLUMNS);
         ui.line(format_args!("Added {}  {statement}", claim.id.bold()));
     });
     if claim.id == ClaimId(1) {
-        ws.hint("Now tie it to code: git claims attach 1 PATH:A-B, or git claims attach 1 --search PATTERN");
+        ui.hint(
+            "Now tie it to code: git claims attach 1 PATH:A-B, \
+             or git claims attach 1 --search PATTERN",
+        );
     }
     Ok(Answer::Yes)
 }

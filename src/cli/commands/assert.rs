@@ -1,14 +1,24 @@
+//! `git claims assert`.
+
 use std::path::PathBuf;
 
-use super::*;
-use crate::assertion::{Built, Contract, LeftOut};
-use crate::ops::assert::Checked;
+use owo_colors::OwoColorize;
+
+use crate::assertion::{Built, Contract, LeftOut, Weighed};
+use crate::catalog::ClaimId;
+use crate::cli::Answer;
+use crate::cli::ui::{Ui, safe};
+use crate::cli::words::{self, INDENT};
+use crate::error::Result;
+use crate::ops::assert::AssertionCheck;
+use crate::ops::{self, Workspace};
 use crate::text::short_id;
 
 /// Weigh a claim's evidence into one answer that others can check
 ///
-/// It prints JSON: a verdict, a confidence, the sources, the uncertainties, and a provenance. With --check it
-/// builds such an answer again from the catalog or its history, and exits 1 if any field differs.
+/// It prints JSON: a verdict, a confidence, the sources, the uncertainties, and a provenance. With
+/// --check it builds such an answer again from the catalog or its history, and exits 1 if any field
+/// differs.
 #[derive(clap::Args)]
 pub struct Args {
     /// The claim
@@ -24,7 +34,8 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE", group = "file")]
     output: Option<PathBuf>,
     /// Check an assertion, and its signature if it has one
-    #[arg(long, value_name = "FILE", group = "file", conflicts_with_all = ["id", "health", "explain"])]
+    #[arg(long, value_name = "FILE", group = "file")]
+    #[arg(conflicts_with_all = ["id", "health", "explain"])]
     check: Option<PathBuf>,
     /// Insist on a signature
     #[arg(long, requires = "file")]
@@ -33,129 +44,109 @@ pub struct Args {
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     let Some(id) = args.id else {
-        let checked = ops::assert::check(ws, &args.check.unwrap_or_default(), args.sign)?;
-        ui.report(&checked, describe_check);
-        return Ok(checked.authentic.into());
+        let check = ops::assert::check(ws, &args.check.unwrap_or_default(), args.sign)?;
+        ui.report(&check, describe_check);
+        return Ok(check.authentic.into());
     };
-    let built = ops::assert::assert(
-        ws,
-        id,
-        if args.health {
-            Contract::Health
-        } else {
-            Contract::Claim
-        },
-    )?;
-    let signed = args
-        .output
-        .as_ref()
-        .map(|path| ops::assert::save(ws, &built.assertion, path, args.sign))
-        .transpose()?;
-    ui.json |= !args.explain && args.output.is_none();
-    ui.report(&built.assertion, |ui, _| {
-        if args.explain {
-            explain(ui, &built);
-        }
-        if let Some((path, signed)) = args.output.zip(signed) {
-            ui.line(format_args!(
-                "Wrote {}{}",
-                safe(&path.to_string_lossy()),
-                if signed { " and its signature" } else { "" }
-            ));
-        }
-    });
+    let contract = if args.health {
+        Contract::Health
+    } else {
+        Contract::Claim
+    };
+    let built = ops::assert::assert(ws, id, contract)?;
+    let signed = match &args.output {
+        Some(path) => ops::assert::save(ws, &built.assertion, path, args.sign)?,
+        None => false,
+    };
+    if ui.json || (!args.explain && args.output.is_none()) {
+        ui.report_json(&built.assertion);
+        return Ok(Answer::Yes);
+    }
+    if args.explain {
+        explain(ui, &built);
+    }
+    if let Some(path) = &args.output {
+        let path = path.to_string_lossy();
+        let signature = if signed { " and its signature" } else { "" };
+        ui.line(format_args!("Wrote {}{signature}", safe(&path)));
+    }
     Ok(Answer::Yes)
 }
 
-fn explain(
-    ui: &mut Ui,
-    Built {
+fn explain(ui: &mut Ui, built: &Built) {
+    let Built {
         assertion,
         weighed,
         balance,
-    }: &Built,
-) {
+    } = built;
+    let verdict = assertion.verdict.bold();
     ui.line(format_args!(
-        "{}, confidence {}",
-        assertion.verdict.bold(),
+        "{verdict}, confidence {}",
         assertion.confidence
     ));
-    ui.wrap(4, &assertion.claim);
+    ui.wrap(INDENT, &assertion.claim);
     ui.line("");
     for item in weighed {
-        let weight = match item.left_out {
-            None => format!("weighs {}", item.source.weight),
-            Some(LeftOut::Superseded) => "superseded".into(),
-            Some(LeftOut::Stale) => "stale".into(),
-            Some(LeftOut::SameSourceAs(other)) => format!("the same source as {other}"),
-        };
-        let size = item
-            .source
-            .sample_size
-            .map(|size| format!(", n = {size}"))
-            .unwrap_or_default();
-        ui.line(format_args!(
-            "{}  {}, {}{size}: {weight}",
-            item.id.bold(),
-            item.source.stance,
-            item.source.tier
-        ));
-        ui.wrap(4, &item.source.source);
+        explain_weight(ui, item);
     }
     ui.line("");
-    ui.wrap(
-        0,
-        &format!(
-            "With weak evidence capped: {} for, {} against, {} neutral. So {}.",
-            balance.supporting, balance.refuting, balance.neutral, balance.because
-        ),
+    let sum = format!(
+        "With weak evidence capped: {} for, {} against, {} neutral. So {}.",
+        balance.supporting, balance.refuting, balance.neutral, balance.because
     );
-    assertion
-        .uncertainties
-        .iter()
-        .for_each(|uncertainty| ui.wrap(0, &format!("- {uncertainty}")));
+    ui.wrap(0, &sum);
+    for uncertainty in &assertion.uncertainties {
+        ui.wrap(0, &format!("- {uncertainty}"));
+    }
 }
 
-fn describe_check(ui: &mut Ui, checked: &Checked) {
-    if !checked.authentic {
+fn explain_weight(ui: &mut Ui, item: &Weighed) {
+    let source = &item.source;
+    let weight = match item.left_out {
+        None => format!("weighs {}", source.weight),
+        Some(LeftOut::Superseded) => "superseded".to_owned(),
+        Some(LeftOut::Stale) => "stale".to_owned(),
+        Some(LeftOut::SameSourceAs(other)) => format!("the same source as {other}"),
+    };
+    let size = words::sample_size(source.sample_size);
+    let about = format!("{}, {}{size}", source.stance, source.tier);
+    ui.line(format_args!("{}  {about}: {weight}", item.id.bold()));
+    ui.wrap(INDENT, &source.source);
+}
+
+fn describe_check(ui: &mut Ui, check: &AssertionCheck) {
+    if !check.authentic {
         ui.line("Not authentic".red().bold());
-        return checked
-            .problems
-            .iter()
-            .for_each(|problem| ui.wrap(4, problem));
+        for flaw in &check.problems {
+            ui.wrap(INDENT, &flaw.to_string());
+        }
+        return;
     }
-    let signer = checked
-        .signer
-        .as_ref()
-        .map_or("with no verified signature".into(), |signer| {
-            format!("signed by {}", safe(signer))
-        });
-    let currency = if checked.current {
+    let signed = match &check.signer {
+        Some(signer) => format!("signed by {}", safe(signer)),
+        None => "with no verified signature".to_owned(),
+    };
+    let current = if check.current {
         "still current"
     } else {
         "no longer current: the claim, its evidence or the code has changed"
     };
     ui.line(format_args!(
-        "{}, {signer}, and {currency}",
+        "{}, {signed}, and {current}",
         "Authentic".green().bold()
     ));
-    ui.line(format_args!(
-        "Built again from {} in {}",
-        joined(checked.claim, ""),
-        checked
+    if let Some(claim) = check.claim {
+        let place = check
             .found_in
             .as_deref()
-            .map_or("the working tree", short_id)
-    ));
-    for source in &checked.sources {
-        let pinned = source
-            .commit
-            .as_deref()
-            .map(|commit| format!(" at {}", short_id(commit)))
-            .unwrap_or_default();
-        ui.wrap(
-            4,
-            &format!("{}  {}{pinned}", source.evidence, source.locator),
-        );
+            .map_or("the working tree", short_id);
+        ui.line(format_args!("Built again from {claim} in {place}"));
+    }
+    for source in &check.sources {
+        let mut line = format!("{}  {}", source.evidence, source.locator);
+        if let Some(commit) = &source.commit {
+            line += &format!(" at {}", short_id(commit));
+        }
+        ui.wrap(INDENT, &line);
     }
 }

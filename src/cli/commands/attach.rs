@@ -1,15 +1,28 @@
-use super::*;
+//! `git claims attach`.
+
+use owo_colors::OwoColorize;
+
 use crate::anchor::{Expect, SEEN, SearchSpec};
-use crate::catalog::{EvidenceKind, Stance, Study, Tier};
+use crate::catalog::{ClaimId, Evidence, EvidenceId, EvidenceKind, Stance, Study, Tier};
+use crate::cli::Answer;
+use crate::cli::args::one_of;
+use crate::cli::ui::Ui;
+use crate::cli::words::ID_COLUMNS;
+use crate::error::{Code, Result};
 use crate::ops::evidence::{Attachment, Pointer};
+use crate::ops::{self, Workspace};
+use crate::repo::Target;
 use crate::search::Pattern;
+use crate::text::counted;
 
 /// Tie a claim to lines, a symbol, a test, a search, or an outside source
 ///
-/// Lines and searches are pinned as they are in the working tree, so code and its evidence can go into one
-/// commit. Choose the few lines that make the point: they change far less often than a whole file.
+/// Lines and searches are pinned as they are in the working tree, so code and its evidence can go
+/// into one commit. Choose the few lines that make the point: they change far less often than a
+/// whole file.
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("pointer").required(true).multiple(true), after_help = EXAMPLES)]
+#[command(group = clap::ArgGroup::new("pointer").required(true).multiple(true))]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The claim
     id: ClaimId,
@@ -30,11 +43,13 @@ pub struct Args {
     /// Ignore case in the search
     #[arg(short, long, requires = "search")]
     ignore_case: bool,
-    /// The counts that the search may have, as 3, 1.. or 2..5 (default: 0 if it has no hits, else 1..)
+    /// The counts that the search may have, as 3, 1.. or 2..5 (default: 0 if it has no hits, else
+    /// 1..)
     #[arg(long, value_name = "RANGE", requires = "search")]
     expect: Option<Expect>,
     /// A test, by its name or title; `git claims run` records its results
-    #[arg(long, value_name = "NAME", group = "pointer", conflicts_with_all = ["place", "search", "stance", "verdict"])]
+    #[arg(long, value_name = "NAME", group = "pointer")]
+    #[arg(conflicts_with_all = ["place", "search", "stance", "verdict"])]
     test: Option<String>,
     /// Evidence that cannot be rechecked: a URL, a paper, a command
     #[arg(
@@ -78,90 +93,65 @@ Examples:
   git claims attach 2 --search 'unsafe \\{' -- src ':!src/ffi'
   git claims attach 3 --locator https://example.com/report -m 'The outside review'";
 
-pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let exists = |path: &str| std::path::Path::new(path).symlink_metadata().is_ok();
-    let named = args
-        .place
-        .as_deref()
-        .filter(|typed| !exists(typed) && !args.exists)
-        .and_then(|typed| {
-            let splits = || {
-                typed
-                    .match_indices('#')
-                    .map(|(mark, _)| (&typed[..mark], &typed[mark + 1..]))
-            };
-            splits().find(|(path, _)| exists(path))
-        });
-    let pointer = match (
-        args.place
-            .as_deref()
-            .map(|typed| ws.place(typed))
-            .transpose()?,
-        args.search,
-    ) {
-        (Some(_), Some(_)) => {
-            return Err(Code::Usage.error(
+impl Args {
+    fn pointer(&self, ws: &Workspace) -> Result<Pointer> {
+        match (&self.place, &self.search, &self.test) {
+            (Some(_), Some(_), _) => Err(Code::Usage.error(
                 "a path and --search cannot go together",
                 "To search in a path, put it after --",
-            ));
+            )),
+            (Some(typed), None, _) if self.exists => existence(ws, typed),
+            (Some(typed), None, _) => Ok(ws.place_or_symbol(typed)?.into()),
+            (None, Some(pattern), _) => Ok(Pointer::Search(Box::new(SearchSpec {
+                pattern: Pattern::new(pattern, self.ignore_case)?,
+                scope: ws.scope(&self.scope, &Target::WorkingTree)?,
+                expect: self.expect,
+            }))),
+            (None, None, Some(test)) => Ok(Pointer::Test(test.clone())),
+            (None, None, None) => Ok(Pointer::Nothing),
         }
-        (Some(place), _) if args.exists && place.lines.is_some() => {
-            return Err(Code::Usage.error(
-                "--exists is about a whole path, not lines",
-                "Leave out the lines, or --exists.",
-            ));
-        }
-        (Some(place), _) if args.exists => Pointer::Exists(place.path),
-        (Some(_), _) if let Some((path, name)) = named => {
-            Pointer::Symbol(ws.repo.path_from_root(path)?, name.into())
-        }
-        (Some(place), _) => Pointer::File(place),
-        (None, Some(pattern)) => {
-            let (pattern, scope) = (
-                Pattern::new(&pattern, args.ignore_case)?,
-                ws.scope(&args.scope, &Default::default())?,
-            );
-            Pointer::Search(Box::new(SearchSpec {
-                pattern,
-                scope,
-                expect: args.expect,
-            }))
-        }
-        (None, None) => args.test.map_or(Pointer::Nothing, Pointer::Test),
-    };
-    let Args {
-        locator,
-        message: summary,
-        kind,
-        stance,
-        supersedes,
-        ..
-    } = args;
-    let attachment = Attachment {
-        pointer,
-        locator,
-        summary,
-        kind,
-        stance,
-        supersedes,
-        study: Study::new(args.tier, args.sample_size)?,
-    };
-    let evidence = ops::evidence::attach(ws, args.id, attachment, args.verdict)?;
-    ui.report(&evidence, |ui, evidence| {
-        let hits = evidence
-            .ext
-            .get(SEEN)
-            .map(|seen| format!("  ({})", counted(seen, "hit")))
-            .unwrap_or_default();
-        let locator = ui.fit(&evidence.locator, 31 + hits.len());
-        ui.line(format_args!(
-            "Attached {} to {}  {locator}{hits}",
-            evidence.id.bold(),
-            args.id
+    }
+}
+
+fn existence(ws: &Workspace, typed: &str) -> Result<Pointer> {
+    let place = ws.place(typed)?;
+    if place.lines.is_some() {
+        return Err(Code::Usage.error(
+            "--exists is about a whole path, not lines",
+            "Leave out the lines, or --exists.",
         ));
+    }
+    Ok(Pointer::Exists(place.path))
+}
+
+pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
+    let attachment = Attachment {
+        pointer: args.pointer(ws)?,
+        locator: args.locator,
+        summary: args.message,
+        kind: args.kind,
+        stance: args.stance,
+        supersedes: args.supersedes,
+        study: Study::new(args.tier, args.sample_size)?,
+        with_verdict: args.verdict,
+    };
+    let evidence = ops::evidence::attach(ws, args.id, attachment)?;
+    ui.report(&evidence, |ui, evidence| {
+        describe(ui, args.id, evidence);
         if args.verdict {
-            ui.line(format_args!("{} is {}", args.id, stance.ruling()));
+            ui.line(format_args!("{} is {}", args.id, evidence.stance.ruling()));
         }
     });
     Ok(Answer::Yes)
+}
+
+fn describe(ui: &mut Ui, claim: ClaimId, evidence: &Evidence) {
+    let hits = match evidence.ext.get(SEEN) {
+        Some(seen) => format!("  ({})", counted(seen, "hit")),
+        None => String::new(),
+    };
+    let used = "Attached EVD-0001 to ".len() + ID_COLUMNS + hits.len();
+    let locator = ui.fit(&evidence.locator, used);
+    let id = evidence.id.bold();
+    ui.line(format_args!("Attached {id} to {claim}  {locator}{hits}"));
 }

@@ -1,9 +1,16 @@
+//! `git claims complete`.
+
 use std::ffi::{OsStr, OsString};
 
 use clap::CommandFactory;
-use clap_complete::engine::{ArgValueCompleter, CompletionCandidate};
+use clap_complete::engine::{ArgValueCompleter, CompletionCandidate, complete};
 
-use super::*;
+use crate::catalog::Catalog;
+use crate::cli::ui::{Ui, safe};
+use crate::cli::{Answer, Cli};
+use crate::error::Result;
+use crate::ops::Workspace;
+use crate::text::clipped;
 
 /// List what the last word could become; the completion scripts call this
 #[derive(clap::Args)]
@@ -15,62 +22,84 @@ pub struct Args {
     words: Vec<OsString>,
 }
 
+/// A shell shows each candidate and its description on one line.
+const MAX_DESCRIPTION: usize = 60;
+
+/// Outside a repository, or with a broken catalog, everything but ids is still completed.
 pub fn run(ui: &mut Ui, ws: Option<&Workspace>, args: Args) -> Result<Answer> {
     let catalog = ws.and_then(|ws| ws.load().ok()).unwrap_or_default();
-    let claims: Vec<_> = catalog
-        .active_claims()
-        .map(|claim| (claim.id.to_string(), claim.statement.clone()))
-        .collect();
-    let evidence = catalog
-        .active_claims()
-        .flat_map(|claim| claim.standing_evidence());
-    let evidence: Vec<_> = evidence
-        .map(|item| (item.id.to_string(), item.locator.clone()))
-        .collect();
-    let with_ids = |arg: clap::Arg| match arg
-        .get_value_names()
-        .and_then(|names| names.first())
-        .map(|name| name.as_str())
-    {
-        Some("ID") => arg.add(ids(claims.clone())),
-        Some("EVD") => arg.add(ids(evidence.clone())),
-        _ => arg,
-    };
-    let mut command =
-        crate::cli::Cli::command().mut_subcommands(|command| command.mut_args(with_ids));
-    let mut words = [vec!["git-claims".into()], args.words].concat();
-    words.extend((args.new_word || words.len() == 1).then(OsString::new));
-    let (last, here) = (words.len() - 1, std::env::current_dir().ok());
+    let mut command = with_ids_of(&catalog);
+
+    let mut words = vec![OsString::from("git-claims")];
+    words.extend(args.words);
+    if args.new_word || words.len() == 1 {
+        words.push(OsString::new());
+    }
+    let last = words.len() - 1;
     let wants_flags = words[last].to_string_lossy().starts_with('-');
-    for candidate in clap_complete::engine::complete(&mut command, words, last, here.as_deref())
-        .unwrap_or_default()
-    {
+    let here = std::env::current_dir().ok();
+    for candidate in complete(&mut command, words, last, here.as_deref()).unwrap_or_default() {
         let value = candidate.get_value().to_string_lossy();
-        if !candidate.is_hide_set() && (wants_flags || !value.starts_with('-')) {
-            let help = candidate
-                .get_help()
-                .map(|help| format!("\t{}", safe(&help.to_string())))
-                .unwrap_or_default();
-            ui.line(format_args!("{}{help}", safe(&value)));
+        if candidate.is_hide_set() || (value.starts_with('-') && !wants_flags) {
+            continue;
+        }
+        let value = safe(&value);
+        match candidate.get_help() {
+            Some(help) => ui.line(format_args!("{value}\t{}", safe(&help.to_string()))),
+            None => ui.line(value),
         }
     }
     Ok(Answer::Yes)
 }
 
-fn ids(records: Vec<(String, String)>) -> ArgValueCompleter {
+struct KnownId {
+    id: String,
+    description: String,
+}
+
+/// The command line, with the catalog's ids offered for each argument that takes one.
+fn with_ids_of(catalog: &Catalog) -> clap::Command {
+    let mut claims = Vec::new();
+    let mut evidence = Vec::new();
+    for claim in catalog.active_claims() {
+        claims.push(KnownId::new(claim.id, &claim.statement));
+        for item in claim.standing_evidence() {
+            evidence.push(KnownId::new(item.id, &item.locator));
+        }
+    }
+    let claims = completer(claims);
+    let evidence = completer(evidence);
+    let with_ids = |arg: clap::Arg| match arg.get_value_names() {
+        Some([name, ..]) if name == "ID" => arg.add(claims.clone()),
+        Some([name, ..]) if name == "EVD" => arg.add(evidence.clone()),
+        _ => arg,
+    };
+    Cli::command().mut_subcommands(|command| command.mut_args(with_ids))
+}
+
+fn completer(known: Vec<KnownId>) -> ArgValueCompleter {
     ArgValueCompleter::new(move |typed: &OsStr| {
         let typed = typed.to_string_lossy().to_uppercase();
-        let fits = |id: &str| {
-            id.starts_with(&typed) || id[4..].trim_start_matches('0').starts_with(&typed)
-        };
-        let candidate = |(id, text): &(String, String)| {
-            CompletionCandidate::new(id)
-                .help(Some(crate::text::clipped(text, 60).into_owned().into()))
-        };
-        records
-            .iter()
-            .filter(|(id, _)| fits(id))
-            .map(candidate)
-            .collect::<Vec<_>>()
+        let fitting = known.iter().filter(|known| known.starts_with(&typed));
+        fitting.map(KnownId::candidate).collect::<Vec<_>>()
     })
+}
+
+impl KnownId {
+    fn new(id: impl ToString, description: &str) -> Self {
+        Self {
+            id: id.to_string(),
+            description: clipped(description, MAX_DESCRIPTION).into_owned(),
+        }
+    }
+
+    /// An id can also be typed as its bare number.
+    fn starts_with(&self, typed: &str) -> bool {
+        let number = self.id.trim_start_matches(|c| !matches!(c, '1'..='9'));
+        self.id.starts_with(typed) || number.starts_with(typed)
+    }
+
+    fn candidate(&self) -> CompletionCandidate {
+        CompletionCandidate::new(&self.id).help(Some(self.description.clone().into()))
+    }
 }

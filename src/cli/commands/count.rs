@@ -1,4 +1,10 @@
-use super::*;
+//! `git claims count`.
+
+use crate::cli::Answer;
+use crate::cli::args::TargetArgs;
+use crate::cli::ui::Ui;
+use crate::error::Result;
+use crate::ops::{self, Workspace};
 use crate::search::Pattern;
 
 /// Count the lines that match a pattern, as git grep -E does
@@ -29,12 +35,11 @@ pub struct Args {
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let pattern = Pattern::new(
-        &args.pattern.or(args.explicit).unwrap_or_default(),
-        args.ignore_case,
-    )?;
+    let typed = args.pattern.or(args.explicit).unwrap_or_default();
+    let pattern = Pattern::new(&typed, args.ignore_case)?;
     let target = args.target.into();
-    let count = ops::count::count(ws, pattern, &ws.scope(&args.scope, &target)?, &target)?;
+    let scope = ws.scope(&args.scope, &target)?;
+    let count = ops::count::count(ws, pattern, &scope, &target)?;
     ui.report(&count, |ui, count| ui.line(count.hits));
     Ok(Answer::Yes)
 }

@@ -1,5 +1,14 @@
-use super::*;
+//! `git claims diff`.
+
+use owo_colors::OwoColorize;
+use serde_json::json;
+
+use crate::cli::Answer;
+use crate::cli::ui::Ui;
+use crate::cli::words::{self, INDENT};
+use crate::error::Result;
 use crate::merge::Change;
+use crate::ops::{self, Workspace};
 
 /// Say in words what happened to the catalog
 #[derive(clap::Args)]
@@ -10,26 +19,27 @@ pub struct Args {
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let changes = ops::history::diff(ws, args.range.as_deref())?;
-    ui.report(&serde_json::json!({ "changes": changes }), |ui, _| {
-        describe(ui, &changes)
+    let changes = ops::diff::diff(ws, args.range.as_deref())?;
+    ui.report(&json!({ "changes": changes }), |ui, _| {
+        describe(ui, &changes);
     });
     if changes.is_empty() {
-        ws.hint("The catalog has not changed.");
+        ui.hint("The catalog has not changed.");
     }
     Ok(Answer::Yes)
 }
 
 pub fn describe(ui: &mut Ui, changes: &[Change]) {
-    for of_claim in changes.chunk_by(|a, b| (a.claim, &a.statement) == (b.claim, &b.statement)) {
-        let statement = ui.fit(&of_claim[0].statement, 10);
-        ui.line(format_args!("{}  {statement}", of_claim[0].claim.bold()));
+    // After a renumbering, one id can stand for two claims.
+    let is_same_claim = |a: &Change, b: &Change| a.claim == b.claim && a.statement == b.statement;
+    for of_claim in changes.chunk_by(is_same_claim) {
+        words::claim_heading(ui, of_claim[0].claim, &of_claim[0].statement);
         for change in of_claim {
-            let text = ui.fit(&change.text, 4);
+            let text = ui.fit(&change.text, INDENT);
             if change.silences {
-                ui.line(format_args!("  {}", format_args!("! {text}").yellow()))
+                ui.line(format_args!("  {}", format!("! {text}").yellow()));
             } else {
-                ui.line(format_args!("    {text}"))
+                ui.line(format_args!("    {text}"));
             }
         }
     }

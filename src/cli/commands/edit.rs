@@ -1,10 +1,19 @@
-use super::*;
-use crate::ops::claims::{Optional, Removals};
+//! `git claims edit`.
+
+use owo_colors::OwoColorize;
+
+use crate::catalog::ClaimId;
+use crate::cli::Answer;
+use crate::cli::args::{FieldArgs, one_of};
+use crate::cli::ui::Ui;
+use crate::error::Result;
+use crate::ops::claims::{OptionalField, Removals};
+use crate::ops::{self, Workspace};
 
 /// Change a claim's statement or other fields
 ///
-/// --parent, --artifact and --tag add to the claim's lists. Rewording a claim makes its verdict stale, and
-/// those of its children.
+/// --parent, --artifact and --tag add to the claim's lists. Rewording a claim makes its verdict
+/// stale, and those of its children.
 #[derive(clap::Args)]
 pub struct Args {
     /// The claim
@@ -24,8 +33,8 @@ pub struct Args {
     #[arg(long, value_name = "TAG")]
     untag: Vec<String>,
     /// Empty a field
-    #[arg(long, value_name = "FIELD", value_parser = one_of::<Optional>())]
-    clear: Vec<Optional>,
+    #[arg(long, value_name = "FIELD", value_parser = one_of::<OptionalField>())]
+    clear: Vec<OptionalField>,
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
@@ -35,18 +44,17 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         artifacts: args.unartifact,
         tags: args.untag,
     };
-    let (claim, changed) = ops::claims::edit(
-        ws,
-        args.id,
-        removals,
-        args.fields.into_fields(ws, args.statement)?,
-    )?;
-    ui.report(&claim, |ui, claim| match changed {
-        true => ui.line(format_args!("Edited {}", claim.id.bold())),
-        false => ui.line(format_args!(
-            "{} is already like that, so nothing changed",
-            claim.id.bold()
-        )),
+    let fields = args.fields.into_fields(ws, args.statement)?;
+    let edited = ops::claims::edit(ws, args.id, removals, fields)?;
+    ui.report(&edited.claim, |ui, claim| {
+        let id = claim.id.bold();
+        if edited.changed {
+            ui.line(format_args!("Edited {id}"));
+        } else {
+            ui.line(format_args!(
+                "{id} is already like that, so nothing changed"
+            ));
+        }
     });
     Ok(Answer::Yes)
 }

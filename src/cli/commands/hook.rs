@@ -1,18 +1,28 @@
-use super::*;
+//! `git claims hook`.
+
+use owo_colors::OwoColorize;
+
 use crate::catalog::vocabulary;
+use crate::cli::Answer;
+use crate::cli::args::one_of;
+use crate::cli::commands::check;
+use crate::cli::ui::{Ui, safe};
+use crate::error::Result;
+use crate::ops::{self, Workspace};
 
 vocabulary! {
-    Hook { PreCommit = "pre-commit", PreMergeCommit = "pre-merge-commit" }
+    HookName { PreCommit = "pre-commit", PreMergeCommit = "pre-merge-commit" }
 }
 
 /// Judge what is about to be committed; git calls this
 ///
-/// It blocks what `check` would fail on, but only if this commit causes it. With nothing to say, it is silent.
+/// It blocks what `check` would fail on, but only if this commit causes it. With nothing to say, it
+/// is silent.
 #[derive(clap::Args)]
 pub struct Args {
     /// The hook that git is running
-    #[arg(value_parser = one_of::<Hook>())]
-    hook: Hook,
+    #[arg(value_parser = one_of::<HookName>())]
+    hook: HookName,
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace) -> Result<Answer> {
@@ -20,13 +30,10 @@ pub fn run(ui: &mut Ui, ws: &Workspace) -> Result<Answer> {
     ui.report(&report, |ui, report| {
         check::describe(ui, ws, report);
         if !report.ok {
-            let next = format!(
-                "Fix the code, or run a command above and `git add {}`.",
-                safe(&ws.file.name)
-            );
             ui.line(format_args!(
-                "{} {next}",
-                "git claims stopped this commit.".red().bold()
+                "{} Fix the code, or run a command above and `git add {}`.",
+                "git claims stopped this commit.".red().bold(),
+                safe(&ws.file.name)
             ));
         } else if !report.warnings.is_empty() {
             ui.line("This is only a warning, and the commit goes ahead.");

@@ -1,16 +1,24 @@
+//! `git claims import`.
+
 use std::path::PathBuf;
 
-use super::*;
-use crate::catalog::Vocabulary;
+use crate::catalog::{RecordId, Vocabulary};
+use crate::cli::Answer;
+use crate::cli::ui::Ui;
+use crate::error::Result;
 use crate::exchange::Field;
+use crate::ops::import::Imported;
+use crate::ops::{self, Workspace};
+use crate::text::joined;
 
 /// Add or update claims from CSV, TSV or JSON Lines
 ///
-/// Columns are id, statement, kind, level, integrity_level, verification_method, source, from, parents, artifacts
-/// and tags, in any case. Only statement is needed. Importing a file again updates its claims. If any row is bad,
-/// nothing is written.
+/// Columns are id, statement, kind, level, integrity_level, verification_method, source, from,
+/// parents, artifacts and tags, in any case. Only statement is needed. Importing a file again
+/// updates its claims. If any row is bad, nothing is written.
 ///
-/// A table with the columns claim and locator adds evidence instead, with summary, stance, kind, tier and sample_size.
+/// A table with the columns claim and locator adds evidence instead, with summary, stance, kind,
+/// tier and sample_size.
 #[derive(clap::Args)]
 pub struct Args {
     /// The tables; one may have parents in another
@@ -24,34 +32,39 @@ pub struct Args {
     dry_run: bool,
 }
 
+/// More ids than this would not leave the summary on one line.
+const MAX_LISTED: usize = 4;
+
 fn mapping(text: &str) -> Result<(Field, String), String> {
     let (field, header) = text
         .split_once('=')
         .ok_or("expected FIELD=HEADER, as in statement=Requirement")?;
-    Ok((Field::read(field)?, header.into()))
+    Ok((Field::read(field)?, header.to_owned()))
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    ui.report(
-        &ops::import::import(ws, &args.files, &args.map, args.dry_run)?,
-        |ui, imported| {
-            let some = |ids: &[RecordId]| match ids {
-                [] => "0".into(),
-                [first, .., last] if ids.len() > 4 => format!("{} ({first} … {last})", ids.len()),
-                _ => format!("{} ({})", ids.len(), joined(ids, " ")),
-            };
-            let [add, update] = if imported.dry_run {
-                ["Would add", "update"]
-            } else {
-                ["Added", "updated"]
-            };
-            ui.line(format_args!(
-                "{add} {}, {update} {}; {} unchanged",
-                some(&imported.added),
-                some(&imported.updated),
-                imported.unchanged
-            ));
-        },
-    );
+    let imported = ops::import::import(ws, &args.files, &args.map, args.dry_run)?;
+    ui.report(&imported, describe);
     Ok(Answer::Yes)
+}
+
+fn describe(ui: &mut Ui, imported: &Imported) {
+    let added = in_brief(&imported.added);
+    let updated = in_brief(&imported.updated);
+    let done = if imported.dry_run {
+        format!("Would add {added}, update {updated}")
+    } else {
+        format!("Added {added}, updated {updated}")
+    };
+    ui.line(format_args!("{done}; {} unchanged", imported.unchanged));
+}
+
+/// `2 (CLM-0001 CLM-0002)`
+fn in_brief(ids: &[RecordId]) -> String {
+    let count = ids.len();
+    match ids {
+        [] => "0".to_owned(),
+        [first, .., last] if count > MAX_LISTED => format!("{count} ({first} … {last})"),
+        _ => format!("{count} ({})", joined(ids, " ")),
+    }
 }

@@ -1,4 +1,11 @@
-use super::*;
+//! `git claims init`.
+
+use serde_json::json;
+
+use crate::cli::Answer;
+use crate::cli::ui::{Ui, safe};
+use crate::error::Result;
+use crate::ops::{self, Workspace};
 
 /// Set up the catalog, the merge driver and the hooks in this clone
 ///
@@ -16,14 +23,14 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     } else {
         ops::init::init(ws)?
     };
-    ui.report(&serde_json::json!({ "done": done }), |ui, _| {
-        done.iter().for_each(|step| ui.line(safe(step)));
-        if done.is_empty() {
-            ui.line(if args.remove {
-                "Nothing was set up, so nothing changed"
-            } else {
-                "Already set up, so nothing changed"
-            });
+    ui.report(&json!({ "done": done }), |ui, _| {
+        for change in &done {
+            ui.line(safe(&change.to_string()));
+        }
+        if done.is_empty() && args.remove {
+            ui.line("Nothing was set up, so nothing changed");
+        } else if done.is_empty() {
+            ui.line("Already set up, so nothing changed");
         }
     });
     Ok(Answer::Yes)

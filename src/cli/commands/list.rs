@@ -1,6 +1,15 @@
-use super::*;
+//! `git claims list`.
+
+use owo_colors::OwoColorize;
+use serde_json::json;
+
 use crate::catalog::{ClaimKind, Level, State};
-use crate::ops::list::{Filter, Standing};
+use crate::cli::args::one_of;
+use crate::cli::ui::Ui;
+use crate::cli::{Answer, words};
+use crate::error::Result;
+use crate::ops::list::{Filter, Row, Standing};
+use crate::ops::{self, Workspace};
 
 /// List claims, one to a line
 #[derive(clap::Args)]
@@ -35,50 +44,38 @@ pub struct Args {
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let Args {
-        verdict,
-        stale,
-        kind,
-        level,
-        tag: tags,
-        artifact,
-        text,
-        retired,
-        all,
-    } = args;
-    let state = (!all).then_some(if retired {
-        State::Retired
+    let state = if args.all {
+        None
+    } else if args.retired {
+        Some(State::Retired)
     } else {
-        State::Active
-    });
-    let rows = ops::list::list(
-        ws,
-        &Filter {
-            verdict,
-            stale,
-            kind,
-            level,
-            tags,
-            artifact,
-            text,
-            state,
-        },
-    )?;
-    ui.report(&serde_json::json!({ "claims": rows }), |ui, _| {
-        let width = rows
-            .iter()
-            .map(|row| words::badge(row).0.len())
-            .max()
-            .unwrap_or(0);
-        for row in &rows {
-            let (badge, style) = words::badge(row);
-            let statement = ui.fit(&row.statement, width + 13);
-            ui.line(format_args!(
-                "{}  {:width$}  {statement}",
-                row.id.bold(),
-                badge.style(style)
-            ));
-        }
-    });
+        Some(State::Active)
+    };
+    let filter = Filter {
+        verdict: args.verdict,
+        stale: args.stale,
+        kind: args.kind,
+        level: args.level,
+        tags: args.tag,
+        artifact: args.artifact,
+        text: args.text,
+        state,
+    };
+    let rows = ops::list::list(ws, &filter)?;
+    ui.report(&json!({ "claims": rows }), |ui, _| describe(ui, &rows));
     Ok(Answer::Yes)
+}
+
+fn describe(ui: &mut Ui, rows: &[Row]) {
+    let badges: Vec<_> = rows.iter().map(words::badge).collect();
+    let widest = badges.iter().map(|(badge, _)| badge.len()).max();
+    let width = widest.unwrap_or(0);
+    for (row, (badge, style)) in rows.iter().zip(badges) {
+        let statement = ui.fit(&row.statement, words::columns_with_badge(width));
+        let badge = badge.style(style);
+        ui.line(format_args!(
+            "{}  {badge:width$}  {statement}",
+            row.id.bold()
+        ));
+    }
 }

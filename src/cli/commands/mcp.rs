@@ -1,4 +1,9 @@
-use super::*;
+//! `git claims mcp`.
+
+use crate::cli::Answer;
+use crate::error::Result;
+use crate::mcp::serve;
+use crate::ops::Workspace;
 
 /// Serve the catalog to an agent over MCP, on stdin and stdout
 ///
@@ -12,5 +17,6 @@ pub struct Args {
 }
 
 pub fn run(ws: &Workspace, args: Args) -> Result<Answer> {
-    crate::mcp::serve(ws, args.sign).map(|()| Answer::Yes)
+    serve(ws, args.sign)?;
+    Ok(Answer::Yes)
 }

@@ -1,6 +1,13 @@
+//! `git claims merge-driver`.
+
 use std::path::PathBuf;
 
-use super::*;
+use crate::cli::Answer;
+use crate::cli::commands::resolve;
+use crate::cli::ui::Ui;
+use crate::error::{Code, Result};
+use crate::ops::join::DriverFiles;
+use crate::ops::{self, Workspace};
 
 /// Join three versions of the catalog; git calls this
 #[derive(clap::Args)]
@@ -19,14 +26,13 @@ pub struct Args {
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let outcome = match ops::join::drive(ws, [&args.base, &args.ours, &args.theirs], args.inner) {
-        // To git, a side that cannot be trusted is a conflict like any other.
-        Err(error)
-            if matches!(
-                error.code,
-                Code::BrokenSeal | Code::BadCatalog | Code::Conflict
-            ) && !ui.json =>
-        {
+    let files = DriverFiles {
+        base: &args.base,
+        ours: &args.ours,
+        theirs: &args.theirs,
+    };
+    let outcome = match ops::join::drive(ws, &files, args.inner) {
+        Err(error) if is_about_a_side(error.code) && !ui.json => {
             ui.error(&error);
             return Ok(Answer::No);
         }
@@ -37,4 +43,9 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         ui.divert();
     });
     Ok(outcome.joined.into())
+}
+
+/// To git, a side that cannot be trusted is a conflict like any other.
+fn is_about_a_side(code: Code) -> bool {
+    matches!(code, Code::BrokenSeal | Code::BadCatalog | Code::Conflict)
 }

@@ -34,13 +34,14 @@ mod verdict;
 mod verify;
 mod withdraw;
 
+use std::path::PathBuf;
+
 use owo_colors::OwoColorize;
 
-use super::args::{FieldArgs, TargetArgs, one_of};
+use super::args::{TargetArgs, one_of};
 use super::ui::{Ui, safe};
 use super::{Answer, words, written};
-use crate::catalog::{ClaimId, EvidenceId, RecordId};
-use crate::error::{Code, Error, Result};
+use crate::error::Result;
 use crate::ops::{self, Workspace};
 use crate::text::{counted, joined};
 
@@ -84,16 +85,15 @@ pub enum Command {
 
 impl Command {
     /// The catalog that git names, which need not be the usual one.
-    pub(super) fn catalog(&self) -> Option<std::path::PathBuf> {
-        if let Self::MergeDriver(args) = self {
-            args.path.clone()
-        } else {
-            None
+    pub(super) fn catalog(&self) -> Option<PathBuf> {
+        match self {
+            Self::MergeDriver(args) => args.path.clone(),
+            _ => None,
         }
     }
 
-    /// Whether a person ran it, and would want to hear that the clone is not set up.
-    pub(super) fn welcomes_hints(&self) -> bool {
+    /// Whether someone is there to hear that the clone is not set up, and needs telling.
+    pub(super) fn wants_setup_reminder(&self) -> bool {
         !matches!(
             self,
             Self::Init(_)
@@ -112,6 +112,7 @@ impl Command {
         open: impl FnOnce() -> Result<&'w Workspace>,
     ) -> Result<Answer> {
         match self {
+            Self::Init(args) => init::run(ui, open()?, args),
             Self::Add(args) => add::run(ui, open()?, args),
             Self::Edit(args) => edit::run(ui, open()?, args),
             Self::Retire(args) => retire::run(ui, open()?, args),
@@ -120,23 +121,20 @@ impl Command {
             Self::Verdict(args) => verdict::run(ui, open()?, args),
             Self::Recheck(args) => recheck::run(ui, open()?, args),
             Self::Reaffirm(args) => reaffirm::run(ui, open()?, args),
+            Self::Run(args) => run::run(ui, open()?, args),
             Self::Count(args) => count::run(ui, open()?, args),
             Self::Status(_) => status::run(ui, open()?),
             Self::List(args) => list::run(ui, open()?, args),
             Self::Show(args) => show::run(ui, open()?, args),
             Self::Trace(args) => trace::run(ui, open()?, args),
             Self::Blame(args) => blame::run(ui, open()?, args),
-            Self::Verify(args) => verify::run(ui, open()?, args),
-            Self::Init(args) => init::run(ui, open()?, args),
             Self::Diff(args) => diff::run(ui, open()?, args),
             Self::Check(args) => check::run(ui, open()?, args),
+            Self::Verify(args) => verify::run(ui, open()?, args),
             Self::Resolve(args) => resolve::run(ui, open()?, args),
             Self::Renumber(args) => renumber::run(ui, open()?, args),
             Self::MergeDriver(args) => merge_driver::run(ui, open()?, args),
             Self::Hook(_) => hook::run(ui, open()?),
-            Self::Run(args) => run::run(ui, open()?, args),
-            Self::Import(args) => import::run(ui, open()?, args),
-            Self::Export(args) => export::run(ui, open()?, args),
             Self::Audit(audit::Args {
                 validate: Some(path),
                 ..
@@ -144,6 +142,8 @@ impl Command {
             Self::Audit(args) => audit::run(ui, open()?, args),
             Self::Assert(args) => assert::run(ui, open()?, args),
             Self::Mcp(args) => mcp::run(open()?, args),
+            Self::Import(args) => import::run(ui, open()?, args),
+            Self::Export(args) => export::run(ui, open()?, args),
             Self::Seal(_) => seal::run(ui, open()?),
             Self::Schema(args) => schema::run(ui, args),
             Self::Completions(args) => completions::run(ui, args),

@@ -1,4 +1,14 @@
-use super::*;
+//! `git claims reaffirm`.
+
+use owo_colors::OwoColorize;
+use serde_json::json;
+
+use crate::catalog::RecordId;
+use crate::cli::Answer;
+use crate::cli::ui::{Ui, safe};
+use crate::error::Result;
+use crate::ops::reaffirm::Reaffirmed;
+use crate::ops::{self, Workspace};
 
 /// Say that you looked at a change, and that the claim still stands
 ///
@@ -15,23 +25,31 @@ pub struct Args {
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     let reaffirmed = ops::reaffirm::reaffirm(ws, &args.ids, &args.message, None)?;
-    ui.report(&serde_json::json!({ "reaffirmed": reaffirmed }), |ui, _| {
+    ui.report(&json!({ "reaffirmed": reaffirmed }), |ui, _| {
         for entry in &reaffirmed {
-            let verdict = entry.verdict.map(|ruling| format!(" as {ruling}")).unwrap_or_default();
-            ui.line(format_args!("Reaffirmed {}{verdict}", entry.claim.bold()));
-            for anchor in &entry.anchors {
-                let what = anchor
-                    .evidence
-                    .zip(anchor.superseded)
-                    .map_or("source".into(), |(new, old)| format!("{new} supersedes {old}"));
-                ui.line(format_args!("    {what}  {}", safe(&anchor.locator)));
-            }
+            describe(ui, entry);
         }
         if reaffirmed.is_empty() {
             ui.line(
-                "No anchor has changed, so there is nothing to reaffirm. To renew a verdict, use `git claims verdict`.",
+                "No anchor has changed, so there is nothing to reaffirm. \
+                 To renew a verdict, use `git claims verdict`.",
             );
         }
     });
     Ok(Answer::Yes)
+}
+
+fn describe(ui: &mut Ui, entry: &Reaffirmed) {
+    let claim = entry.claim.bold();
+    match entry.verdict {
+        Some(ruling) => ui.line(format_args!("Reaffirmed {claim} as {ruling}")),
+        None => ui.line(format_args!("Reaffirmed {claim}")),
+    }
+    for anchor in &entry.anchors {
+        let locator = safe(&anchor.locator);
+        match anchor.evidence.zip(anchor.superseded) {
+            Some((new, old)) => ui.line(format_args!("    {new} supersedes {old}  {locator}")),
+            None => ui.line(format_args!("    source  {locator}")),
+        }
+    }
 }

@@ -1,12 +1,22 @@
+//! `git claims recheck`.
+
 use std::collections::BTreeMap;
 
-use super::*;
-use crate::anchor::Status;
+use owo_colors::OwoColorize;
+
+use crate::catalog::RecordId;
+use crate::cli::args::TargetArgs;
+use crate::cli::ui::Ui;
+use crate::cli::{Answer, words};
+use crate::error::Result;
+use crate::ops::recheck::Recheck;
+use crate::ops::{self, Workspace};
+use crate::text::counted;
 
 /// Check that the evidence still holds
 ///
-/// Lines that have only moved still hold, even in another file. Exits 1 if any anchor has changed, is
-/// overturned or missing, or could not be checked.
+/// Lines that have only moved still hold, even in another file. Exits 1 if any anchor has changed,
+/// is overturned or missing, or could not be checked.
 #[derive(clap::Args)]
 pub struct Args {
     /// Claims or evidence to check (default: all)
@@ -23,24 +33,25 @@ pub struct Args {
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let report = ops::recheck::recheck(ws, &args.ids, &args.target.into(), !args.no_cache)?;
-    ui.report(&report, |ui, report| {
-        let mut counts: BTreeMap<Status, usize> = BTreeMap::new();
-        for finding in &report.items {
-            *counts.entry(finding.item.status).or_default() += 1;
-            if !finding.item.status.holds() {
-                words::finding(ui, ws, finding);
-            } else if args.verbose || !args.ids.is_empty() {
-                words::headline(ui, ws, &finding.item);
-            }
+    let recheck = ops::recheck::recheck(ws, &args.ids, &args.target.into(), !args.no_cache)?;
+    let lists_all = args.verbose || !args.ids.is_empty();
+    ui.report(&recheck, |ui, recheck| describe(ui, ws, recheck, lists_all));
+    Ok(recheck.holds.into())
+}
+
+fn describe(ui: &mut Ui, ws: &Workspace, recheck: &Recheck, lists_all: bool) {
+    let mut counts = BTreeMap::new();
+    for report in &recheck.items {
+        *counts.entry(report.item.status).or_default() += 1;
+        if !report.item.status.holds() {
+            words::finding(ui, ws, report);
+        } else if lists_all {
+            words::headline(ui, ws, &report.item);
         }
-        ui.line(words::anchor_totals(&counts));
-        if !report.stale.is_empty() {
-            ui.line(format_args!(
-                "{}: git claims list --stale",
-                counted(report.stale.len(), "stale verdict").yellow()
-            ));
-        }
-    });
-    Ok(report.holds.into())
+    }
+    ui.line(words::anchor_totals(&counts));
+    if !recheck.stale.is_empty() {
+        let stale = counted(recheck.stale.len(), "stale verdict");
+        ui.line(format_args!("{}: git claims list --stale", stale.yellow()));
+    }
 }

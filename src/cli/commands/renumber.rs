@@ -1,4 +1,12 @@
-use super::*;
+//! `git claims renumber`.
+
+use owo_colors::OwoColorize;
+
+use crate::cli::Answer;
+use crate::cli::ui::{Ui, safe};
+use crate::error::Result;
+use crate::merge::Renumbered;
+use crate::ops::{self, Workspace};
 
 /// Move this branch's ids past those of a published catalog
 ///
@@ -11,21 +19,18 @@ pub struct Args {
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    ui.report(&ops::join::renumber(ws, &args.onto)?, |ui, outcome| {
-        for record in &outcome.renumbered {
-            ui.line(format_args!(
-                "Renumbered {} to {}",
-                record.old,
-                record.new.bold()
-            ));
+    let outcome = ops::join::renumber(ws, &args.onto)?;
+    ui.report(&outcome, |ui, outcome| {
+        for Renumbered { old, new, .. } in &outcome.renumbered {
+            ui.line(format_args!("Renumbered {old} to {}", new.bold()));
         }
-        let state = if outcome.joined {
+        let has = if outcome.joined {
             "now has"
         } else {
             "already had"
         };
         ui.line(format_args!(
-            "{} {state} every record of {} under its published id",
+            "{} {has} every record of {} under its published id",
             safe(&ws.file.name),
             safe(&args.onto)
         ));

@@ -1,13 +1,22 @@
+//! `git claims resolve`.
+
 use std::io::IsTerminal;
 
-use super::*;
+use owo_colors::OwoColorize;
+
+use crate::catalog::ClaimId;
+use crate::cli::Answer;
+use crate::cli::ui::{Ui, safe};
+use crate::cli::words::{ID_COLUMNS, INDENT};
+use crate::error::{Code, Result};
 use crate::merge::{Conflict, Renumbered, Side};
-use crate::ops::join::Outcome;
+use crate::ops::join::JoinOutcome;
+use crate::ops::{self, Workspace};
 
 /// Finish a merge of the catalog, or repair one that was made as plain text
 ///
-/// With no real disagreement it needs no flags. In a terminal it asks about each claim. The result is staged.
-/// As in git, during a rebase ours is the branch that you rebase onto.
+/// With no real disagreement it needs no flags. In a terminal it asks about each claim. The result
+/// is staged. As in git, during a rebase ours is the branch that you rebase onto.
 #[derive(clap::Args)]
 pub struct Args {
     /// Take our side for these claims, or with no id for all the rest
@@ -18,30 +27,44 @@ pub struct Args {
     theirs: Option<Vec<ClaimId>>,
 }
 
-pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let flags = [(Side::Ours, &args.ours), (Side::Theirs, &args.theirs)];
-    if let (Some(ours), Some(theirs)) = (&args.ours, &args.theirs)
-        && (ours == theirs || ours.iter().any(|id| theirs.contains(id)))
-    {
-        return Err(Code::Usage.error(
-            "--ours and --theirs cover the same claim",
-            "Give each claim one side, as in --ours 3 --theirs 5",
-        ));
+impl Args {
+    fn refuse_overlap(&self) -> Result<()> {
+        if let (Some(ours), Some(theirs)) = (&self.ours, &self.theirs)
+            && (ours == theirs || ours.iter().any(|id| theirs.contains(id)))
+        {
+            return Err(Code::Usage.error(
+                "--ours and --theirs cover the same claim",
+                "Give each claim one side, as in --ours 3 --theirs 5",
+            ));
+        }
+        Ok(())
     }
-    let flagged = |test: &dyn Fn(&[ClaimId]) -> bool| {
-        flags
-            .iter()
-            .find(|(_, ids)| ids.as_deref().is_some_and(test))
-            .map(|&(side, _)| side)
-    };
-    let mut interactive = !ui.json && std::io::stdin().is_terminal();
+
+    /// The side whose flag names the claim, or else the one whose flag names none.
+    fn side_for(&self, claim: Option<ClaimId>) -> Option<Side> {
+        let mut for_the_rest = None;
+        for (side, ids) in [(Side::Ours, &self.ours), (Side::Theirs, &self.theirs)] {
+            let Some(ids) = ids else { continue };
+            if ids.is_empty() {
+                for_the_rest = Some(side);
+            } else if claim.is_some_and(|claim| ids.contains(&claim)) {
+                return Some(side);
+            }
+        }
+        for_the_rest
+    }
+}
+
+pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
+    args.refuse_overlap()?;
+    let mut may_ask = !ui.json && std::io::stdin().is_terminal();
     let outcome = ops::join::resolve(ws, &mut |conflicts| {
-        let named = flagged(&|ids| conflicts[0].claim.is_some_and(|id| ids.contains(&id)));
-        named.or_else(|| flagged(&<[_]>::is_empty)).or_else(|| {
-            let answer = interactive.then(|| ask(ui, conflicts)).flatten();
-            interactive = answer.is_some();
-            answer
-        })
+        let mut side = args.side_for(conflicts[0].claim);
+        if side.is_none() && may_ask {
+            side = ask(ui, conflicts);
+            may_ask = side.is_some();
+        }
+        side
     })?;
     ui.report(&outcome, |ui, outcome| {
         describe(ui, outcome);
@@ -57,6 +80,7 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     Ok(outcome.conflicts.is_empty().into())
 }
 
+/// `None` if the user quits.
 fn ask(ui: &mut Ui, conflicts: &[Conflict]) -> Option<Side> {
     explain(ui, conflicts);
     loop {
@@ -71,32 +95,27 @@ fn ask(ui: &mut Ui, conflicts: &[Conflict]) -> Option<Side> {
 
 /// The conflicts of one claim.
 fn explain(ui: &mut Ui, conflicts: &[Conflict]) {
-    let name = conflicts[0]
-        .claim
-        .map_or_else(|| "The catalog".into(), |id| id.to_string());
-    let statement = ui.fit(&conflicts[0].statement, 22);
-    ui.line(format!("{}  {}  {statement}", "conflict".red().bold(), name.bold()).trim_end());
-    for Conflict {
-        dispute,
-        ours,
-        theirs,
-        ..
-    } in conflicts
-    {
-        ui.wrap(4, &dispute.to_string());
-        ui.wrap(6, &format!("ours:   {ours}"));
-        ui.wrap(6, &format!("theirs: {theirs}"));
+    let name = match conflicts[0].claim {
+        Some(id) => id.to_string(),
+        None => "The catalog".to_owned(),
+    };
+    let statement = ui.fit(&conflicts[0].statement, "conflict  ".len() + ID_COLUMNS + 2);
+    let heading = format!("{}  {}  {statement}", "conflict".red().bold(), name.bold());
+    ui.line(heading.trim_end());
+    for conflict in conflicts {
+        ui.wrap(INDENT, &conflict.dispute.to_string());
+        ui.wrap(INDENT + 2, &format!("ours:   {}", conflict.ours));
+        ui.wrap(INDENT + 2, &format!("theirs: {}", conflict.theirs));
     }
 }
 
-pub fn describe(ui: &mut Ui, outcome: &Outcome) {
+pub fn describe(ui: &mut Ui, outcome: &JoinOutcome) {
     for Renumbered { side, old, new } in &outcome.renumbered {
         ui.line(format_args!("Renumbered {old} to {} ({side})", new.bold()));
     }
-    outcome
-        .conflicts
-        .chunk_by(|a, b| a.identity == b.identity)
-        .for_each(|conflicts| explain(ui, conflicts));
+    for of_claim in outcome.conflicts.chunk_by(|a, b| a.identity == b.identity) {
+        explain(ui, of_claim);
+    }
     if !outcome.conflicts.is_empty() {
         ui.line(format_args!(
             "Choose a side for each: {}, or add --ours [ID] or --theirs [ID]",

@@ -1,4 +1,12 @@
-use super::*;
+//! `git claims retire`.
+
+use owo_colors::OwoColorize;
+
+use crate::catalog::ClaimId;
+use crate::cli::Answer;
+use crate::cli::ui::Ui;
+use crate::error::Result;
+use crate::ops::{self, Workspace};
 
 /// Take a claim out of force
 ///
@@ -15,7 +23,7 @@ pub struct Args {
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     let claim = ops::claims::retire(ws, args.id, &args.message)?;
     ui.report(&claim, |ui, claim| {
-        ui.line(format_args!("Retired {}", claim.id.bold()))
+        ui.line(format_args!("Retired {}", claim.id.bold()));
     });
     Ok(Answer::Yes)
 }

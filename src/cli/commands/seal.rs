@@ -1,4 +1,12 @@
-use super::*;
+//! `git claims seal`.
+
+use serde_json::json;
+
+use crate::cli::Answer;
+use crate::cli::ui::Ui;
+use crate::error::Result;
+use crate::ops::{self, Workspace};
+use crate::text::counted;
 
 /// Seal a version 1 catalog, or records that have no seal
 ///
@@ -12,15 +20,13 @@ pub struct Args {
 
 pub fn run(ui: &mut Ui, ws: &Workspace) -> Result<Answer> {
     let adopted = ops::verify::adopt(ws)?;
-    ui.report(
-        &serde_json::json!({ "adopted": adopted }),
-        |ui, _| match adopted {
-            0 => ui.line("No record lacks a seal, so nothing changed"),
-            _ => ui.line(format_args!(
-                "Sealed {} as adopted",
-                counted(adopted, "record")
-            )),
-        },
-    );
+    ui.report(&json!({ "adopted": adopted }), |ui, _| {
+        if adopted == 0 {
+            ui.line("No record lacks a seal, so nothing changed");
+        } else {
+            let records = counted(adopted, "record");
+            ui.line(format_args!("Sealed {records} as adopted"));
+        }
+    });
     Ok(Answer::Yes)
 }

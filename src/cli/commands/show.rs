@@ -1,9 +1,18 @@
-use super::*;
-use crate::anchor::Found;
-use crate::catalog::{Claim, Evidence, Study};
+//! `git claims show`.
+
+use owo_colors::OwoColorize;
+
+use crate::anchor::{Found, MatchingLine};
+use crate::catalog::{Claim, Evidence, RecordId, Study};
+use crate::cli::Answer;
+use crate::cli::ui::{Ui, safe};
+use crate::cli::words::{self, INDENT};
+use crate::error::Result;
 use crate::merge::FORMERLY;
 use crate::ops::list::Standing;
 use crate::ops::show::{Shown, ShownAnchor};
+use crate::ops::{self, Workspace};
+use crate::text::{counted, joined};
 
 /// Show a claim with its evidence, the anchored code, and its verdicts
 #[derive(clap::Args)]
@@ -14,153 +23,134 @@ pub struct Args {
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     if ui.json {
-        ui.report(&ops::show::stored(ws, args.id)?, |_, _| {});
+        ui.report_json(&ops::show::stored(ws, args.id)?);
         return Ok(Answer::Yes);
     }
     let shown = ops::show::show(ws, args.id)?;
-    let anchor_of = |evidence| {
-        shown
-            .anchors
-            .iter()
-            .find(|anchor| anchor.finding.item.evidence == evidence)
-    };
     heading(ui, &shown);
-    match (anchor_of(None), &shown.claim.source_anchor) {
-        (Some(source), _) => {
-            ui.line(format_args!("\n{}", "Said in".bold()));
-            anchor(ui, ws, source);
-        }
-        (None, Some(source)) => ui.wrap(4, &format!("said in: {}", source.place())),
-        (None, None) => {}
-    }
-    let successors = shown.claim.successors();
-    for item in &shown.claim.evidence {
-        evidence(ui, item, successors.get(&item.id).copied());
-        match anchor_of(Some(item.id)) {
-            Some(shown) => anchor(ui, ws, shown),
-            None if successors.contains_key(&item.id) => {}
-            None => ui.wrap(4, &item.locator),
-        }
-    }
+    fields(ui, &shown);
+    source(ui, ws, &shown);
+    evidence(ui, ws, &shown);
     verdicts(ui, &shown.claim);
     Ok(Answer::Yes)
 }
 
-fn heading(
-    ui: &mut Ui,
-    Shown {
-        claim,
-        staleness,
-        children,
-        ..
-    }: &Shown,
-) {
+fn heading(ui: &mut Ui, shown: &Shown) {
+    let claim = &shown.claim;
     let standing = Standing::of(claim.ruling());
-    let state = match () {
-        () if !claim.is_active() => format!(", {}", "retired".dimmed()),
-        () if !staleness.is_empty() => format!(", {}", "stale".yellow()),
-        () => String::new(),
+    let standing = standing.style(words::standing_style(standing));
+    let state = if !claim.is_active() {
+        format!(", {}", "retired".dimmed())
+    } else if !shown.staleness.is_empty() {
+        format!(", {}", "stale".yellow())
+    } else {
+        String::new()
     };
-    ui.line(format_args!(
-        "{}  {}{state}",
-        claim.id.bold(),
-        standing.style(words::standing_style(standing))
-    ));
-    ui.wrap(4, &claim.statement);
+    ui.line(format_args!("{}  {standing}{state}", claim.id.bold()));
+    ui.wrap(INDENT, &claim.statement);
     ui.line("");
-    let integrity = claim
-        .integrity_level
-        .map(|level| format!(", integrity level {level}"))
-        .unwrap_or_default();
-    ui.wrap(
-        4,
-        &format!(
-            "{}, {}, by {}{integrity}",
-            claim.kind, claim.level, claim.verification_method
-        ),
-    );
+}
+
+fn fields(ui: &mut Ui, shown: &Shown) {
+    let claim = &shown.claim;
+    let method = claim.verification_method;
+    let mut sort = format!("{}, {}, by {method}", claim.kind, claim.level);
+    if let Some(level) = claim.integrity_level {
+        sort += &format!(", integrity level {level}");
+    }
+    ui.wrap(INDENT, &sort);
+    let former_ids = claim.ext.get(FORMERLY).unwrap_or_default();
     let fields = [
         ("source", claim.source.clone().unwrap_or_default()),
         ("parents", joined(&claim.derived_from, " ")),
-        ("children", joined(children, " ")),
+        ("children", joined(&shown.children, " ")),
         ("artifacts", claim.artifacts.join(", ")),
         ("tags", claim.tags.join(", ")),
-        (
-            "formerly",
-            claim.ext.get(FORMERLY).unwrap_or_default().join(" "),
-        ),
+        ("formerly", former_ids.join(" ")),
         ("retired", claim.status.reason.clone().unwrap_or_default()),
-        ("stale", joined(staleness, "; ")),
+        ("stale", joined(&shown.staleness, "; ")),
     ];
-    for (name, value) in fields.iter().filter(|(_, value)| !value.is_empty()) {
-        ui.wrap(4, &format!("{name}: {value}"));
+    for (name, value) in fields {
+        if !value.is_empty() {
+            ui.wrap(INDENT, &format!("{name}: {value}"));
+        }
     }
 }
 
-fn evidence(ui: &mut Ui, item: &Evidence, successor: Option<&Evidence>) {
-    let formerly = item
-        .ext
-        .get(FORMERLY)
-        .map(|names| format!(", formerly {}", safe(&names.join(" "))))
-        .unwrap_or_default();
-    let Study { tier, sample_size } = Study::of(&item.ext);
-    let kind = tier.map_or(item.kind.to_string(), |tier| tier.to_string());
-    let size = sample_size
-        .map(|size| format!(", n = {size}"))
-        .unwrap_or_default();
-    let about = format!(
-        "{}, {kind}{size}, {}{formerly}",
-        item.stance,
-        item.recorded_at.date()
+fn source(ui: &mut Ui, ws: &Workspace, shown: &Shown) {
+    if let Some(checked) = shown.anchor_of(None) {
+        ui.line(format_args!("\n{}", "Said in".bold()));
+        anchor(ui, ws, checked);
+    } else if let Some(unchecked) = &shown.claim.source_anchor {
+        ui.wrap(INDENT, &format!("said in: {}", unchecked.place()));
+    }
+}
+
+fn evidence(ui: &mut Ui, ws: &Workspace, shown: &Shown) {
+    let successors = shown.claim.successors();
+    for item in &shown.claim.evidence {
+        let about = about(item);
+        if let Some(newer) = successors.get(&item.id) {
+            let heading = format!("{}  {about}, superseded by {}", item.id, newer.id);
+            ui.line(format_args!("\n{}", heading.dimmed()));
+            ui.wrap(INDENT, &item.summary);
+            continue;
+        }
+        ui.line(format_args!("\n{}  {about}", item.id.bold()));
+        if item.summary != item.locator {
+            ui.wrap(INDENT, &item.summary);
+        }
+        match shown.anchor_of(Some(item.id)) {
+            Some(checked) => anchor(ui, ws, checked),
+            None => ui.wrap(INDENT, &item.locator),
+        }
+    }
+}
+
+/// `supports, inspection, 2026-03-01`
+fn about(item: &Evidence) -> String {
+    let study = Study::of(&item.ext);
+    let kind = match study.tier {
+        Some(tier) => tier.to_string(),
+        None => item.kind.to_string(),
+    };
+    let size = words::sample_size(study.sample_size);
+    let mut about = format!("{}, {kind}{size}, {}", item.stance, item.recorded_at.date());
+    if let Some(former_ids) = item.ext.get(FORMERLY) {
+        about += &format!(", formerly {}", safe(&former_ids.join(" ")));
+    }
+    about
+}
+
+fn anchor(ui: &mut Ui, ws: &Workspace, shown: &ShownAnchor) {
+    let ShownAnchor { report, preview } = shown;
+    let item = &report.item;
+    let status = item.status.style(words::status_style(item.status));
+    let place = ui.fit(
+        &words::whereabouts(ws, item),
+        INDENT + words::STATUS_COLUMNS,
     );
-    match successor {
-        Some(newer) => ui.line(format_args!(
-            "\n{}",
-            format_args!("{}  {about}, superseded by {}", item.id, newer.id).dimmed()
-        )),
-        None => ui.line(format_args!("\n{}  {about}", item.id.bold())),
-    }
-    if item.summary != item.locator || successor.is_some() {
-        ui.wrap(4, &item.summary);
-    }
-}
-
-fn anchor(
-    ui: &mut Ui,
-    ws: &Workspace,
-    ShownAnchor {
-        finding,
-        code,
-        more_lines,
-    }: &ShownAnchor,
-) {
-    let item = &finding.item;
-    let place = ui.fit(&words::whereabouts(ws, item), 18);
-    ui.line(format_args!(
-        "    {}  {place}",
-        item.status.style(words::status_style(item.status))
-    ));
+    ui.line(format_args!("    {status}  {place}"));
+    // A failure's own diff or hits show the code already.
     if item.explanation.diff.is_empty() && item.explanation.matches.is_empty() {
         match item.found {
-            Found::Search { .. } => words::matches(ui, ws, 4, code),
-            Found::File { .. } => {
-                for line in code {
-                    let text = ui.fit(&line.text, 12);
-                    ui.line(
-                        format!("    {} {text}", format_args!("{:>5} │", line.line).dimmed())
-                            .trim_end(),
-                    );
-                }
-            }
+            Found::Search { .. } => words::matches(ui, ws, &preview.lines),
+            Found::File { .. } => numbered(ui, &preview.lines),
         }
-        if *more_lines > 0 {
-            ui.line(format_args!(
-                "    {}",
-                format_args!("and {}", counted(*more_lines, "more line")).dimmed()
-            ));
+        if preview.more > 0 {
+            let more = format!("and {}", counted(preview.more, "more line"));
+            ui.line(format_args!("    {}", more.dimmed()));
         }
     }
-    words::failure(ui, ws, 4, finding);
+    words::failure(ui, ws, report);
+}
+
+fn numbered(ui: &mut Ui, lines: &[MatchingLine]) {
+    for line in lines {
+        let margin = format!("{:>5} │", line.line);
+        let text = ui.fit(&line.text, INDENT + margin.chars().count() + 1);
+        ui.line(format!("    {} {text}", margin.dimmed()).trim_end());
+    }
 }
 
 fn verdicts(ui: &mut Ui, claim: &Claim) {
@@ -168,19 +158,17 @@ fn verdicts(ui: &mut Ui, claim: &Claim) {
         ui.line(format_args!("\n{}", "Verdicts, newest first".bold()));
     }
     for verdict in claim.verdicts.iter().rev() {
-        let ruling = verdict
-            .verdict
-            .style(words::standing_style(Standing::of(Some(verdict.verdict))));
-        let cites = if verdict.evidence_ids.is_empty() {
-            String::new()
-        } else {
-            format!(", citing {}", joined(&verdict.evidence_ids, " "))
-        };
-        ui.line(format_args!(
-            "    {}  {ruling} by {}{cites}",
+        let style = words::standing_style(Standing::of(Some(verdict.verdict)));
+        let mut line = format!(
+            "    {}  {} by {}",
             verdict.recorded_at.date(),
+            verdict.verdict.style(style),
             safe(&verdict.auditor)
-        ));
-        ui.wrap(8, &verdict.rationale);
+        );
+        if !verdict.evidence_ids.is_empty() {
+            line += &format!(", citing {}", joined(&verdict.evidence_ids, " "));
+        }
+        ui.line(line);
+        ui.wrap(2 * INDENT, &verdict.rationale);
     }
 }

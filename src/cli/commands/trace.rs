@@ -1,6 +1,15 @@
-use super::*;
+//! `git claims trace`.
+
+use owo_colors::OwoColorize;
+
+use crate::catalog::RecordId;
+use crate::cli::args::one_of;
+use crate::cli::ui::Ui;
+use crate::cli::{Answer, words};
+use crate::error::Result;
 use crate::ops::list::Row;
-use crate::ops::trace::{Direction, Link};
+use crate::ops::trace::{Direction, Relative, Trace};
+use crate::ops::{self, Workspace};
 
 /// Show the claims above and below a claim as a tree
 #[derive(clap::Args)]
@@ -15,60 +24,63 @@ pub struct Args {
     depth: Option<usize>,
 }
 
-/// Past this depth the tree stops growing to the right.
-const MAX_INDENT: usize = 12;
+/// Past this depth the tree stops growing to the right, to leave room for the statements.
+const MAX_RAILS: usize = 12;
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    ui.report(
-        &ops::trace::trace(ws, args.id, args.direction, args.depth)?,
-        |ui, trace| {
-            node(ui, "", &trace.claim, "");
-            for (title, links) in [
-                ("Derived from", &trace.ancestors),
-                ("Refined by", &trace.descendants),
-            ] {
-                if !links.is_empty() {
-                    ui.line(format_args!("\n{}", title.bold()));
-                    tree(ui, links);
-                }
-            }
-        },
-    );
+    let trace = ops::trace::trace(ws, args.id, args.direction, args.depth)?;
+    ui.report(&trace, describe);
     Ok(Answer::Yes)
 }
 
-fn tree(ui: &mut Ui, links: &[Link]) {
-    // Going backwards tells, for each link, whether a sibling follows it.
-    let (mut has_sibling, mut later) = (vec![false; links.len()], Vec::new());
-    for (index, link) in links.iter().enumerate().rev() {
-        later.resize(link.depth, false);
-        has_sibling[index] = std::mem::replace(&mut later[link.depth - 1], true);
+fn describe(ui: &mut Ui, trace: &Trace) {
+    node(ui, "", &trace.claim, "");
+    tree(ui, "Derived from", &trace.ancestors);
+    tree(ui, "Refined by", &trace.descendants);
+}
+
+fn tree(ui: &mut Ui, title: &str, links: &[Relative]) {
+    if links.is_empty() {
+        return;
     }
+    ui.line(format_args!("\n{}", title.bold()));
     let mut rails: Vec<&str> = Vec::new();
-    for (link, has_sibling) in links.iter().zip(has_sibling) {
+    for (link, has_sibling) in links.iter().zip(followed_by_sibling(links)) {
         rails.truncate(link.depth - 1);
-        let indent = rails[..rails.len().min(MAX_INDENT)].concat()
-            + if has_sibling {
-                "├── "
-            } else {
-                "└── "
-            };
-        let note = match () {
-            () if link.repeated => "(see above) ".into(),
-            () if link.depth > MAX_INDENT + 1 => format!("(via {}) ", link.via),
-            () => String::new(),
+        let branch = if has_sibling {
+            "├── "
+        } else {
+            "└── "
+        };
+        let indent = rails[..rails.len().min(MAX_RAILS)].concat() + branch;
+        let note = if link.repeated {
+            "(see above) ".to_owned()
+        } else if rails.len() > MAX_RAILS {
+            format!("(via {}) ", link.via)
+        } else {
+            String::new()
         };
         node(ui, &indent, &link.claim, &note);
         rails.push(if has_sibling { "│   " } else { "    " });
     }
 }
 
+/// For each link, whether a later one hangs from the same claim.
+fn followed_by_sibling(links: &[Relative]) -> Vec<bool> {
+    let mut has_sibling = vec![false; links.len()];
+    let mut seen_at_depth = Vec::new();
+    for (index, link) in links.iter().enumerate().rev() {
+        seen_at_depth.resize(link.depth, false);
+        has_sibling[index] = seen_at_depth[link.depth - 1];
+        seen_at_depth[link.depth - 1] = true;
+    }
+    has_sibling
+}
+
 fn node(ui: &mut Ui, indent: &str, row: &Row, note: &str) {
     let (badge, style) = words::badge(row);
-    let statement = ui.fit(
-        &row.statement,
-        indent.chars().count() + badge.len() + note.len() + 13,
-    );
+    let used = indent.chars().count() + words::columns_with_badge(badge.len()) + note.len();
+    let statement = ui.fit(&row.statement, used);
     ui.line(format_args!(
         "{}{}  {}  {note}{statement}",
         indent.dimmed(),

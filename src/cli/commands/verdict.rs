@@ -1,6 +1,15 @@
-use super::*;
-use crate::catalog::Ruling;
-use crate::ops::evidence::Judgement;
+//! `git claims verdict`.
+
+use owo_colors::OwoColorize;
+
+use crate::catalog::{ClaimId, EvidenceId, Ruling};
+use crate::cli::Answer;
+use crate::cli::args::one_of;
+use crate::cli::ui::Ui;
+use crate::error::Result;
+use crate::ops::verdict::Judgement;
+use crate::ops::{self, Workspace};
+use crate::text::joined;
 
 /// Record whether the evidence bears a claim out
 #[derive(clap::Args)]
@@ -32,16 +41,16 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         cites: args.cite,
         sign: args.sign,
     };
-    let verdict = ops::evidence::judge(ws, args.id, judgement)?;
+    let verdict = ops::verdict::judge(ws, args.id, judgement)?;
     ui.report(&verdict, |ui, verdict| {
         let cited = if verdict.evidence_ids.is_empty() {
-            "no evidence".into()
+            "no evidence".to_owned()
         } else {
             joined(&verdict.evidence_ids, " ")
         };
+        let claim = args.id.bold();
         ui.line(format_args!(
-            "{} is {}, citing {cited}",
-            args.id.bold(),
+            "{claim} is {}, citing {cited}",
             verdict.verdict
         ));
     });

@@ -1,5 +1,14 @@
-use super::*;
-use crate::ops::verify::Damage;
+//! `git claims verify`.
+
+use owo_colors::{AnsiColors, OwoColorize};
+use serde_json::Value;
+
+use crate::cli::Answer;
+use crate::cli::ui::{Ui, safe};
+use crate::error::Result;
+use crate::ops::damage::{Damage, Difference};
+use crate::ops::{self, Workspace};
+use crate::text::counted;
 
 /// Check that no record was edited or deleted by hand
 #[derive(clap::Args)]
@@ -14,12 +23,9 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     ui.report(&report, |ui, report| {
         describe(ui, &report.problems);
         if report.ok {
-            ui.line(format_args!(
-                "{} and {}: {}",
-                counted(report.claims, "claim"),
-                counted(report.seals, "seal"),
-                "all good".green()
-            ));
+            let claims = counted(report.claims, "claim");
+            let seals = counted(report.seals, "seal");
+            ui.line(format_args!("{claims} and {seals}: {}", "all good".green()));
         }
     });
     Ok(report.ok.into())
@@ -29,23 +35,26 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
 pub fn describe(ui: &mut Ui, problems: &[Damage]) {
     for group in problems.chunk_by(|a, b| a.hint == b.hint) {
         for damage in group {
-            ui.line(safe(&damage.message).red().bold());
-            for difference in &damage.differences {
-                let sides = [('-', &difference.committed), ('+', &difference.now)];
-                for (sign, value) in sides.into_iter().filter(|(_, value)| !value.is_null()) {
-                    let text = format!(
-                        "{sign} {}: {}",
-                        safe(&difference.field),
-                        safe(&value.to_string())
-                    );
-                    if sign == '-' {
-                        ui.line(format_args!("    {}", text.red()))
-                    } else {
-                        ui.line(format_args!("    {}", text.green()))
-                    }
-                }
+            ui.line(safe(&damage.message.to_string()).red().bold());
+            for Difference {
+                field,
+                committed,
+                now,
+            } in &damage.differences
+            {
+                diff_line(ui, '-', AnsiColors::Red, field, committed);
+                diff_line(ui, '+', AnsiColors::Green, field, now);
             }
         }
-        group[0].hint.lines().for_each(|line| ui.line(safe(line)));
+        for line in group[0].hint.to_string().lines() {
+            ui.line(safe(line));
+        }
+    }
+}
+
+fn diff_line(ui: &mut Ui, sign: char, color: AnsiColors, field: &str, value: &Value) {
+    if !value.is_null() {
+        let text = format!("{sign} {field}: {value}");
+        ui.line(format_args!("    {}", safe(&text).color(color)));
     }
 }

@@ -1,4 +1,12 @@
-use super::*;
+//! `git claims withdraw`.
+
+use owo_colors::OwoColorize;
+
+use crate::catalog::EvidenceId;
+use crate::cli::Answer;
+use crate::cli::ui::Ui;
+use crate::error::Result;
+use crate::ops::{self, Workspace};
 
 /// Take back a mistaken piece of evidence
 ///
@@ -16,11 +24,8 @@ pub struct Args {
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     let note = ops::evidence::withdraw(ws, args.evidence, &args.message)?;
     ui.report(&note, |ui, note| {
-        ui.line(format_args!(
-            "Withdrew {}  (noted as {})",
-            args.evidence.bold(),
-            note.id
-        ))
+        let evidence = args.evidence.bold();
+        ui.line(format_args!("Withdrew {evidence}  (noted as {})", note.id));
     });
     Ok(Answer::Yes)
 }

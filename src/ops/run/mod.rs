@@ -17,7 +17,7 @@ use super::Workspace;
 use crate::catalog::{ClaimId, Ruling};
 use crate::error::Result;
 use crate::repo::{ObjectId, Scope, Snapshot, Target};
-use crate::suite::{Outcome, SuiteRun, TestResult, TestSource};
+use crate::suite::{Outcome, SuiteRun, TestResult};
 
 #[derive(Default)]
 pub struct RunOptions {
@@ -50,10 +50,6 @@ struct Tested {
     snapshot: Snapshot,
     commit: ObjectId,
     dirty: bool,
-}
-
-pub(super) fn find_test(ws: &Workspace, snapshot: Snapshot, name: &str) -> Result<TestSource> {
-    crate::suite::find_test(&ws.repo, snapshot, name)
 }
 
 pub fn run(ws: &Workspace, options: &RunOptions) -> Result<Run> {

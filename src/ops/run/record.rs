@@ -8,6 +8,7 @@ use crate::catalog::{
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::evidence::unanchored;
+use crate::ops::notice::VerdictNotice;
 use crate::suite::TestResult;
 use crate::text::{joined, short_id};
 
@@ -51,10 +52,7 @@ pub fn verdicts(ws: &Workspace, catalog: &mut Catalog, run: &mut Run, auditor: &
     for links in run.links.chunk_by(|a, b| a.claim == b.claim) {
         let claim = catalog.claim(links[0].claim)?;
         let Some((ruling, result)) = decide(links) else {
-            let id = claim.id;
-            ws.warn(format!(
-                "{id} gets no verdict, because not all its tests ran."
-            ));
+            ws.notify(VerdictNotice::NotAllTestsRan(claim.id));
             continue;
         };
         let deciding = links.iter().filter(|link| link.result == Some(result));

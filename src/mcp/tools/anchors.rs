@@ -1,0 +1,102 @@
+//! The tools that hold anchors and searches against the code.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::Lines;
+use crate::error::Result;
+use crate::mcp::arguments::{Location, TypedId, parse_ids};
+use crate::mcp::paging::{Paging, page};
+use crate::mcp::tool::ToolCall;
+use crate::ops;
+use crate::ops::count::Count;
+use crate::ops::recheck::{AnchorReport, StaleVerdict};
+use crate::repo::Target;
+use crate::search::Pattern;
+
+#[derive(Serialize, JsonSchema)]
+pub struct Anchors {
+    /// Whether all of them hold, on every page.
+    holds: bool,
+    items: Vec<AnchorReport>,
+    /// The stale verdicts of the claims on this page.
+    stale: Vec<StaleVerdict>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+impl Anchors {
+    /// One page, with the failures first.
+    fn page(mut items: Vec<AnchorReport>, offset: Option<usize>, limit: Option<usize>) -> Self {
+        items.sort_by_key(|report| report.item.status.holds());
+        let holds = items.iter().all(|report| report.item.status.holds());
+        let paging = page(&mut items, offset, limit);
+        Self {
+            holds,
+            items,
+            stale: Vec::new(),
+            paging,
+        }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Rechecking {
+    /// Claims or evidence; by default all.
+    ids: Option<Vec<TypedId>>,
+    offset: Option<usize>,
+    limit: Option<usize>,
+}
+
+pub fn recheck(call: &ToolCall, given: Rechecking) -> Result<Anchors> {
+    let ids = parse_ids(given.ids.as_deref())?;
+    let recheck = ops::recheck::recheck(&call.ws, &ids, &Target::WorkingTree, true)?;
+    let mut anchors = Anchors::page(recheck.items, given.offset, given.limit);
+    for stale in recheck.stale {
+        if anchors.items.iter().any(|on| on.item.claim == stale.claim) {
+            anchors.stale.push(stale);
+        }
+    }
+    Ok(anchors)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Blaming {
+    path: Option<String>,
+    line: Option<u32>,
+    offset: Option<usize>,
+    limit: Option<usize>,
+}
+
+pub fn blame(call: &ToolCall, given: Blaming) -> Result<Anchors> {
+    let lines = given.line.map(|line| Lines {
+        start: line,
+        end: line,
+    });
+    let place = match given.path {
+        Some(path) => Some(Location { path, lines }.resolve(&call.ws)?),
+        None => None,
+    };
+    let items = ops::blame::blame(&call.ws, place.as_ref())?;
+    Ok(Anchors::page(items, given.offset, given.limit))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Counting {
+    pattern: String,
+    /// Paths, globs and exclusions; by default the whole repository.
+    scope: Option<Vec<String>>,
+    case_insensitive: Option<bool>,
+    /// A revision, instead of the working tree.
+    at: Option<String>,
+}
+
+pub fn count(call: &ToolCall, given: Counting) -> Result<Count> {
+    let pattern = Pattern::new(&given.pattern, given.case_insensitive.unwrap_or(false))?;
+    let target = given.at.map_or(Target::WorkingTree, Target::Revision);
+    let scope = call.ws.scope(&given.scope.unwrap_or_default(), &target)?;
+    ops::count::count(&call.ws, pattern, &scope, &target)
+}

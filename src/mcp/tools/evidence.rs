@@ -1,0 +1,153 @@
+//! The tools that attach evidence and record verdicts.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::anchor::SearchSpec;
+use crate::catalog::{Evidence, EvidenceKind, Ruling, Stance, Study, Tier, Verdict};
+use crate::error::{Code, Result};
+use crate::mcp::arguments::{Location, TypedId, parse_ids};
+use crate::mcp::tool::ToolCall;
+use crate::ops::evidence::{Attachment, Pointer};
+use crate::ops::reaffirm::Reaffirmed;
+use crate::ops::verdict::Judgement;
+use crate::ops::{self, Workspace};
+use crate::repo::Target;
+use crate::search::Pattern;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub enum NewAnchor {
+    File(Location),
+    Search {
+        /// For git grep -E, where \d is not a digit.
+        pattern: String,
+        scope: Vec<String>,
+        case_insensitive: Option<bool>,
+        /// The count that you expect. A wrong one is refused.
+        hits: Option<u64>,
+    },
+}
+
+impl NewAnchor {
+    fn believed_hits(&self) -> Option<u64> {
+        match self {
+            Self::File(_) => None,
+            Self::Search { hits, .. } => *hits,
+        }
+    }
+
+    fn into_pointer(self, ws: &Workspace) -> Result<Pointer> {
+        match self {
+            Self::File(location) => location.resolve(ws).map(Pointer::File),
+            Self::Search {
+                pattern,
+                scope,
+                case_insensitive,
+                ..
+            } => Ok(Pointer::Search(Box::new(SearchSpec {
+                scope: ws.scope(&scope, &Target::WorkingTree)?,
+                pattern: Pattern::new(&pattern, case_insensitive.unwrap_or(false))?,
+                expect: None,
+            }))),
+        }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewItem {
+    claim_id: TypedId,
+    kind: EvidenceKind,
+    /// Where a person can look it up: a place, a command, a URL or a DOI.
+    locator: String,
+    summary: String,
+    stance: Stance,
+    anchor: Option<NewAnchor>,
+    /// The id of the evidence that this replaces.
+    supersedes: Option<TypedId>,
+    tier: Option<Tier>,
+    sample_size: Option<u64>,
+}
+
+pub fn add_evidence(call: &ToolCall, given: NewItem) -> Result<Evidence> {
+    let believed_hits = given.anchor.as_ref().and_then(NewAnchor::believed_hits);
+    let pointer = match given.anchor {
+        Some(anchor) => anchor.into_pointer(&call.ws)?,
+        None => Pointer::Nothing,
+    };
+    if let (Some(believed), Pointer::Search(spec)) = (believed_hits, &pointer) {
+        let (text, ignore_case) = spec.pattern.definition();
+        let pattern = Pattern::new(text, ignore_case)?;
+        let seen = ops::count::count(&call.ws, pattern, &spec.scope, &Target::WorkingTree)?.hits;
+        if seen != believed {
+            return Err(Code::Refused.error(
+                format!("the search has {seen} hits, not {believed}"),
+                "Look at what it matches before you rely on it.",
+            ));
+        }
+    }
+    let attachment = Attachment {
+        pointer,
+        locator: Some(given.locator),
+        summary: Some(given.summary),
+        kind: Some(given.kind),
+        stance: given.stance,
+        supersedes: given.supersedes.map(|id| id.parse()).transpose()?,
+        study: Study::new(given.tier, given.sample_size)?,
+        with_verdict: false,
+    };
+    ops::evidence::attach(&call.ws, given.claim_id.parse()?, attachment)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Conclusion {
+    claim_id: TypedId,
+    verdict: Ruling,
+    rationale: String,
+    /// Your model's name.
+    auditor: String,
+    /// By default, all standing evidence that points the verdict's way.
+    evidence_ids: Option<Vec<TypedId>>,
+}
+
+pub fn record_verdict(call: &ToolCall, given: Conclusion) -> Result<Verdict> {
+    let judgement = Judgement {
+        ruling: given.verdict,
+        rationale: given.rationale,
+        auditor: Some(given.auditor),
+        cites: parse_ids(given.evidence_ids.as_deref())?,
+        // A signed verdict is a person's word, so an agent can never give one.
+        sign: false,
+    };
+    ops::verdict::judge(&call.ws, given.claim_id.parse()?, judgement)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Looked")]
+pub struct Reaffirming {
+    /// Claims or evidence.
+    ids: Vec<TypedId>,
+    /// What you saw in the change.
+    message: String,
+    /// Your model's name.
+    auditor: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Renewed {
+    reaffirmed: Vec<Reaffirmed>,
+}
+
+pub fn reaffirm(call: &ToolCall, given: Reaffirming) -> Result<Renewed> {
+    // To the operation, no id at all would mean every claim.
+    if given.ids.is_empty() {
+        let hint = "Name each claim whose change you have read.";
+        return Err(Code::Usage.error("ids is empty", hint));
+    }
+    let ids = parse_ids(Some(&given.ids))?;
+    let reaffirmed = ops::reaffirm::reaffirm(&call.ws, &ids, &given.message, Some(given.auditor))?;
+    Ok(Renewed { reaffirmed })
+}

@@ -1,0 +1,165 @@
+//! The list of tools, with the descriptions that a model chooses by.
+//!
+//! The tools that write, but for `reaffirm`, have the names and arguments of claims-mcp's.
+
+mod anchors;
+mod assert;
+mod audit;
+mod browse;
+mod claims;
+mod evidence;
+mod status;
+
+use crate::mcp::tool::{Access, Tool};
+
+pub fn all() -> Vec<Tool> {
+    let mut tools = writing_claims();
+    tools.extend(writing_evidence());
+    tools.extend(reading_the_catalog());
+    tools.extend(reading_the_code());
+    tools
+}
+
+fn writing_claims() -> Vec<Tool> {
+    vec![
+        Tool::new(
+            "add_claim",
+            Access::Writes,
+            "Record one claim: a single sentence that evidence could show false. Split anything \
+             with an 'and'. Give source_anchor when a file makes the claim, so that it is \
+             noticed when that text changes.",
+            claims::add_claim,
+        ),
+        Tool::new(
+            "add_claims",
+            Access::Writes,
+            "Record several claims, all or nothing. In derived_from, @0 is the first entry of \
+             this call, @1 the second, and so on.",
+            claims::add_claims,
+        ),
+        Tool::new(
+            "update_claim",
+            Access::Writes,
+            "Change a claim's fields; a list is replaced whole. Rewording makes its verdict \
+             stale. Never reword a claim so that it fits the code: record that it is refuted.",
+            claims::update_claim,
+        ),
+        Tool::new(
+            "retire_claim",
+            Access::Writes,
+            "Take a claim out of force because it no longer applies, not because it fails. It \
+             stays in the catalog, and reviewers see the reason.",
+            claims::retire_claim,
+        ),
+    ]
+}
+
+fn writing_evidence() -> Vec<Tool> {
+    vec![
+        Tool::new(
+            "add_evidence",
+            Access::Writes,
+            "Attach what you have seen yourself, for or against. Anchor the few lines that \
+             decide it, or a search: zero hits show an absence, so try the pattern with count \
+             first. Without an anchor it can never be rechecked. For a study, give tier and \
+             sample_size.",
+            evidence::add_evidence,
+        ),
+        Tool::new(
+            "record_verdict",
+            Access::Writes,
+            "Conclude from the evidence. supported must cite evidence that supports, and refuted \
+             evidence that refutes. Code that merely exists does not show that it works; when in \
+             doubt, say not_enough_info.",
+            evidence::record_verdict,
+        ),
+        Tool::new(
+            "reaffirm",
+            Access::Writes,
+            "After reading the diff that recheck shows for changed lines, say that the claim \
+             still stands. It pins the new lines and repeats the verdict under your name. If the \
+             claim no longer stands, add refuting evidence instead.",
+            evidence::reaffirm,
+        ),
+    ]
+}
+
+fn reading_the_catalog() -> Vec<Tool> {
+    vec![
+        Tool::new(
+            "get_claim",
+            Access::Reads,
+            "One claim as stored, with all its evidence and verdicts. The last verdict counts.",
+            browse::get_claim,
+        ),
+        Tool::new(
+            "list_claims",
+            Access::Reads,
+            "Claims in brief, narrowed by any of the filters. Look here before adding a claim, \
+             so as not to record one twice.",
+            browse::list_claims,
+        ),
+        Tool::new(
+            "trace",
+            Access::Reads,
+            "The claims that one is derived from, and those that refine it. A parent should be \
+             supported only when its children are.",
+            browse::trace,
+        ),
+        Tool::new(
+            "audit_report",
+            Access::Reads,
+            "Totals of the catalog, its broken seals and its gaps, and on request the \
+             traceability matrix.",
+            status::audit_report,
+        ),
+        Tool::new(
+            "next_steps",
+            Access::Reads,
+            "What to work on, most urgent first. Start here.",
+            status::next_steps,
+        ),
+    ]
+}
+
+fn reading_the_code() -> Vec<Tool> {
+    vec![
+        Tool::new(
+            "recheck",
+            Access::Reads,
+            "Whether the anchored evidence still holds in the working tree, with failures first. \
+             Only current and moved hold; treat any other status, even one that you do not know, \
+             as not holding.",
+            anchors::recheck,
+        ),
+        Tool::new(
+            "count",
+            Access::Reads,
+            "Count the lines that match a pattern, as git grep -E does. Before you trust a zero, \
+             check that the pattern finds something that you know is there.",
+            anchors::count,
+        ),
+        Tool::new(
+            "blame",
+            Access::Reads,
+            "Which claims rest on a file or line, or with no path on the uncommitted changes. \
+             Ask before you edit.",
+            anchors::blame,
+        ),
+        Tool::new(
+            "audit",
+            Access::Reads,
+            "Compare the repository's documents with its code: ticked tasks that were never \
+             built, documented things that are gone. It reads only, so presence is not proof \
+             that anything works.",
+            audit::audit,
+        ),
+        Tool::new(
+            "assert",
+            Access::Reads,
+            "Weigh a claim's evidence into a verdict and a confidence that others can check. \
+             Pass its uncertainties on with it.",
+            assert::assert,
+        ),
+    ]
+}

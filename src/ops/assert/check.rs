@@ -1,0 +1,122 @@
+//! Checking an assertion in a file: that the catalog gives it, and who signed it.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::assertion::Assertion;
+use crate::catalog::{ClaimId, EvidenceId};
+use crate::error::{Code, Result};
+use crate::ops::Workspace;
+use crate::ops::assert::rebuild::rebuild;
+use crate::ops::assert::signature_path;
+use crate::ops::notice::SigningNotice;
+use crate::signing::{Purpose, Signers};
+use crate::text::{decode, read, read_bytes};
+
+#[derive(Default, Serialize)]
+pub struct AssertionCheck {
+    /// The catalog gives exactly this assertion, and no signature was found to be bad.
+    pub authentic: bool,
+    /// Asserting the claim now would say the same.
+    pub current: bool,
+    pub problems: Vec<AssertionFlaw>,
+    pub signer: Option<String>,
+    /// What the claim is called in the catalog that had it.
+    pub claim: Option<ClaimId>,
+    /// The commit whose catalog had it. Null for the working tree's.
+    pub found_in: Option<String>,
+    pub sources: Vec<CountedEvidence>,
+}
+
+/// Where a reader can look up an item that counted towards the assertion.
+#[derive(Serialize)]
+pub struct CountedEvidence {
+    pub evidence: EvidenceId,
+    pub locator: String,
+    /// The commit that its anchor is pinned at.
+    pub commit: Option<String>,
+}
+
+/// Why an assertion is not authentic.
+pub enum AssertionFlaw {
+    /// It has no error if it parses, but holds more than an assertion does.
+    Malformed(Option<serde_json::Error>),
+    UnknownProvenance,
+    ClaimNotFound,
+    ClaimNotInShallowClone,
+    RestsOnUncommittedCode,
+    FieldsDiffer(Vec<String>),
+    NoSignature(PathBuf),
+    NoAllowedSigner,
+}
+
+pub fn check(ws: &Workspace, path: &Path, must_be_signed: bool) -> Result<AssertionCheck> {
+    let bytes = read_bytes(path)?;
+    let text = decode(&bytes);
+    let as_written: Value = serde_json::from_str(&text).map_err(|error| {
+        Code::BadInput.error(
+            format!("{} is not JSON: {error}", path.display()),
+            "Name a file that `git claims assert -o` wrote.",
+        )
+    })?;
+    let given = match serde_json::from_str::<Assertion>(&text) {
+        Ok(given) if json!(given) == as_written => given,
+        parsed => {
+            return Ok(AssertionCheck::flawed(AssertionFlaw::Malformed(
+                parsed.err(),
+            )));
+        }
+    };
+    let mut check = rebuild(ws, &given)?;
+    // A client or a checkout may have laid the same JSON out differently.
+    let canonical = given.render();
+    let layouts = [bytes.as_slice(), canonical.as_bytes()];
+    check.verify_signature(ws, &signature_path(path), layouts, must_be_signed)?;
+    check.authentic = check.problems.is_empty();
+    check.current &= check.authentic;
+    Ok(check)
+}
+
+impl AssertionCheck {
+    pub(super) fn flawed(flaw: AssertionFlaw) -> Self {
+        Self {
+            problems: vec![flaw],
+            ..Self::default()
+        }
+    }
+
+    fn verify_signature(
+        &mut self,
+        ws: &Workspace,
+        path: &Path,
+        layouts: [&[u8]; 2],
+        required: bool,
+    ) -> Result<()> {
+        if !path.exists() {
+            if required {
+                let flaw = AssertionFlaw::NoSignature(path.to_owned());
+                self.problems.push(flaw);
+            }
+            return Ok(());
+        }
+        let signers = match Signers::path(&ws.repo).and_then(|path| read_bytes(&path)) {
+            Ok(signers) => Signers(signers),
+            Err(error) if required => return Err(error),
+            Err(error) => {
+                ws.notify(SigningNotice::SignatureNotChecked(error));
+                return Ok(());
+            }
+        };
+        let signature = read(path)?;
+        for content in layouts {
+            self.signer = signers.verify(&ws.repo, Purpose::Assertion, content, &signature)?;
+            if self.signer.is_some() {
+                return Ok(());
+            }
+        }
+        self.problems.push(AssertionFlaw::NoAllowedSigner);
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! What can be wrong with the catalog itself, and how to mend it. The words are in `wording`.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::catalog::{ClaimId, Problem};
+use crate::error::Error;
+use crate::merge::Loss;
+
+/// One thing that is wrong with a record, or with the whole file.
+#[derive(Serialize)]
+pub struct Damage {
+    pub record: String,
+    /// A word that programs can match on.
+    pub fault: String,
+    pub message: Harm,
+    /// Against the last good copy, if there is one.
+    pub differences: Vec<Difference>,
+    pub hint: Repair,
+}
+
+pub enum Harm {
+    Seal(Problem),
+    Lost { loss: Loss, since: String },
+    Unsigned { claim: ClaimId, lack: SignatureLack },
+    Unreadable(Error),
+    CatalogDeleted { catalog: String },
+}
+
+/// Why a claim does not count as signed.
+#[derive(Clone, Copy)]
+pub enum SignatureLack {
+    NoVerdict,
+    NoSignature,
+    NoVerdictForRetirement,
+    StaleVerdict,
+    NoAllowedSigner,
+}
+
+#[derive(PartialEq)]
+pub enum Repair {
+    Adopt,
+    Restore {
+        revision: String,
+        catalog: String,
+    },
+    UndoByHand,
+    Renumber {
+        onto: String,
+    },
+    Sign,
+    Undelete {
+        catalog: String,
+    },
+    /// The error that was met has a hint of its own.
+    FollowHint(Error),
+}
+
+/// Null stands for a field that is absent.
+#[derive(Serialize)]
+pub struct Difference {
+    pub field: String,
+    pub committed: Value,
+    pub now: Value,
+}
+
+impl Damage {
+    pub(super) fn lost(loss: Loss, since: &str) -> Self {
+        Self {
+            record: loss.record.clone(),
+            fault: loss.kind.to_string(),
+            message: Harm::Lost {
+                loss,
+                since: since.to_owned(),
+            },
+            differences: Vec::new(),
+            hint: Repair::Renumber {
+                onto: since.to_owned(),
+            },
+        }
+    }
+
+    pub(super) fn unsigned(claim: ClaimId, lack: SignatureLack) -> Self {
+        Self {
+            record: claim.to_string(),
+            fault: "unsigned".to_owned(),
+            message: Harm::Unsigned { claim, lack },
+            differences: Vec::new(),
+            hint: Repair::Sign,
+        }
+    }
+
+    pub(super) fn unreadable(catalog: &str, error: Error) -> Self {
+        Self {
+            record: catalog.to_owned(),
+            fault: "unreadable".to_owned(),
+            message: Harm::Unreadable(error.clone()),
+            differences: Vec::new(),
+            hint: Repair::FollowHint(error),
+        }
+    }
+
+    pub(super) fn catalog_deleted(catalog: &str) -> Self {
+        Self {
+            record: catalog.to_owned(),
+            fault: "deleted".to_owned(),
+            message: Harm::CatalogDeleted {
+                catalog: catalog.to_owned(),
+            },
+            differences: Vec::new(),
+            hint: Repair::Undelete {
+                catalog: catalog.to_owned(),
+            },
+        }
+    }
+}

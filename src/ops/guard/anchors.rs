@@ -1,0 +1,133 @@
+//! Sorting the anchors that fail: those that block, those that warn, and those that failed before.
+
+use std::collections::{BTreeSet, HashSet};
+
+use crate::anchor::{self, Anchored, FINGERPRINT, Item, Pin, Status};
+use crate::catalog::{Catalog, ClaimId, Stamp};
+use crate::error::Result;
+use crate::ops::Workspace;
+use crate::ops::guard::{Earlier, Report};
+use crate::ops::recheck::{AnchorReport, Survey, every_anchor};
+use crate::repo::Cache;
+
+/// More than a recheck explains, since each hit becomes a note in a pull request.
+const MAX_EXPLAINED: usize = 100;
+
+impl Report {
+    /// Anchors that already failed in one of `earlier` are only counted.
+    pub(super) fn judge_anchors(
+        &mut self,
+        ws: &Workspace,
+        cache: &Cache,
+        catalog: &Catalog,
+        survey: &mut Survey,
+        earlier: &[Earlier],
+    ) -> Result<()> {
+        let mut failures = Failures::in_survey(survey);
+        for state in earlier {
+            failures.set_aside_those_of(ws, cache, catalog, state);
+        }
+        self.failing_before = failures.older.into_iter().collect();
+        self.anchors = survey.count_by_status();
+
+        let holder = |anchored: &Anchored| (anchored.claim, anchored.evidence);
+        let new: HashSet<_> = failures.new.iter().map(holder).collect();
+        let is_new = |item: &Item| new.contains(&(item.claim, item.evidence));
+        survey.explain(ws, ws.repo.head()?, MAX_EXPLAINED, is_new);
+        for item in survey.items.iter().filter(|item| is_new(item)) {
+            // Lines change far more often than the promises about them, so that alone only warns.
+            let blocks = item.status != Status::Changed
+                || self.strict
+                || catalog.claim(item.claim)?.is_critical();
+            let report = AnchorReport::new(ws, catalog, item.clone());
+            if blocks {
+                self.failures.push(report);
+            } else {
+                self.warnings.push(report);
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Failures<'c> {
+    /// The anchors that are not known to have failed before.
+    new: Vec<Anchored<'c>>,
+    /// The claims of the others.
+    older: BTreeSet<ClaimId>,
+}
+
+impl<'c> Failures<'c> {
+    fn in_survey(survey: &Survey<'c>) -> Self {
+        let mut new = Vec::new();
+        for (anchored, item) in survey.anchors.iter().zip(&survey.items) {
+            if !item.status.holds() {
+                new.push(*anchored);
+            }
+        }
+        Self {
+            new,
+            older: BTreeSet::new(),
+        }
+    }
+
+    fn set_aside_those_of(
+        &mut self,
+        ws: &Workspace,
+        cache: &Cache,
+        catalog: &Catalog,
+        earlier: &Earlier,
+    ) {
+        let mut existed = std::mem::take(&mut self.new);
+        if let Some(old) = &earlier.catalog {
+            let known: HashSet<_> = every_anchor(old)
+                .map(|anchored| AnchorIdentity::of(old, &anchored))
+                .collect();
+            let is_added =
+                |anchored: &mut Anchored| !known.contains(&AnchorIdentity::of(catalog, anchored));
+            self.new = existed.extract_if(.., is_added).collect();
+        }
+        let then = anchor::recheck(&ws.repo, cache, &existed, earlier.commit.snapshot);
+        for (anchored, item) in existed.into_iter().zip(then) {
+            if item.status.holds() {
+                self.new.push(anchored);
+            } else {
+                self.older.insert(item.claim);
+            }
+        }
+    }
+}
+
+/// Names an anchor across renumbering, by the times of its records.
+#[derive(PartialEq, Eq, Hash)]
+enum AnchorIdentity {
+    Evidence {
+        claim: Stamp,
+        evidence: Stamp,
+    },
+    /// A source anchor is replaced in place, so what it pins has to tell it from its successor.
+    Source {
+        claim: Stamp,
+        pinned: String,
+    },
+}
+
+impl AnchorIdentity {
+    fn of(catalog: &Catalog, anchored: &Anchored) -> Option<Self> {
+        let claim = catalog.get(anchored.claim)?;
+        match (anchored.evidence, anchored.pin) {
+            (Some(id), _) => Some(Self::Evidence {
+                claim: claim.created_at,
+                evidence: claim.item(id)?.recorded_at,
+            }),
+            (None, Pin::File(file)) => {
+                let fingerprint = anchored.ext.get(FINGERPRINT);
+                Some(Self::Source {
+                    claim: claim.created_at,
+                    pinned: format!("{} {} {fingerprint:?}", file.place(), file.commit),
+                })
+            }
+            (None, Pin::Search(_)) => None,
+        }
+    }
+}

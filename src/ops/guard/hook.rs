@@ -1,0 +1,127 @@
+//! Judging what is staged. Only what this commit causes counts against it.
+
+use crate::catalog::{Catalog, Problem};
+use crate::error::Result;
+use crate::merge;
+use crate::ops::Workspace;
+use crate::ops::damage::Damage;
+use crate::ops::guard::published::keep_published;
+use crate::ops::guard::{Earlier, Report};
+use crate::ops::notice::HistoryNotice;
+use crate::ops::past::short_name;
+use crate::ops::recheck::Survey;
+use crate::ops::verify::broken_seals;
+use crate::repo::{Cache, CacheKey, Commit, ObjectId, Scope, Snapshot, Target};
+
+pub fn hook(ws: &Workspace) -> Result<Report> {
+    let commit = PendingCommit::read(ws)?;
+    let mut report = Report::new(ws.repo.settings()?.strict);
+    let (catalog, cache) = rayon::join(
+        || ws.catalog_in(commit.staged, "staged"),
+        || ws.anchor_cache(),
+    );
+    let name = &ws.file.name;
+    match catalog {
+        Ok(Some(catalog)) => commit.judge(&cache, &catalog, &mut report)?,
+        Ok(None) if commit.leaves_catalog_alone() || commit.parents.is_empty() => {}
+        Ok(None) => report.problems.push(Damage::catalog_deleted(name)),
+        Err(error) if commit.leaves_catalog_alone() => {
+            ws.notify(HistoryNotice::UnreadableBeforeCommit(error));
+        }
+        Err(error) => report.problems.push(Damage::unreadable(name, error)),
+    }
+    Ok(report.concluded())
+}
+
+/// The commit that git is about to make.
+struct PendingCommit<'w> {
+    ws: &'w Workspace,
+    staged: Snapshot,
+    /// `HEAD` comes first.
+    parents: Vec<Commit>,
+    catalog_blob: Option<ObjectId>,
+}
+
+impl<'w> PendingCommit<'w> {
+    fn read(ws: &'w Workspace) -> Result<Self> {
+        let staged = ws.repo.snapshot(&Target::Staged, &Scope::everything())?;
+        let mut parents = Vec::from_iter(ws.repo.head()?);
+        parents.extend(ws.repo.merge_heads());
+        parents.extend(ws.repo.merging_now());
+        Ok(Self {
+            ws,
+            staged,
+            parents,
+            catalog_blob: ws.catalog_blob(staged)?,
+        })
+    }
+
+    fn has_catalog_of(&self, parent: &Commit) -> bool {
+        self.ws.catalog_blob(parent.snapshot) == Ok(self.catalog_blob)
+    }
+
+    fn leaves_catalog_alone(&self) -> bool {
+        let head = self.parents.first();
+        head.is_some_and(|head| self.has_catalog_of(head))
+    }
+
+    fn judge(&self, cache: &Cache, catalog: &Catalog, report: &mut Report) -> Result<()> {
+        let ws = self.ws;
+        let (bad_seal, mut survey) = rayon::join(
+            || self.first_bad_seal(cache, catalog),
+            || Survey::all(ws, cache, catalog, self.staged),
+        );
+        let earlier = self.earlier_states();
+        match bad_seal {
+            None => report.problems = losses(ws, catalog, &earlier)?,
+            Some(problem) if self.leaves_catalog_alone() => {
+                ws.notify(HistoryNotice::DamagedBeforeCommit(problem));
+            }
+            Some(_) => report.problems = broken_seals(ws, catalog),
+        }
+        report.judge_anchors(ws, cache, catalog, &mut survey, &earlier)
+    }
+
+    /// Most commits leave the catalog alone, so good seals are remembered by its blob.
+    fn first_bad_seal(&self, cache: &Cache, catalog: &Catalog) -> Option<Problem> {
+        let key = CacheKey::of(&("sealed", self.catalog_blob));
+        let problem = match cache.get(key) {
+            Some(true) => None,
+            _ => catalog.problems().first().copied(),
+        };
+        cache.put(key, &problem.is_none());
+        problem
+    }
+
+    fn earlier_states(&self) -> Vec<Earlier> {
+        let mut states = Vec::new();
+        for parent in &self.parents {
+            let catalog = if self.has_catalog_of(parent) {
+                None
+            } else {
+                Some(self.ws.past_catalog(parent).unwrap_or_default())
+            };
+            states.push(Earlier {
+                commit: parent.clone(),
+                catalog,
+            });
+        }
+        states
+    }
+}
+
+/// The published records that the parents have and the staged catalog does not.
+fn losses(ws: &Workspace, staged: &Catalog, parents: &[Earlier]) -> Result<Vec<Damage>> {
+    let mut damage = Vec::new();
+    for (index, parent) in parents.iter().enumerate() {
+        let Some(old) = &parent.catalog else { continue };
+        let since = match index {
+            0 => "HEAD".to_owned(),
+            _ => short_name(&parent.commit),
+        };
+        for loss in keep_published(ws, staged, merge::losses(old, staged))? {
+            damage.push(Damage::lost(loss, &since));
+        }
+    }
+    Ok(damage)
+}

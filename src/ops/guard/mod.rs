@@ -1,0 +1,66 @@
+//! The policy on what blocks, as the hook and `check` apply it.
+
+mod anchors;
+mod check;
+mod hook;
+mod published;
+
+use std::collections::BTreeMap;
+
+pub use check::{CheckOptions, check};
+pub use hook::hook;
+use serde::Serialize;
+
+use crate::anchor::Status;
+use crate::catalog::{Catalog, ClaimId};
+use crate::merge::Change;
+use crate::ops::damage::Damage;
+use crate::ops::recheck::{AnchorReport, StaleVerdict};
+use crate::repo::Commit;
+
+#[derive(Default, Serialize)]
+pub struct Report {
+    pub ok: bool,
+    /// Bad seals and lost records.
+    pub problems: Vec<Damage>,
+    /// Anchors that block.
+    pub failures: Vec<AnchorReport>,
+    /// Anchors that only warn.
+    pub warnings: Vec<AnchorReport>,
+    /// Claims whose anchors failed before the change that is being judged.
+    pub failing_before: Vec<ClaimId>,
+    /// Verdicts block only in strict mode.
+    pub strict: bool,
+    pub refuted: Vec<ClaimId>,
+    pub stale: Vec<StaleVerdict>,
+    pub anchors: BTreeMap<Status, usize>,
+    /// The revision that `changes` are since.
+    pub against: Option<String>,
+    pub changes: Vec<Change>,
+}
+
+impl Report {
+    fn new(strict: bool) -> Self {
+        Self {
+            strict,
+            ..Self::default()
+        }
+    }
+
+    /// Sets `ok` by what has been found.
+    fn concluded(mut self) -> Self {
+        let has_bad_verdict = !self.refuted.is_empty() || !self.stale.is_empty();
+        let blocks = !self.problems.is_empty()
+            || !self.failures.is_empty()
+            || (self.strict && has_bad_verdict);
+        self.ok = !blocks;
+        self
+    }
+}
+
+/// A state from before the change that is being judged.
+struct Earlier {
+    commit: Commit,
+    /// `None` if it is the same as the one being judged.
+    catalog: Option<Catalog>,
+}

@@ -1,0 +1,171 @@
+//! The state of some claims' anchors in one snapshot, which most operations start from.
+
+use std::collections::BTreeMap;
+
+use crate::anchor::{self, Anchored, Explainer, Item, SYMBOL, Status};
+use crate::catalog::{
+    Catalog, Claim, ClaimId, Evidence, EvidenceId, Identities, RESULT, RecordId, Staleness, TEST,
+};
+use crate::error::Result;
+use crate::ops::Workspace;
+use crate::ops::notice::LookupNotice;
+use crate::repo::{Cache, Commit, Snapshot};
+
+pub struct Survey<'c> {
+    pub target: Snapshot,
+    /// `anchors` and `items` run in parallel, in order of claim.
+    pub anchors: Vec<Anchored<'c>>,
+    pub items: Vec<Item>,
+    identities: Identities<'c>,
+}
+
+impl<'c> Survey<'c> {
+    /// In the working tree. The claims come in order of id.
+    pub fn of(
+        ws: &Workspace,
+        catalog: &'c Catalog,
+        claims: impl IntoIterator<Item = &'c Claim>,
+    ) -> Result<Self> {
+        let anchors: Vec<_> = claims.into_iter().flat_map(Anchored::all).collect();
+        // With nothing to check, neither the working tree nor the cache is worth reading.
+        if anchors.is_empty() {
+            let nothing = ws.repo.empty_snapshot();
+            return Ok(Self::at(ws, &Cache::default(), catalog, anchors, nothing));
+        }
+        let cache = ws.anchor_cache();
+        Ok(Self::at(ws, &cache, catalog, anchors, ws.present()?))
+    }
+
+    /// Every anchor of the catalog.
+    pub fn all(ws: &Workspace, cache: &Cache, catalog: &'c Catalog, target: Snapshot) -> Self {
+        Self::at(ws, cache, catalog, every_anchor(catalog).collect(), target)
+    }
+
+    pub fn at(
+        ws: &Workspace,
+        cache: &Cache,
+        catalog: &'c Catalog,
+        anchors: Vec<Anchored<'c>>,
+        target: Snapshot,
+    ) -> Self {
+        Self {
+            target,
+            items: anchor::recheck(&ws.repo, cache, &anchors, target),
+            anchors,
+            identities: Identities::new(catalog),
+        }
+    }
+
+    pub fn identities(&self) -> &Identities<'c> {
+        &self.identities
+    }
+
+    pub fn items_of(&self, claim: ClaimId) -> &[Item] {
+        let start = self.items.partition_point(|item| item.claim < claim);
+        let end = self.items.partition_point(|item| item.claim <= claim);
+        &self.items[start..end]
+    }
+
+    pub fn count_by_status(&self) -> BTreeMap<Status, usize> {
+        let mut counts = BTreeMap::new();
+        for item in &self.items {
+            *counts.entry(item.status).or_default() += 1;
+        }
+        counts
+    }
+
+    pub fn has_failing_anchor(&self, claim: ClaimId) -> bool {
+        self.items_of(claim).iter().any(|item| !item.status.holds())
+    }
+
+    /// Whether its anchor fails or, for a test's result, the test is no longer the one that ran.
+    pub fn fails(&self, claim: &Claim, evidence: &Evidence) -> bool {
+        let Some(result) = evidence.ext.get(RESULT) else {
+            return self.anchor_fails(claim.id, evidence.id);
+        };
+        let is_what_ran = |link: &Evidence| {
+            link.ext.get(TEST).as_ref() == Some(&result.test)
+                && link
+                    .ext
+                    .get(SYMBOL)
+                    .is_some_and(|symbol| symbol.tokens == result.tokens)
+        };
+        !claim
+            .standing_evidence()
+            .any(|link| is_what_ran(link) && !self.anchor_fails(claim.id, link.id))
+    }
+
+    fn anchor_fails(&self, claim: ClaimId, evidence: EvidenceId) -> bool {
+        self.items_of(claim)
+            .iter()
+            .any(|item| item.evidence == Some(evidence) && !item.status.holds())
+    }
+
+    /// Why the claim's verdict can no longer be relied on. A retired claim is never stale.
+    pub fn staleness(&self, claim: &Claim) -> Vec<Staleness> {
+        if !claim.is_active() {
+            return Vec::new();
+        }
+        let fails = |id| claim.item(id).is_some_and(|item| self.fails(claim, item));
+        claim.staleness(&self.identities, fails)
+    }
+
+    /// Whether the claim needs a look: one of its anchors fails, or its verdict is stale.
+    pub fn is_stale(&self, claim: &Claim) -> bool {
+        self.has_failing_anchor(claim.id) || !self.staleness(claim).is_empty()
+    }
+
+    /// Adds diffs, matching lines and culprits to the first failures that `wanted` picks.
+    ///
+    /// Returns how many went without.
+    pub fn explain(
+        &mut self,
+        ws: &Workspace,
+        tip: Option<Commit>,
+        most: usize,
+        wanted: impl Fn(&Item) -> bool,
+    ) -> usize {
+        let mut explainer = Explainer::new(&ws.repo, self.target, tip);
+        let mut failures: usize = 0;
+        for (anchored, item) in self.anchors.iter().zip(&mut self.items) {
+            if item.status.holds() || !wanted(item) {
+                continue;
+            }
+            if failures < most {
+                explainer.explain(anchored, item);
+            }
+            failures += 1;
+        }
+        failures.saturating_sub(most)
+    }
+}
+
+/// The anchors of the named claims and evidence items, or with no id all of them.
+pub fn select<'c>(
+    ws: &Workspace,
+    catalog: &'c Catalog,
+    ids: &[RecordId],
+) -> Result<Vec<Anchored<'c>>> {
+    for &id in ids {
+        let claim = catalog.owner(id)?;
+        if !claim.is_active() {
+            ws.notify(LookupNotice::NoAnchorSinceRetired(id));
+        } else if !Anchored::all(claim).any(|anchored| belongs_to(&anchored, id)) {
+            ws.notify(LookupNotice::NoAnchor(id));
+        }
+    }
+    let is_wanted =
+        |anchored: &Anchored| ids.is_empty() || ids.iter().any(|&id| belongs_to(anchored, id));
+    Ok(every_anchor(catalog).filter(is_wanted).collect())
+}
+
+pub fn every_anchor(catalog: &Catalog) -> impl Iterator<Item = Anchored<'_>> {
+    catalog.claims.iter().flat_map(Anchored::all)
+}
+
+fn belongs_to(anchored: &Anchored, id: RecordId) -> bool {
+    match id {
+        RecordId::Claim(id) => anchored.claim == id,
+        RecordId::Evidence(id) => anchored.evidence == Some(id),
+    }
+}

@@ -1,0 +1,110 @@
+//! What is wrong with a catalog or an assertion, and how to mend it.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::ops::assert::AssertionFlaw;
+use crate::ops::damage::{Harm, Repair, SignatureLack};
+use crate::text::shell_word;
+
+serialize_as_displayed!(Harm, Repair, AssertionFlaw);
+
+impl Display for Harm {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Seal(problem) => problem.fmt(f),
+            Self::Lost { loss, since } => write!(f, "{loss} since {since}"),
+            Self::Unsigned { claim, lack } => {
+                write!(f, "{claim} needs a signed verdict, and {lack}")
+            }
+            Self::Unreadable(error) => error.fmt(f),
+            Self::CatalogDeleted { catalog } => {
+                write!(f, "this commit deletes {}", shell_word(catalog))
+            }
+        }
+    }
+}
+
+impl Display for SignatureLack {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NoVerdict => "it has no verdict",
+            Self::NoSignature => "its verdict is not signed",
+            Self::NoVerdictForRetirement => "retiring it takes a new one, signed just before",
+            Self::StaleVerdict => "its verdict is stale",
+            Self::NoAllowedSigner => {
+                "its signature is not that of an allowed signer over this verdict"
+            }
+        })
+    }
+}
+
+impl Display for Repair {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Adopt => {
+                f.write_str("If you trust it as it is, seal it: git claims seal --adopt")
+            }
+            Self::Restore { revision, catalog } => write!(
+                f,
+                "Undo the edit, or go back to the last good copy, \
+                 which drops all later changes to the catalog: \
+                 git restore --source={revision} -- {}",
+                shell_word(catalog)
+            ),
+            Self::UndoByHand => f.write_str(
+                "No commit has a good copy. \
+                 Undo the edit, and make the change with `git claims edit` instead.",
+            ),
+            Self::Renumber { onto } => write!(
+                f,
+                "To put back what was published, and keep your own records: \
+                 git claims renumber --onto {}",
+                shell_word(onto)
+            ),
+            Self::Sign => f.write_str(
+                "An allowed signer has to run: git claims verdict ID VERDICT -m WHY --sign",
+            ),
+            Self::Undelete { catalog } => write!(
+                f,
+                "Get it back: git restore --source=HEAD --staged --worktree -- {}",
+                shell_word(catalog)
+            ),
+            Self::FollowHint(error) => f.write_str(&error.hint),
+        }
+    }
+}
+
+impl Display for AssertionFlaw {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Malformed(cause) => {
+                f.write_str("It is not an assertion as git-claims writes them")?;
+                match cause {
+                    Some(cause) => write!(f, ": {cause}"),
+                    None => Ok(()),
+                }
+            }
+            Self::UnknownProvenance => {
+                f.write_str("Its provenance is not one that this version can read")
+            }
+            Self::ClaimNotFound => {
+                f.write_str("No version of the catalog has this claim with this evidence")
+            }
+            Self::ClaimNotInShallowClone => {
+                f.write_str("This shallow clone has no such claim; try `git fetch --unshallow`")
+            }
+            Self::RestsOnUncommittedCode => {
+                f.write_str("It says that it rests on uncommitted code, which is not here now")
+            }
+            Self::FieldsDiffer(fields) => write!(
+                f,
+                "These fields differ from what the catalog gives: {}",
+                fields.join(", ")
+            ),
+            Self::NoSignature(path) => write!(f, "There is no signature in {}", path.display()),
+            Self::NoAllowedSigner => {
+                f.write_str("The signature is not that of an allowed signer over this content")
+            }
+        }
+    }
+}

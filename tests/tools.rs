@@ -1,0 +1,57 @@
+//! MCP tools, called without a client library.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, project};
+
+/// The result of one call, or `{"error": ...}`, from a server that is started in `src`.
+fn call(repo: &Sandbox, tool: &str, arguments: Value) -> Value {
+    let greeting = json!({
+        "protocolVersion": "2025-06-18",
+        "capabilities": {},
+        "clientInfo": {"name": "tests", "version": "1"},
+    });
+    let call = json!({"name": tool, "arguments": arguments});
+    let messages = [
+        json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": greeting}),
+        json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
+        json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call}),
+    ];
+    let lines = messages.map(|message| format!("{message}\n"));
+    repo.write("../messages", lines.concat());
+    let output = repo.run("sh -c 'git claims -C src mcp <../messages'");
+    let replies = output.exits(0).stdout;
+    let reply: Value = serde_json::from_str(replies.lines().last().unwrap()).unwrap();
+    serde_json::from_str(reply["result"]["content"][0]["text"].as_str().unwrap()).unwrap()
+}
+
+fn add_evidence(repo: &Sandbox, anchor: Value) -> Value {
+    let arguments = json!({
+        "claim_id": 1,
+        "kind": "inspection",
+        "locator": "the code",
+        "summary": "Read",
+        "stance": "supports",
+        "anchor": anchor,
+    });
+    call(repo, "add_evidence", arguments)
+}
+
+#[test]
+fn paths_are_from_the_root_wherever_the_server_starts() {
+    let repo = project();
+    let found = add_evidence(&repo, json!({"file": {"path": "src/main.rs"}}));
+    assert_eq!(found["anchor"]["file"]["path"], "src/main.rs");
+
+    let hint = "Paths are from the repository's root.";
+    let absent = add_evidence(&repo, json!({"file": {"path": "main.rs"}}));
+    assert_eq!(absent["error"]["hint"], hint);
+    let absent = call(&repo, "blame", json!({"path": "main.rs"}));
+    assert_eq!(absent["error"]["hint"], hint);
+}
+
+#[test]
+fn notices_come_in_words_beside_the_result() {
+    let listed = call(&project(), "list_claims", json!({"tag": "unused"}));
+    assert_eq!(listed["notices"], json!([{"hint": "No claim matches."}]));
+}
