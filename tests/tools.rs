@@ -55,3 +55,25 @@ fn notices_come_in_words_beside_the_result() {
     let listed = call(&project(), "list_claims", json!({"tag": "unused"}));
     assert_eq!(listed["notices"], json!([{"hint": "No claim matches."}]));
 }
+
+#[test]
+fn a_search_is_refused_unless_it_has_the_stated_hits() {
+    let repo = project();
+    let search = |scope: &str, hits: u64| {
+        let search = json!({"pattern": "fn ", "scope": [scope], "hits": hits});
+        add_evidence(&repo, json!({ "search": search }))
+    };
+    let before = repo.catalog();
+    let miscounted = search("src", 2);
+    assert_eq!(
+        miscounted["error"]["message"],
+        "the search has 3 hits, not 2"
+    );
+    let misspelt = search("source", 3);
+    assert_eq!(
+        misspelt["error"]["message"],
+        "cannot search there: source does not exist, or git ignores it"
+    );
+    assert_eq!(repo.catalog(), before);
+    assert_eq!(search("src", 3)["anchor"]["search"]["hits"], 3);
+}

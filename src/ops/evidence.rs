@@ -5,7 +5,7 @@ use crate::catalog::{
     Anchor, ClaimId, Evidence, EvidenceId, EvidenceKind, Ext, FileAnchor, NewEvidence, NewVerdict,
     Place, Stance, Study, TEST, WITHDRAWAL,
 };
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::ops::Workspace;
 use crate::ops::count::warn_if_misleading;
 use crate::ops::notice::{RecordNotice, VerdictNotice};
@@ -36,6 +36,8 @@ impl From<Designation> for Pointer {
 
 pub struct Attachment {
     pub pointer: Pointer,
+    /// The count that the user believes a search to have. Any other is refused.
+    pub believed_hits: Option<u64>,
     /// The locator, summary and kind default to ones that fit the pointer.
     pub locator: Option<String>,
     pub summary: Option<String>,
@@ -98,6 +100,14 @@ impl Attachment {
             caution(ws, &pinner, &self.pointer);
             new
         };
+        if let (Some(believed), Some(seen)) = (self.believed_hits, new.ext.get(SEEN))
+            && believed != seen
+        {
+            return Err(Code::Refused.error(
+                format!("the search has {seen} hits, not {believed}"),
+                "Look at what it matches before you rely on it.",
+            ));
+        }
         // A link to a test stays neutral. It is the test's results that take a side.
         if !matches!(self.pointer, Pointer::Test(_)) {
             new.stance = self.stance;

@@ -127,6 +127,7 @@ fn existence(ws: &Workspace, typed: &str) -> Result<Pointer> {
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     let attachment = Attachment {
         pointer: args.pointer(ws)?,
+        believed_hits: None,
         locator: args.locator,
         summary: args.message,
         kind: args.kind,

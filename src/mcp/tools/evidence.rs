@@ -76,19 +76,9 @@ pub fn add_evidence(call: &ToolCall, given: NewItem) -> Result<Evidence> {
         Some(anchor) => anchor.into_pointer(&call.ws)?,
         None => Pointer::Nothing,
     };
-    if let (Some(believed), Pointer::Search(spec)) = (believed_hits, &pointer) {
-        let (text, ignore_case) = spec.pattern.definition();
-        let pattern = Pattern::new(text, ignore_case)?;
-        let seen = ops::count::count(&call.ws, pattern, &spec.scope, &Target::WorkingTree)?.hits;
-        if seen != believed {
-            return Err(Code::Refused.error(
-                format!("the search has {seen} hits, not {believed}"),
-                "Look at what it matches before you rely on it.",
-            ));
-        }
-    }
     let attachment = Attachment {
         pointer,
+        believed_hits,
         locator: Some(given.locator),
         summary: Some(given.summary),
         kind: Some(given.kind),
