@@ -16,6 +16,7 @@ mod histories;
 mod mcp;
 mod merging;
 mod model;
+mod notices;
 mod reading;
 mod released;
 mod running;

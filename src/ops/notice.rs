@@ -51,6 +51,10 @@ pub enum RecordNotice {
         changes: usize,
         commits: usize,
     },
+    EncodingGuessed {
+        table: String,
+        encoding: &'static str,
+    },
     ColumnsIgnored {
         table: String,
         columns: Vec<String>,

@@ -121,6 +121,10 @@ fn about_record(notice: RecordNotice) -> Aside {
              and each change will ask for a look. \
              Fewer lines, a search or --exists would be quieter."
         ),
+        RecordNotice::EncodingGuessed { table, encoding } => hint!(
+            "{table} is not UTF-8, and was read as {encoding}. \
+             If letters look wrong, save it as UTF-8 and import it again."
+        ),
         RecordNotice::ColumnsIgnored { table, columns } => hint!(
             "{table}: these columns were not read: {}. \
              Use --map FIELD=HEADER for any that you need.",

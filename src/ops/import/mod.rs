@@ -40,7 +40,7 @@ pub fn import(
         sheets.push(Sheet::read(file, mapping)?);
     }
     for sheet in &sheets {
-        report_unread_parts(ws, sheet);
+        report_how_it_was_read(ws, sheet);
     }
     let imported = if dry_run {
         apply(ws, &mut ws.load_verified()?, &sheets)?
@@ -53,7 +53,13 @@ pub fn import(
     })
 }
 
-fn report_unread_parts(ws: &Workspace, sheet: &Sheet) {
+fn report_how_it_was_read(ws: &Workspace, sheet: &Sheet) {
+    if let Some(encoding) = sheet.guessed_encoding {
+        ws.notify(RecordNotice::EncodingGuessed {
+            table: sheet.name.clone(),
+            encoding,
+        });
+    }
     if !sheet.ignored.is_empty() {
         ws.notify(RecordNotice::ColumnsIgnored {
             table: sheet.name.clone(),
