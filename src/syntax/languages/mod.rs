@@ -1,6 +1,7 @@
 //! The table of languages. `CONTRIBUTING.md` has the recipe for adding one.
 
 mod go;
+mod java;
 mod javascript;
 mod python;
 mod rust;
@@ -24,5 +25,6 @@ pub const TABLE: &[Entry] = &[
     typescript::TSX,
     javascript::JAVASCRIPT,
     go::GO,
+    java::JAVA,
     MARKDOWN,
 ];

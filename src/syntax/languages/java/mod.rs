@@ -1,0 +1,14 @@
+//! Java.
+
+use crate::syntax::language::Entry;
+
+pub const JAVA: Entry = Entry {
+    name: "java",
+    title: "Java",
+    extensions: &["java"],
+    test_files: &["Test.java", "Tests.java", "TestCase.java"],
+    grammar: Some(|| tree_sitter_java::LANGUAGE.into()),
+    queries: &[include_str!("outline.scm"), include_str!("layout.scm")],
+    idle_words: &["System", "out", "err", "Optional", "empty"],
+    ..Entry::DEFAULT
+};
