@@ -1,5 +1,6 @@
 //! The table of languages. `CONTRIBUTING.md` has the recipe for adding one.
 
+mod csharp;
 mod go;
 mod java;
 mod javascript;
@@ -26,5 +27,6 @@ pub const TABLE: &[Entry] = &[
     javascript::JAVASCRIPT,
     go::GO,
     java::JAVA,
+    csharp::CSHARP,
     MARKDOWN,
 ];
