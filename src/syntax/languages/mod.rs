@@ -4,6 +4,7 @@ mod csharp;
 mod go;
 mod java;
 mod javascript;
+mod kotlin;
 mod python;
 mod rust;
 mod typescript;
@@ -28,5 +29,6 @@ pub const TABLE: &[Entry] = &[
     go::GO,
     java::JAVA,
     csharp::CSHARP,
+    kotlin::KOTLIN,
     MARKDOWN,
 ];
