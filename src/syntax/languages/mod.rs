@@ -7,6 +7,7 @@ mod javascript;
 mod kotlin;
 mod python;
 mod rust;
+mod swift;
 mod typescript;
 
 use super::language::Entry;
@@ -30,5 +31,6 @@ pub const TABLE: &[Entry] = &[
     java::JAVA,
     csharp::CSHARP,
     kotlin::KOTLIN,
+    swift::SWIFT,
     MARKDOWN,
 ];
