@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::sandbox::*;
+use crate::sandbox::Sandbox;
 
 const CLIENT: &str = "\
 struct Client;
@@ -30,7 +30,8 @@ fn a_symbol_holds_through_reformatting_and_a_move() {
         repo.catalog()["claims"][0]["evidence"][0]["anchor"]["file"]["lines"],
         json!({"start": 3, "end": 4})
     );
-    let narrow = "impl Client {\n#[inline]\nfn retry(\n&self,\ntimes: u8,\n) -> bool {\n(0..times).any(|attempt| {\nself.call(attempt)\n})\n}\n}\n";
+    let narrow = "impl Client {\n#[inline]\nfn retry(\n&self,\ntimes: u8,\n) -> bool {\n\
+        (0..times).any(|attempt| {\nself.call(attempt)\n})\n}\n}\n";
     repo.write("src/net.rs", narrow);
     assert_eq!(repo.recheck(""), ["moved src/net.rs:2-10"]);
     repo.write(
@@ -88,7 +89,17 @@ fn names_are_found_in_every_language() {
             "# Tool\n\n## Getting started\n\nRun it.\n\n### Soon\n\nNow.\n\n## Use\n",
         ),
     ]);
-    repo.record("add All\nattach 1 a.py#A.go\nattach 1 a.ts#go\nattach 1 a.ts#A.run\nattach 1 a.js#go\nattach 1 a.go#Client.Go\nattach 1 README.md#getting-started");
+    repo.record("add All");
+    for place in [
+        "a.py#A.go",
+        "a.ts#go",
+        "a.ts#A.run",
+        "a.js#go",
+        "a.go#Client.Go",
+        "README.md#getting-started",
+    ] {
+        repo.record(&format!("attach 1 {place}"));
+    }
     let places = [
         "a.py:2-4",
         "a.ts:1-1",
@@ -114,8 +125,8 @@ fn an_ambiguous_or_unknown_name_lists_candidates() {
     );
 }
 
-#[test]
-fn globs_and_exclusions_count_as_in_git() {
+/// Each file has twice the hits of the one before, so a count shows which files were searched.
+fn files_with_distinct_counts() -> Sandbox {
     let files = [
         "a.rs",
         "src/a.rs",
@@ -126,11 +137,16 @@ fn globs_and_exclusions_count_as_in_git() {
         "app/i/p.ts",
     ];
     let repo = Sandbox::new();
-    files
-        .iter()
-        .enumerate()
-        .for_each(|(index, path)| repo.write(path, "x\n".repeat(1 << index)));
+    for (index, path) in files.iter().enumerate() {
+        repo.write(path, "x\n".repeat(1 << index));
+    }
     repo.commit("Files");
+    repo
+}
+
+#[test]
+fn globs_and_exclusions_count_as_in_git() {
+    let repo = files_with_distinct_counts();
     for (folder, scope) in [
         ("", "src ':!src/tests' '*.rs'"),
         ("", "':(glob)src/*.rs'"),
@@ -150,7 +166,11 @@ fn globs_and_exclusions_count_as_in_git() {
         );
     }
     assert_eq!(repo.claims("count x -- 'app/[id]' ':!*.py'").stdout, "32\n");
+}
 
+#[test]
+fn a_search_with_globs_needs_a_release_that_knows_them() {
+    let repo = files_with_distinct_counts();
     repo.record("add Scoped");
     let evidence = repo.json("attach 1 --search x -- 'src/*.rs' ':!src/tests'");
     assert_eq!(
@@ -167,4 +187,99 @@ fn globs_and_exclusions_count_as_in_git() {
     repo.git("mv src/a.rs src/a.txt");
     assert_eq!(repo.recheck(""), ["missing 0/2"]);
     repo.refuses("attach 1 --search x -- '*.go'", "no file matches");
+}
+
+const CONVERSIONS: &str = "\
+impl From<u8> for Id {
+    fn from(number: u8) -> Self { Self::parse_number(number) }
+}
+impl From<&str> for Id {
+    fn from(text: &str) -> Self { Self::parse_text(text) }
+}
+#[cfg(unix)]
+fn home() -> &'static str { \"HOME\" }
+#[cfg(windows)]
+fn home() -> &'static str { \"USERPROFILE\" }
+";
+
+#[test]
+fn every_name_that_an_ambiguous_one_lists_works() {
+    let repo = Sandbox::with(&[("id.rs", CONVERSIONS)]);
+    repo.record("add Converts");
+    for name in ["from", "home"] {
+        let refusal = repo.claims(&format!("attach 1 id.rs#{name}")).exits(2);
+        for hint in refusal
+            .stderr
+            .lines()
+            .filter(|line| line.contains("(lines"))
+        {
+            let (place, _) = hint.trim_start_matches("hint: ").split_once("  (").unwrap();
+            repo.record(&format!("attach 1 {place}"));
+        }
+    }
+    let places = ["2-2", "5-5", "7-8", "9-10"].map(|lines| format!("current id.rs:{lines}"));
+    assert_eq!(repo.recheck(""), places);
+}
+
+#[test]
+fn an_overload_is_told_from_the_others_when_it_changes_or_goes() {
+    let repo = Sandbox::with(&[("id.rs", CONVERSIONS)]);
+    repo.record("add Converts\nattach 1 'id.rs#Id::from(text: &str)'");
+    repo.replace("id.rs", "parse_number", "from_number");
+    assert_eq!(repo.recheck(""), ["current id.rs:5-5"]);
+    repo.replace("id.rs", "parse_text", "from_text");
+    assert_eq!(repo.recheck(""), ["changed id.rs:5-5"]);
+    repo.record("reaffirm 1 -m Renamed");
+    let locator = &repo.catalog()["claims"][0]["evidence"][1]["locator"];
+    assert_eq!(locator, "id.rs#Id::From::from(&str)");
+
+    repo.write(
+        "id.rs",
+        &CONVERSIONS[..CONVERSIONS.find("impl From<&str>").unwrap()],
+    );
+    assert_eq!(repo.recheck(""), ["missing id.rs"]);
+}
+
+#[test]
+fn nothing_holds_in_a_file_that_has_stopped_parsing() {
+    let repo = anchored();
+    repo.write("src/net.rs", format!("{CLIENT}fn broken( {{\n"));
+    assert_eq!(repo.recheck(""), ["changed src/net.rs:3-4"]);
+    repo.claims("recheck")
+        .exits(1)
+        .says("line 10 does not parse");
+    repo.commit("Break");
+    let shallow = repo.clone_as("shallow", "--depth 1");
+    assert_eq!(shallow.recheck(""), ["changed src/net.rs:3-4"]);
+
+    repo.git("mv src/net.rs src/wire.rs");
+    assert_eq!(repo.recheck(""), ["changed src/wire.rs:3-4"]);
+    repo.write("src/wire.rs", CLIENT);
+    assert_eq!(repo.recheck(""), ["moved src/wire.rs:3-4"]);
+}
+
+#[test]
+fn a_symbol_in_a_file_that_never_parsed_holds_only_by_its_text() {
+    let code = "def retry(call):\n    return call() or call()\n\nsyntax from the future\n";
+    let repo = Sandbox::with(&[("net.py", code)]);
+    repo.record("add Retries\nattach 1 net.py#retry");
+    repo.write("net.py", format!("import os\n{code}"));
+    repo.commit("Import");
+    let shallow = repo.clone_as("shallow", "--depth 1");
+    assert_eq!(shallow.recheck(""), ["moved net.py:2-3"]);
+    repo.replace("net.py", "call() or", "call()  or");
+    assert_eq!(repo.recheck(""), ["changed net.py:2-3"]);
+    repo.replace("net.py", "syntax from the future", "");
+    assert_eq!(repo.recheck(""), ["moved net.py:2-3"]);
+}
+
+#[test]
+fn a_script_with_no_extension_has_names() {
+    let repo = Sandbox::with(&[(
+        "bin/tool",
+        "#!/usr/bin/env python3\ndef main():\n    go()\n",
+    )]);
+    repo.record("add Goes\nattach 1 bin/tool#main");
+    repo.replace("bin/tool", "go()", "go(\n    )");
+    assert_eq!(repo.recheck(""), ["moved bin/tool:2-4"]);
 }

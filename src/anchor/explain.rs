@@ -12,6 +12,7 @@ use super::item::{Item, Status};
 use super::kinds::{AnchorKind, Family};
 use super::locate::diff;
 use super::text::shown;
+use crate::code::Outlines;
 use crate::repo::{BStr, ByteSlice, Commit, ObjectId, Repo, Scope, Snapshot};
 use crate::search::Pattern;
 
@@ -77,7 +78,8 @@ impl<'r> Explainer<'r> {
         if ![Status::Changed, Status::Overturned, Status::Missing].contains(&item.status) {
             return;
         }
-        let explanation = match AnchorKind::decode(anchored).family() {
+        let outlines = Outlines::new(self.repo);
+        let explanation = match AnchorKind::decode(anchored, &outlines).family() {
             Family::File(kind) => kind.explain(self, item),
             Family::Search(search) => search.explain(self, item),
         };

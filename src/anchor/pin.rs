@@ -6,6 +6,7 @@ use super::item::Item;
 use super::kinds::{AnchorKind, Family, lines, whole_file};
 use super::twins::TwinFinder;
 use crate::catalog::{Anchor, Ext, FileAnchor, Lines, Place, Unknown};
+use crate::code::Outlines;
 use crate::error::{Code, Error, Result};
 use crate::repo::{Entry, Kind, ObjectId, Repo, Scope, Snapshot, Target};
 
@@ -47,6 +48,7 @@ pub struct Pinner<'r> {
     pub working: Snapshot,
     missing_path_hint: &'static str,
     twins: TwinFinder<'r>,
+    pub(super) outlines: Outlines<'r>,
 }
 
 impl<'r> Pinner<'r> {
@@ -64,6 +66,7 @@ impl<'r> Pinner<'r> {
             working,
             missing_path_hint: MISSING_PATH_HINT,
             twins: TwinFinder::new(repo, working),
+            outlines: Outlines::new(repo),
         })
     }
 
@@ -83,7 +86,7 @@ impl<'r> Pinner<'r> {
 
     /// Pins what a recheck found in the anchor's place, as an anchor of the same kind.
     pub fn pin_again(&self, anchored: &Anchored, item: &Item) -> Result<Replacement> {
-        match AnchorKind::decode(anchored).family() {
+        match AnchorKind::decode(anchored, &self.outlines).family() {
             Family::File(kind) => {
                 let now = item.place().unwrap_or_else(|| kind.record().anchor.place());
                 kind.pin_again(self, &now)

@@ -19,6 +19,9 @@ pub enum Reason {
     PathGone,
     FileGone,
     NameGone,
+    DoesNotParse {
+        error_line: u32,
+    },
     Unsearchable(Unsearchable),
     /// The pinned commit does not bear the record out.
     Misrecorded {
@@ -62,7 +65,7 @@ impl Reason {
             Self::NeverCommitted => Status::Unpinned,
             Self::CommitMissing { .. } => Status::CommitMissing,
             Self::OutOfRange { .. } => Status::Overturned,
-            Self::CountChanged { .. } => Status::Changed,
+            Self::CountChanged { .. } | Self::DoesNotParse { .. } => Status::Changed,
         }
     }
 }
@@ -77,6 +80,10 @@ impl Display for Reason {
             Self::PathGone => f.write_str("the path is gone"),
             Self::FileGone => f.write_str("the file is gone"),
             Self::NameGone => f.write_str("nothing there has that name now"),
+            Self::DoesNotParse { error_line } => write!(
+                f,
+                "line {error_line} does not parse, so it cannot hold by its symbol"
+            ),
             Self::Unsearchable(why) => why.fmt(f),
             Self::Misrecorded { commit, mismatch } => {
                 write!(f, "commit {} {mismatch}", short_id(commit))

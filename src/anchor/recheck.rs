@@ -9,6 +9,7 @@ use super::files;
 use super::item::Item;
 use super::kinds::{AnchorKind, Family};
 use super::searches;
+use crate::code::Outlines;
 use crate::repo::{Cache, Repo, Snapshot};
 
 /// What every part of a recheck shares.
@@ -44,7 +45,9 @@ impl<'a> RecheckContext<'a> {
 /// One item for each anchor, in the same order.
 pub fn recheck(repo: &Repo, cache: &Cache, anchors: &[Anchored], target: Snapshot) -> Vec<Item> {
     let context = RecheckContext::new(repo, cache, anchors, target);
-    let kinds: Vec<AnchorKind> = anchors.par_iter().map(AnchorKind::decode).collect();
+    let outlines = Outlines::new(repo);
+    let decode = |anchored| AnchorKind::decode(anchored, &outlines);
+    let kinds: Vec<AnchorKind> = anchors.par_iter().map(decode).collect();
     let mut file_kinds = Vec::new();
     let mut search_kinds = Vec::new();
     for kind in &kinds {

@@ -1,87 +1,156 @@
-//! Anchors on a named thing, which hold for as long as its tokens do.
+//! What an anchor remembers of a named thing, and how that is recognised in a file.
 
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
-use super::locate::Location;
 use super::text::lines_of;
-use crate::catalog::{Key, Lines};
-use crate::syntax::{Language, Symbol, symbols};
+use crate::catalog::{Ext, Key, Lines};
+use crate::syntax::{Definition, DigestVersion, SourceFile, Symbol};
 
 pub const SYMBOL: Key<SymbolPrint> = Key::new("symbol");
 
+/// In `needs`, so that a release without digest 2 says `unsupported`.
+const NEEDS_DIGEST_2: &str = "symbol-2";
+
+/// A field at its default is not stored, so a plain digest 1 is stored as it always was.
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct SymbolPrint {
     pub path: Vec<String>,
     pub tokens: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    digest: DigestVersion,
+    #[serde(default, skip_serializing_if = "is_default")]
+    signature: String,
+    /// Something else in the file had the same path.
+    #[serde(default, skip_serializing_if = "is_default")]
+    overloaded: bool,
+    /// The file did not parse when it was pinned.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unparsed: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// How the best of a file's definitions compares with a pinned one.
+#[derive(Clone, Copy)]
+pub enum Likeness {
+    SameText,
+    SameTokens,
+    Different,
 }
 
 impl SymbolPrint {
-    pub fn of(symbol: &Symbol) -> Self {
-        Self {
+    pub fn store(symbol: &Symbol, ext: &mut Ext) {
+        let is_first_digest = symbol.digest == DigestVersion::V1;
+        let needs_signature = symbol.is_overloaded || !is_first_digest;
+        let print = Self {
             path: symbol.path.clone(),
             tokens: symbol.tokens.clone(),
-        }
-    }
-
-    /// The symbols with this name, also if it has been put into a module or taken out of one.
-    fn namesakes(&self, file: &str, data: &[u8]) -> Vec<Symbol> {
-        let (Some(language), Some(name)) = (Language::of(file), self.path.last()) else {
-            return Vec::new();
-        };
-        // Parsing is slow, and an identifier has to be there letter for letter.
-        if language.is_code()
-            && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-            && memchr::memmem::find(data, name.as_bytes()).is_none()
-        {
-            return Vec::new();
-        }
-        let mut found = symbols(language, data, |own| own == name);
-        let exact = found.iter().any(|symbol| symbol.path == self.path);
-        let is_related = |path: &[String]| {
-            !language.is_code() || path.ends_with(&self.path) || self.path.ends_with(path)
-        };
-        found.retain(|symbol| {
-            if exact {
-                symbol.path == self.path
+            digest: symbol.digest,
+            signature: if needs_signature {
+                symbol.signature.clone()
             } else {
-                is_related(&symbol.path)
-            }
-        });
-        found
+                String::new()
+            },
+            overloaded: symbol.is_overloaded,
+            unparsed: symbol.error_line.is_some(),
+        };
+        ext.set(SYMBOL, &print);
+        if !is_first_digest {
+            ext.need(NEEDS_DIGEST_2);
+        }
     }
 
-    /// `file` is only for its language.
-    pub fn copies(&self, file: &str, data: &[u8]) -> Vec<Lines> {
-        self.namesakes(file, data)
-            .into_iter()
-            .filter(|symbol| symbol.tokens == self.tokens)
-            .map(|symbol| symbol.lines)
+    /// With its signature if it was one of several overloads.
+    pub fn name(&self) -> String {
+        let signature = if self.overloaded {
+            &self.signature[..]
+        } else {
+            ""
+        };
+        format!("{}{signature}", self.path.join("::"))
+    }
+
+    /// False if the file cannot define it, which is much faster to tell than parsing is.
+    pub fn may_be_in(&self, data: &[u8]) -> bool {
+        let name = self.path.last().map_or("", String::as_str);
+        // A title or an operator need not be there letter for letter.
+        let is_identifier = name
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || letter == '_');
+        !is_identifier || memchr::memmem::find(data, name.as_bytes()).is_some()
+    }
+
+    /// The definition that it has become, if one has its name.
+    pub fn find(&self, print: &Fingerprint, file: &SourceFile) -> Option<(Lines, Likeness)> {
+        let namesakes = self.namesakes(file);
+        // The same text holds even if a newer grammar digests it differently.
+        if let Some(same) = namesakes
+            .iter()
+            .find(|found| has_text(print, file, found.lines))
+        {
+            return Some((same.lines, Likeness::SameText));
+        }
+        if let Some(same) = self.with_same_tokens(file, &namesakes).first() {
+            return Some((*same, Likeness::SameTokens));
+        }
+        Some((self.successor(&namesakes)?.lines, Likeness::Different))
+    }
+
+    /// The namesake that is this one, edited.
+    fn successor<'f>(&self, namesakes: &[&'f Definition]) -> Option<&'f Definition> {
+        let has_signature = self.overloaded || self.digest != DigestVersion::V1;
+        let is_alone = namesakes.len() == 1 && !self.overloaded;
+        if is_alone || !has_signature {
+            return namesakes.first().copied();
+        }
+        // Another overload is not this one with a new signature.
+        namesakes
+            .iter()
+            .copied()
+            .find(|found| found.signature_text() == self.signature)
+    }
+
+    /// The definitions in another file that it could have moved to, unchanged.
+    pub fn copies(&self, print: &Fingerprint, file: &SourceFile) -> Vec<Lines> {
+        let namesakes = self.namesakes(file);
+        if file.outline.error_line.is_none() {
+            return self.with_same_tokens(file, &namesakes);
+        }
+        let lines = namesakes.iter().map(|found| found.lines);
+        lines
+            .filter(|&lines| self.unparsed && has_text(print, file, lines))
             .collect()
     }
 
-    /// `None` if nothing in the file has the name.
-    pub fn locate(&self, print: &Fingerprint, file: &str, data: &[u8]) -> Option<Location> {
-        let found = self.namesakes(file, data);
-        // The same text holds even if a newer grammar digests it differently.
-        let has_same_text = |Lines { start, end }: Lines| {
-            print.is_of(
-                lines_of(data)
-                    .take(end as usize)
-                    .skip(start as usize - 1)
-                    .collect::<Vec<_>>()
-                    .into_iter(),
-            )
-        };
-        match found
-            .iter()
-            .find(|symbol| symbol.tokens == self.tokens || has_same_text(symbol.lines))
-        {
-            Some(same) => Some(Location::Same(same.lines)),
-            None => Some(Location::Changed {
-                now: Some(found.first()?.lines),
-                in_place: true,
-            }),
+    /// The definitions with its name, also if it has been put into a module or taken out of one.
+    fn namesakes<'f>(&self, file: &'f SourceFile) -> Vec<&'f Definition> {
+        let mut found: Vec<&Definition> = file.outline.definitions.iter().collect();
+        found.retain(|other| other.path.last() == self.path.last());
+        if found.iter().any(|other| other.path == self.path) {
+            found.retain(|other| other.path == self.path);
+        } else if file.language.is_code() {
+            found.retain(|other| {
+                other.path.ends_with(&self.path) || self.path.ends_with(&other.path)
+            });
         }
+        found
     }
+
+    fn with_same_tokens(&self, file: &SourceFile, definitions: &[&Definition]) -> Vec<Lines> {
+        let digests = file.digests(definitions, self.digest);
+        let same = definitions
+            .iter()
+            .zip(digests)
+            .filter(|(_, digest)| *digest == self.tokens);
+        same.map(|(definition, _)| definition.lines).collect()
+    }
+}
+
+fn has_text(print: &Fingerprint, file: &SourceFile, lines: Lines) -> bool {
+    let up_to_end = lines_of(file.data).take(lines.end as usize);
+    let own: Vec<&[u8]> = up_to_end.skip(lines.start as usize - 1).collect();
+    print.is_of(own.into_iter())
 }

@@ -23,8 +23,10 @@ pub struct Symbol {
     pub digest: DigestVersion,
     pub signature: String,
     pub is_overloaded: bool,
-    /// Whether the grammar could read its whole file.
-    pub file_parses: bool,
+    /// The plainest full name that means it alone in its file.
+    pub unique_name: String,
+    /// The first line of its file that does not parse.
+    pub error_line: Option<u32>,
 }
 
 impl Symbol {
@@ -61,7 +63,8 @@ impl SourceFile<'_> {
                 digest,
                 signature: definition.signature_text(),
                 is_overloaded: self.outline.is_overloaded(definition),
-                file_parses: self.outline.error_line.is_none(),
+                unique_name: self.outline.unique_name(definition),
+                error_line: self.outline.error_line,
             });
         }
         symbols
@@ -86,14 +89,4 @@ pub fn symbols(language: Language, data: &[u8], wanted: impl Fn(&str) -> bool) -
             .filter(|found| wanted(found.name()))
             .collect::<Vec<_>>(),
     )
-}
-
-/// The symbols that a typed name may mean.
-pub fn lookup(language: Language, data: &[u8], typed: &str) -> Vec<Symbol> {
-    let file = SourceFile {
-        language,
-        data,
-        outline: Outline::read(language, data),
-    };
-    file.symbols(&file.lookup(typed))
 }

@@ -90,6 +90,11 @@ pub enum AtOwnPath {
     Holds(Option<Lines>),
     /// It was changed where it stood, so a copy in another file is only a copy.
     Edited(Option<Lines>),
+    /// It is a symbol, and would have to be judged by a file that does not parse.
+    Unparsed {
+        lines: Option<Lines>,
+        error_line: u32,
+    },
     /// It may have moved to another file.
     Lost {
         print: Fingerprint,

@@ -79,6 +79,9 @@ fn item_at_own_path(context: &RecheckContext, kind: &dyn FileKind, outcome: AtOw
         }
         AtOwnPath::Holds(lines) => Item::new(anchored, Status::Moved, here(lines)),
         AtOwnPath::Edited(lines) => Item::new(anchored, Status::Changed, here(lines)),
+        AtOwnPath::Unparsed { lines, error_line } => {
+            Item::failing(anchored, Reason::DoesNotParse { error_line }, here(lines))
+        }
         AtOwnPath::Lost { remains, .. } => match remains {
             Remains::NoFile => Item::new(anchored, Status::Missing, nowhere()),
             Remains::NoSuchName => Item::failing(anchored, Reason::NameGone, here(None)),

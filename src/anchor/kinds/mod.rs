@@ -17,6 +17,7 @@ use self::symbol::SymbolAnchor;
 use self::whole_file::WholeFileAnchor;
 use super::anchored::{Anchored, Pin};
 use super::files::{FileKind, FileRecord};
+use crate::code::Outlines;
 
 /// An anchor, with what its record's `ext` says of it.
 pub enum AnchorKind<'c> {
@@ -35,7 +36,7 @@ pub enum Family<'k> {
 
 impl<'c> AnchorKind<'c> {
     /// The one place that tells the kinds apart.
-    pub fn decode(anchored: &Anchored<'c>) -> Self {
+    pub fn decode(anchored: &Anchored<'c>, outlines: &'c Outlines) -> Self {
         let record = match anchored.pin {
             Pin::File(file) => FileRecord::new(*anchored, file),
             Pin::Search(search) => return Self::Search(CountedSearch::new(*anchored, search)),
@@ -48,7 +49,7 @@ impl<'c> AnchorKind<'c> {
         };
         let lines = LinesAnchor::new(record, lines);
         match anchored.ext.get(super::symbol::SYMBOL) {
-            Some(symbol) => Self::Symbol(SymbolAnchor::new(lines, symbol)),
+            Some(symbol) => Self::Symbol(SymbolAnchor::new(lines, symbol, outlines)),
             None => Self::Lines(lines),
         }
     }
