@@ -1,6 +1,7 @@
 //! Turns what the queries matched into definitions: their full names, and where they begin and end.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -105,13 +106,13 @@ struct Extents<'e, 't> {
     /// By the id of each of its children.
     wrappers: FxHashMap<usize, Node<'t>>,
     /// By the offset of its end.
-    attributes: FxHashMap<usize, Node<'t>>,
+    attributes: BTreeMap<usize, Node<'t>>,
 }
 
 impl<'e, 't> Extents<'e, 't> {
     fn new(captures: &'e Captures<'t>, scan: &'e Scan) -> Self {
         let mut wrappers = FxHashMap::default();
-        let mut attributes = FxHashMap::default();
+        let mut attributes = BTreeMap::new();
         for &(role, node) in captures.nodes() {
             if role == Role::Wrapper {
                 wrappers.extend(
@@ -157,12 +158,12 @@ impl<'e, 't> Extents<'e, 't> {
         nodes
     }
 
+    /// The nearest one, if no token is in between. It may be a comment, which has none itself.
     fn attribute_before(&self, node: Node) -> Option<Node<'t>> {
-        let end = self.scan.end_of_token_before(node.start_byte())?;
-        self.attributes
-            .get(&end)
-            .copied()
-            .filter(|_| end <= node.start_byte())
+        let (&end, &attribute) = self.attributes.range(..=node.start_byte()).next_back()?;
+        let token_end = self.scan.end_of_token_before(node.start_byte());
+        let is_adjacent = token_end.is_none_or(|token_end| token_end <= end);
+        (is_adjacent && attribute.start_byte() < node.start_byte()).then_some(attribute)
     }
 }
 
