@@ -76,6 +76,8 @@ pub enum Role {
     Quoted,
     /// `@indented`: a string whose common indentation does not count.
     Indented,
+    /// `@unparsed`: code in the manner of C that the grammar leaves as one token.
+    Unparsed,
     /// `@verbatim`: the opposite. Every byte of it counts, white space too.
     Verbatim,
 }
@@ -153,6 +155,7 @@ fn role_of(capture: &str) -> Option<Role> {
         "caseless" => Role::Caseless,
         "quoted" => Role::Quoted,
         "indented" => Role::Indented,
+        "unparsed" => Role::Unparsed,
         "verbatim" => Role::Verbatim,
         _ => return None,
     })

@@ -8,6 +8,7 @@ use std::ops::Range;
 use gix::bstr::ByteSlice;
 use tree_sitter::Node;
 
+use super::unparsed;
 use crate::syntax::captures::{Captures, Roles};
 use crate::syntax::tree::{Next, Tree, walk};
 use crate::syntax::vocabulary::Role;
@@ -87,6 +88,9 @@ impl TokenList<'_> {
         }
         if roles.has(Role::Spaced) {
             text = words(&text).collect::<Vec<_>>().join(&b' ');
+        }
+        if roles.has(Role::Unparsed) {
+            text = unparsed::without_layout(&text);
         }
         if roles.has(Role::Caseless) {
             text.make_ascii_lowercase();

@@ -6,6 +6,7 @@ mod every_token;
 mod rust_tokens;
 mod section;
 mod tree_shape;
+mod unparsed;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
