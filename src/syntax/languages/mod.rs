@@ -5,6 +5,7 @@ mod go;
 mod java;
 mod javascript;
 mod kotlin;
+mod php;
 mod python;
 mod rust;
 mod swift;
@@ -32,5 +33,6 @@ pub const TABLE: &[Entry] = &[
     csharp::CSHARP,
     kotlin::KOTLIN,
     swift::SWIFT,
+    php::PHP,
     MARKDOWN,
 ];
