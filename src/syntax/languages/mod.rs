@@ -7,6 +7,7 @@ mod javascript;
 mod kotlin;
 mod php;
 mod python;
+mod ruby;
 mod rust;
 mod swift;
 mod typescript;
@@ -34,5 +35,6 @@ pub const TABLE: &[Entry] = &[
     kotlin::KOTLIN,
     swift::SWIFT,
     php::PHP,
+    ruby::RUBY,
     MARKDOWN,
 ];
