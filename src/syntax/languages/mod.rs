@@ -1,5 +1,6 @@
 //! The table of languages. `CONTRIBUTING.md` has the recipe for adding one.
 
+mod c;
 mod csharp;
 mod go;
 mod java;
@@ -36,5 +37,6 @@ pub const TABLE: &[Entry] = &[
     swift::SWIFT,
     php::PHP,
     ruby::RUBY,
+    c::C,
     MARKDOWN,
 ];
