@@ -1,6 +1,7 @@
 //! The table of languages. `CONTRIBUTING.md` has the recipe for adding one.
 
 mod c;
+mod cpp;
 mod csharp;
 mod go;
 mod java;
@@ -38,5 +39,6 @@ pub const TABLE: &[Entry] = &[
     php::PHP,
     ruby::RUBY,
     c::C,
+    cpp::CPP,
     MARKDOWN,
 ];
