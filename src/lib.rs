@@ -7,6 +7,8 @@ mod cli;
 
 mod mcp;
 
+mod report;
+
 mod wording;
 
 mod ops;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::*;
+use crate::sandbox::{Sandbox, snapshot};
 
 const MAIN: &str = r#"mod archive;
 use clap::{Parser, Subcommand};
@@ -26,8 +26,33 @@ fn main() {
 
 fn send_telemetry() {}
 "#;
-const ARCHIVE: &str = "pub fn extract_zip() -> Option<u8> {\n    // TODO: extract the ZIP\n    None\n}\n\npub fn list_entries() -> usize {\n    1 + 1\n}\n";
-const README: &str = "# Packer\n\n## Quick start\n\n```sh\npacker pack --dry-run\npacker config init\ncurl --nothing-of-ours x\n```\n\n## Use\n\nSet `PACKER_HOME`, and `PACKER_COLOR` too.\n\nRun `packer unpack --force`.\n";
+const ARCHIVE: &str = "\
+pub fn extract_zip() -> Option<u8> {
+    // TODO: extract the ZIP
+    None
+}
+
+pub fn list_entries() -> usize {
+    1 + 1
+}
+";
+const README: &str = "\
+# Packer
+
+## Quick start
+
+```sh
+packer pack --dry-run
+packer config init
+curl --nothing-of-ours x
+```
+
+## Use
+
+Set `PACKER_HOME`, and `PACKER_COLOR` too.
+
+Run `packer unpack --force`.
+";
 const SPEC: &str = "\
 # Archives
 
@@ -190,10 +215,32 @@ fn the_registry_has_every_field_and_validates() {
     }
 }
 
+const AWKWARD: &str = "\
+The cache
+MUST expire.
+
+~~~
+It MUST fly.
+~~~
+
+- [X] a
+  - [ ] b
++ [ ] c
+1) [ ] d
+- [~] e
+- [ ]* f
+
+It MUST reject:
+- blanks
+- tabs
+
+It MUST log and MUST exit.
+
+The key words MUST and MAY are to be interpreted as in RFC 2119.
+";
+
 #[test]
 fn awkward_markdown_is_read_rightly() {
-    let text = "The cache\nMUST expire.\n\n~~~\nIt MUST fly.\n~~~\n\n- [X] a\n  - [ ] b\n+ [ ] c\n1) [ ] d\n- [~] e\n- [ ]* f\n\nIt MUST reject:\n- blanks\n- tabs\n\n\
-                It MUST log and MUST exit.\n\nThe key words MUST and MAY are to be interpreted as in RFC 2119.\n";
     let expected = [
         "checkable required no-claim The cache MUST expire.",
         "task required documented-complete a",
@@ -207,8 +254,8 @@ fn awkward_markdown_is_read_rightly() {
         "checkable required no-claim It MUST log and MUST exit.",
     ];
     for saved in [
-        text.to_owned(),
-        format!("\u{FEFF}{}", text.replace('\n', "\r\n")),
+        AWKWARD.to_owned(),
+        format!("\u{FEFF}{}", AWKWARD.replace('\n', "\r\n")),
     ] {
         assert_eq!(
             statements(&Sandbox::with(&[("SPEC.md", &saved)]).json("audit")),
@@ -219,11 +266,13 @@ fn awkward_markdown_is_read_rightly() {
 
 #[test]
 fn each_layout_is_understood() {
-    let requirement = "### Requirement: Totals\n\nThe app SHALL total.\n\n#### Scenario: Sum\n\n- **WHEN** I add\n";
+    let requirement = "### Requirement: Totals\n\nThe app SHALL total.\n\n\
+                       #### Scenario: Sum\n\n- **WHEN** I add\n";
     let repo = Sandbox::with(&[
         (
             ".kiro/specs/a/requirements.md",
-            "### Requirement 1\n\n**User Story:** As a user\n\n1. 保存すること\n2. 消すこと\n",
+            "### Requirement 1\n\n**User Story:** As a user\n\n\
+             1. 保存すること\n2. 消すこと\n",
         ),
         (
             ".kiro/specs/a/tasks.md",
@@ -269,12 +318,14 @@ fn history_tells_our_names_from_other_peoples() {
         ),
         (
             "a.js",
-            "app.get('/users/:id', show);\nfunction loadUsers() { return process.env.DB_URL }\nloadUsers();\n",
+            "app.get('/users/:id', show);\n\
+             function loadUsers() { return process.env.DB_URL }\nloadUsers();\n",
         ),
         ("lib/old.js", "exports.kept = 1;\n"),
         (
             "README.md",
-            "Run `npm run lint`. Connect with `DB_URL`, and see `HTTP_PROXY`. Call `GET /api/users/{id}`.\n",
+            "Run `npm run lint`. Connect with `DB_URL`, and see `HTTP_PROXY`. \
+             Call `GET /api/users/{id}`.\n",
         ),
         (
             "TODO.md",

@@ -3,12 +3,13 @@
 use std::io::Write;
 
 use crate::audit::{all, planned, statements};
-use crate::sandbox::*;
+use crate::sandbox::{Output, Sandbox};
 
 const PLAN: &str = "\
 # Plan
 
-The server MUST answer every request within 2 seconds, and it MUST do so even when the cache is cold and a great many users arrive at once.
+The server MUST answer every request within 2 seconds, and it MUST do so even when the cache is \
+cold and a great many users arrive at once.
 
 ## Requirements
 
@@ -34,7 +35,8 @@ fn chromium_flags(repo: &Sandbox) -> String {
         ""
     };
     format!(
-        "{as_root} --headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update --no-pdf-header-footer"
+        "{as_root} --headless --disable-gpu --no-first-run --disable-background-networking \
+         --disable-component-update --no-pdf-header-footer"
     )
 }
 
@@ -58,7 +60,11 @@ fn text_in_the_guide_stays_text() {
 #[test]
 fn html_and_tickets_are_read_and_unreadable_documents_are_named() {
     let repo = Sandbox::new();
-    repo.write("a.html", "<script>It MUST run</script><p>It MUST <code>go</code>.<ul><li><input type=checkbox checked> Done</ul><p hidden>It MUST hide.");
+    repo.write(
+        "a.html",
+        "<script>It MUST run</script><p>It MUST <code>go</code>.\
+         <ul><li><input type=checkbox checked> Done</ul><p hidden>It MUST hide.",
+    );
     repo.write(
         "t.csv",
         "Issue key;Summary;Status\nP-1;Log in;Done\nP-2;Log out;In Progress\n",

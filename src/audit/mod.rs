@@ -1,13 +1,25 @@
 //! Where a repository and its own plan differ.
 //!
-//! [`plan`] reads the documents and no code, [`inventory`] the code and no documents, and [`gap`] only what those two return.
+//! [`plan`] reads the documents and no code, and [`inventory`] the code and no documents. [`gap`]
+//! sees only what those two return: it has [`resolve`] look up each name that a statement uses,
+//! and [`rules`] decide what is a finding. The [`Registry`] holds all of it.
 
+mod collector;
 pub mod gap;
-pub mod guide;
 pub mod inventory;
 pub mod model;
 pub mod plan;
 mod registry;
+pub mod resolve;
+pub mod rules;
 mod words;
 
-pub use registry::*;
+pub use registry::coverage::{Coverage, Execution};
+pub use registry::evidence::{Evidence, Fact, Proof};
+pub use registry::finding::{Action, Finding, Severity};
+pub use registry::steering::{SteeringText, SteeringText as Notice};
+pub use registry::validate::Flaw;
+pub use registry::{
+    Assessment, Build, Gap, Implementation, Lookup, Registry, RegistryVersion, Run, RunType, Stage,
+};
+pub use words::{sha256, stable_id};

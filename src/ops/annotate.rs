@@ -70,7 +70,7 @@ pub fn annotate(ws: &Workspace, report: &Report) -> Vec<Annotation> {
             std::iter::once(item.claim.to_string()).chain(item.evidence.map(|id| id.to_string())),
             " ",
         );
-        let details = item.reason.iter().cloned().chain(
+        let details = item.reason.iter().map(ToString::to_string).chain(
             remedies
                 .iter()
                 .map(|remedy| format!("{}: {}", remedy.when, remedy.command)),

@@ -1,242 +1,197 @@
-//! Compares the plan with the build. It sees their results and the catalog's verdicts, and no file.
+//! Compares the plan with the inventory. It sees those two and the catalog's verdicts, and no file.
 
-mod lookup;
-mod rules;
+mod prose;
 mod stubs;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use self::lookup::{Index, Sight};
-use super::inventory::{DefinitionKind, Inventory, Property, component_of};
-use super::plan::{Class, Plan, Role, Statement};
-use super::words::{folded, stems};
-use super::*;
-use crate::catalog::{ClaimId, Place, Stamp};
+use self::prose::ProseIndex;
+use crate::audit::inventory::{Definition, Inventory, component_of};
+use crate::audit::plan::{Claimed, Name, Plan, Requirement, Role, Statement};
+use crate::audit::resolve::{NameIndex, ResolvedName, resolve};
+use crate::audit::{Assessment, Evidence, Gap, Implementation, Lookup, rules};
+use crate::catalog::{ClaimId, Place, Stamp, keep_first};
 
-/// A claim in the catalog that is refuted, or whose verdict is stale.
-pub struct Doubt {
-    pub claim: ClaimId,
+/// What a rule about the gap gets to see.
+pub struct Comparison<'a> {
+    pub plan: &'a Plan,
+    pub inventory: &'a Inventory,
+    /// In the plan's order.
+    pub statements: Vec<AssessedStatement<'a>>,
+    pub failing_claims: &'a [FailingClaim],
+}
+
+/// A statement, with what the repository shows of it.
+pub struct AssessedStatement<'a> {
+    pub statement: &'a Statement,
+    /// The names that could be judged, and the stubs that it claims.
+    pub names: Vec<ResolvedName<'a>>,
+    /// For a statement that names nothing: a test that cites it.
+    citing_test: Option<Evidence>,
+    pub implementation: Implementation,
+    pub components: Vec<String>,
+    lookups: Vec<Lookup>,
+}
+
+/// A claim in the catalog whose verdict is against it, or out of date.
+pub struct FailingClaim {
+    pub id: ClaimId,
     pub created_at: Stamp,
     pub statement: String,
     pub place: Place,
-    pub refuted: bool,
-    pub critical: bool,
+    pub failure: ClaimFailure,
+    pub is_critical: bool,
 }
 
-/// Collects findings, one for each cause, and evidence, each piece once.
-#[derive(Default)]
-struct Ledger {
-    findings: BTreeMap<String, Finding>,
-    evidence: BTreeMap<String, Evidence>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ClaimFailure {
+    Refuted,
+    Stale,
 }
 
-impl Ledger {
-    fn cite(&mut self, evidence: Evidence) -> String {
-        self.evidence
-            .entry(evidence.id.clone())
-            .or_insert(evidence)
-            .id
-            .clone()
-    }
-
-    /// A cause that is known already gains the statement and the evidence, and keeps the higher severity.
-    fn report(
-        &mut self,
-        finding: Finding,
-        statement: Option<&Statement>,
-        evidence: impl IntoIterator<Item = Evidence>,
-    ) -> &mut Finding {
-        let cited: Vec<String> = evidence.into_iter().map(|item| self.cite(item)).collect();
-        let known = self
-            .findings
-            .entry(finding.id.clone())
-            .or_insert_with(|| finding.clone());
-        if finding.severity < known.severity {
-            *known = Finding {
-                statements: std::mem::take(&mut known.statements),
-                evidence: std::mem::take(&mut known.evidence),
-                ..finding
-            };
-        }
-        known
-            .statements
-            .extend(statement.map(|statement| statement.id.clone()));
-        known.evidence.extend(cited);
-        known
-    }
-}
-
-pub fn compare(plan: &Plan, reading: &Inventory, doubts: &[Doubt]) -> (Gap, Vec<Evidence>) {
-    let (index, mut ledger) = (Index::new(reading), Ledger::default());
-    let tied = stubs::tie(plan, reading);
-    let mut assessments = Vec::new();
-    for statement in &plan.statements {
-        let mut sights: Vec<Sight> = statement
-            .names
-            .iter()
-            .flat_map(|named| index.look(statement, named))
-            .collect();
-        sights.extend(
-            tied.get(&statement.id)
-                .into_iter()
-                .flatten()
-                .map(|stub| Sight::of(stub, Role::Subject)),
-        );
-        sights.retain(|sight| match sight.role {
-            Role::Past => false,
-            // An example need not exist, unless it is something for users that the repository once had.
-            Role::Tentative => {
-                sight.state == Implementation::Present
-                    || (sight.removed
-                        && statement.genre == plan::Genre::Guide
-                        && !["symbol", "file"].contains(&sight.noun))
-            }
-            _ => true,
-        });
-        rules::statement(&mut ledger, statement, &sights);
-        let mut components: Vec<String> = sights
-            .iter()
-            .filter(|sight| sight.state != Implementation::Absent)
-            .map(|sight| component_of(&sight.evidence.location.path).into())
-            .collect();
-        crate::catalog::keep_first(&mut components);
-        let implementation = combined(sights.iter().map(|sight| sight.state));
-        let evidence = sights
-            .into_iter()
-            .map(|sight| ledger.cite(sight.evidence))
-            .collect();
-        assessments.push(Assessment {
-            statement: statement.id.clone(),
-            implementation,
-            evidence,
-            components,
-            by_model: false,
-        });
-    }
-    infer_prose(plan, reading, &mut assessments, &mut ledger);
-    rules::journeys(&mut ledger, plan);
-    rules::code(&mut ledger, plan, reading);
-    rules::claims(&mut ledger, doubts);
-    rules::agreement(&mut ledger, plan, reading, &assessments);
-
-    let mut findings: Vec<Finding> = ledger.findings.into_values().collect();
-    findings
-        .iter_mut()
-        .flat_map(|finding| [&mut finding.statements, &mut finding.evidence])
-        .for_each(crate::catalog::keep_first);
-    findings.sort_by(|a, b| (a.severity, &a.location).cmp(&(b.severity, &b.location)));
-    (
-        Gap {
-            assessments,
-            findings,
-            dismissed: Vec::new(),
-        },
-        ledger.evidence.into_values().collect(),
-    )
-}
-
-fn combined(states: impl Iterator<Item = Implementation>) -> Implementation {
-    use Implementation::*;
-    let join = |a, b| match (a, b) {
-        _ if a == b => a,
-        (Unknown, other) | (other, Unknown) => other,
-        (Present, Trace) | (Trace, Present) => Present,
-        (Absent, Trace) | (Trace, Absent) => Trace,
-        _ => Partial,
-    };
-    states.fold(Unknown, join)
-}
-
-/// A statement that names nothing takes its state from its tasks and the tests that cite it.
-fn infer_prose(
+/// Gives the gap, and each piece of evidence that it cites.
+pub fn compare(
     plan: &Plan,
-    reading: &Inventory,
-    assessments: &mut [Assessment],
-    ledger: &mut Ledger,
-) {
-    let states: HashMap<&String, Implementation> = plan
-        .statements
-        .iter()
-        .zip(&*assessments)
-        .map(|(statement, found)| (&statement.id, found.implementation))
-        .collect();
-    let live_tests = reading.definitions.iter().filter(|test| {
-        test.kind == DefinitionKind::Test
-            && !test.is(Property::Skipped)
-            && !test.is(Property::NeverCompiled)
-    });
-    let citing: HashMap<String, _> = live_tests
-        .flat_map(|test| {
-            test.note
-                .split_terminator(',')
-                .map(move |label| (folded(label), test))
-        })
-        .collect();
-    let mut features: HashMap<String, std::collections::HashSet<&String>> = HashMap::new();
-    for statement in &plan.statements {
-        statement.label.iter().for_each(|label| {
-            _ = features
-                .entry(folded(label))
-                .or_default()
-                .insert(&statement.feature)
-        });
+    inventory: &Inventory,
+    failing_claims: &[FailingClaim],
+) -> (Gap, Vec<Evidence>) {
+    let comparison = Comparison {
+        plan,
+        inventory,
+        statements: assess(plan, inventory),
+        failing_claims,
+    };
+    let (findings, mut evidence) = rules::check_gap(&comparison);
+    let mut assessments = Vec::new();
+    for assessed in comparison.statements {
+        assessments.push(assessed.into_assessment(&mut evidence));
     }
-    let mut homes: HashMap<String, std::collections::BTreeSet<&str>> = HashMap::new();
-    for definition in reading.definitions.iter().filter(|found| {
-        found.kind == DefinitionKind::Symbol
-            && found.is(Property::Function)
-            && !inventory::is_test_file(&found.path)
-    }) {
-        stems(&definition.name).into_iter().for_each(|stem| {
-            _ = homes
-                .entry(stem)
-                .or_default()
-                .insert(component_of(&definition.path))
-        });
+    let gap = Gap {
+        assessments,
+        findings,
+        dismissed: Vec::new(),
+    };
+    (gap, evidence.into_values().collect())
+}
+
+fn assess<'a>(plan: &'a Plan, inventory: &'a Inventory) -> Vec<AssessedStatement<'a>> {
+    let index = NameIndex::new(inventory);
+    let stubs = stubs::by_claiming_task(plan, inventory);
+    let mut statements = Vec::new();
+    for statement in &plan.statements {
+        let stubs = stubs.get(statement.id.as_str());
+        let stubs = stubs.map_or(&[][..], Vec::as_slice);
+        statements.push(AssessedStatement::by_names(statement, &index, stubs));
+    }
+    let prose = ProseIndex::new(&statements, inventory);
+    for assessed in &mut statements {
+        if assessed.implementation == Implementation::Unknown {
+            prose.infer(assessed);
+        }
+    }
+    statements
+}
+
+/// The files and folders that a statement names.
+pub fn named_paths(statement: &Statement) -> impl Iterator<Item = &str> {
+    let names = statement.names.iter();
+    names.filter_map(|named| match &named.name {
+        Name::Path { path } => Some(path.as_str()),
+        _ => None,
+    })
+}
+
+impl<'a> Comparison<'a> {
+    /// The names that the plan wants and calls done, each with its statement.
+    pub fn promised_names(&self) -> Vec<(&'a Statement, &ResolvedName<'a>)> {
+        let mut promised = Vec::new();
+        for assessed in &self.statements {
+            let statement = assessed.statement;
+            let is_wanted = matches!(
+                statement.requirement,
+                Requirement::Required | Requirement::Optional
+            );
+            if !is_wanted || statement.claimed != Claimed::DocumentedComplete {
+                continue;
+            }
+            for name in &assessed.names {
+                if name.role != Role::Unwanted {
+                    promised.push((statement, name));
+                }
+            }
+        }
+        promised
     }
 
-    for (statement, found) in plan
-        .statements
-        .iter()
-        .zip(assessments)
-        .filter(|(_, found)| found.implementation == Implementation::Unknown)
-    {
-        // FR-001 in a test's title cannot tell which of several features it means.
-        let label = statement
-            .label
-            .iter()
-            .map(|label| folded(label))
-            .filter(|label| features[label].len() == 1);
-        let test = label
-            .chain(statement.story.iter().map(|story| folded(story)))
-            .find_map(|label| citing.get(&label))
-            .filter(|_| statement.class == Class::Checkable);
-        found
-            .evidence
-            .extend(test.map(|test| ledger.cite(Sight::of(test, Role::Mentioned).evidence)));
-        found.implementation = combined(
-            statement
-                .tasks
-                .iter()
-                .map(|task| states[task])
-                .chain(test.map(|_| Implementation::Present)),
-        );
-        let mut scores: BTreeMap<&str, usize> = BTreeMap::new();
-        for components in stems(&statement.text)
-            .iter()
-            .filter_map(|stem| homes.get(stem))
-            .filter(|components| components.len() <= 50)
-        {
-            components.iter().for_each(|component| {
-                *scores.entry(component).or_default() += 1000 / components.len()
-            });
+    /// The ticked tasks that name the file of one of these definitions.
+    pub fn ticked_tasks_naming(&self, definitions: &[&Definition]) -> Vec<&'a Statement> {
+        let holds_one = |path: &str| definitions.iter().any(|found| found.path == path);
+        let statements = self.plan.statements.iter();
+        statements
+            .filter(|task| task.is_ticked() && named_paths(task).any(holds_one))
+            .collect()
+    }
+}
+
+impl<'a> AssessedStatement<'a> {
+    fn by_names(statement: &'a Statement, index: &NameIndex<'a>, stubs: &[&'a Definition]) -> Self {
+        let mut names = Vec::new();
+        let mut lookups = Vec::new();
+        for named in &statement.names {
+            for result in resolve(index, statement, named) {
+                let outcome = match &result.resolution {
+                    Ok(name) => Ok(name.evidence.id.clone()),
+                    Err(reason) => Err(*reason),
+                };
+                lookups.push(Lookup {
+                    name: named.name.clone(),
+                    part: result.part,
+                    outcome,
+                });
+                if let Ok(name) = result.resolution {
+                    names.push(name);
+                }
+            }
         }
-        let mut likeliest: Vec<_> = scores.into_iter().collect();
-        likeliest.sort_by_key(|&(_, score)| std::cmp::Reverse(score));
-        found.components = likeliest
-            .into_iter()
-            .take(3)
-            .map(|(component, _)| component.into())
-            .collect();
+        for stub in stubs {
+            names.push(ResolvedName::defined(stub, Role::Subject));
+        }
+
+        let mut components = Vec::new();
+        for name in names.iter().filter(|name| !name.is_absent()) {
+            components.push(component_of(&name.evidence.location.path).to_owned());
+        }
+        keep_first(&mut components);
+        Self {
+            statement,
+            implementation: Implementation::of_all(names.iter().map(ResolvedName::implementation)),
+            names,
+            citing_test: None,
+            components,
+            lookups,
+        }
+    }
+
+    pub fn evidence(&self) -> impl Iterator<Item = &Evidence> {
+        let of_names = self.names.iter().map(|name| &name.evidence);
+        of_names.chain(&self.citing_test)
+    }
+
+    /// Moves its evidence to `store`, and cites it by id.
+    fn into_assessment(self, store: &mut BTreeMap<String, Evidence>) -> Assessment {
+        let mut cited = Vec::new();
+        let of_names = self.names.into_iter().map(|name| name.evidence);
+        for item in of_names.chain(self.citing_test) {
+            cited.push(item.id.clone());
+            store.entry(item.id.clone()).or_insert(item);
+        }
+        Assessment {
+            statement: self.statement.id.clone(),
+            implementation: self.implementation,
+            evidence: cited,
+            components: self.components,
+            by_model: false,
+            lookups: self.lookups,
+        }
     }
 }

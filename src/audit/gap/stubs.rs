@@ -1,70 +1,108 @@
-//! Ties stubs to the tasks that claim them, by the file that a task names and the words that they share.
+//! Ties stubs to the ticked tasks that claim them, by the file that a task names and shared words.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::*;
-use crate::audit::inventory::Definition;
-use crate::audit::plan::Name;
+use super::named_paths;
+use crate::audit::inventory::{Definition, Inventory, Property};
+use crate::audit::plan::{Plan, Statement};
+use crate::audit::resolve::file_name;
+use crate::audit::words::stems;
 
-/// By the id of the task.
-pub fn tie<'r>(plan: &Plan, reading: &'r Inventory) -> HashMap<String, Vec<&'r Definition>> {
-    let mut files: BTreeMap<&str, Vec<&Definition>> = BTreeMap::new();
-    reading
-        .definitions
-        .iter()
-        .filter(|found| found.is(Property::Function))
-        .for_each(|function| files.entry(&function.path).or_default().push(function));
-    let mut tasks: HashMap<&str, Vec<(&Statement, &String)>> = HashMap::new();
-    for task in plan.statements.iter().filter(|task| {
-        task.is_ticked()
-            && !words::re!(r"(?i)\b(stub|placeholder|skeleton|scaffold)").is_match(&task.text)
-    }) {
-        for path in task.names.iter().filter_map(|named| {
-            if let Name::Path { path } = &named.name {
-                Some(path)
-            } else {
-                None
+/// One word in common is often chance.
+const MIN_SHARED_WORDS: usize = 2;
+
+/// A ticked task, with one of the paths that it names.
+struct TaskOnFile<'a> {
+    task: &'a Statement,
+    path: &'a str,
+}
+
+/// The stems that say what a stub should do.
+struct StubWords {
+    of_name: BTreeSet<String>,
+    of_name_and_comment: BTreeSet<String>,
+}
+
+/// Why a task is taken to claim a stub, from weakest to strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tie {
+    FileHasOnlyStubs,
+    SharedWords(usize),
+}
+
+/// The stubs that each task claims, by the task's id.
+pub(super) fn by_claiming_task<'a>(
+    plan: &'a Plan,
+    inventory: &'a Inventory,
+) -> HashMap<&'a str, Vec<&'a Definition>> {
+    let tasks = tasks_by_file_name(plan);
+    let mut claimed: HashMap<&str, Vec<&Definition>> = HashMap::new();
+    for (file, functions) in functions_by_file(inventory) {
+        let Some(namesakes) = tasks.get(file_name(file)) else {
+            continue;
+        };
+        let on_file = namesakes.iter().filter(|it| file.ends_with(it.path));
+        let on_file: Vec<&TaskOnFile> = on_file.collect();
+        let has_only_stubs = functions.iter().all(|it| it.is(Property::Stub));
+        for stub in functions.into_iter().filter(|it| it.is(Property::Stub)) {
+            for task in closest_tasks(stub, &on_file, has_only_stubs) {
+                claimed.entry(&task.id).or_default().push(stub);
             }
-        }) {
-            tasks
-                .entry(path.rsplit('/').next().unwrap_or(path))
-                .or_default()
-                .push((task, path));
         }
     }
+    claimed
+}
 
-    let mut tied: HashMap<String, Vec<&Definition>> = HashMap::new();
-    for (file, functions) in files {
-        let naming = tasks
-            .get(file.rsplit('/').next().unwrap_or(file))
-            .into_iter()
-            .flatten()
-            .filter(|(_, path)| file.ends_with(*path));
-        let all_stubs = functions.iter().all(|function| function.is(Property::Stub));
-        for stub in functions
-            .iter()
-            .filter(|function| function.is(Property::Stub))
-        {
-            let (name, both) = (
-                stems(&stub.name),
-                stems(&format!("{} {}", stub.name, stub.note)),
-            );
-            let score = |&(task, path): &(&'_ Statement, &String)| {
-                let words = stems(&task.text.replace(path, ""));
-                let shared = words.intersection(&both).count();
-                // One word is enough if it is the stub's whole name, or the file has nothing else.
-                if shared >= 2 || (shared == 1 && name.is_subset(&words)) {
-                    shared + 1
-                } else {
-                    usize::from(all_stubs)
-                }
-            };
-            let best = naming.clone().map(score).max().filter(|&best| best > 0);
-            naming
-                .clone()
-                .filter(|task| Some(score(task)) == best)
-                .for_each(|(task, _)| tied.entry(task.id.clone()).or_default().push(stub));
+fn tasks_by_file_name(plan: &Plan) -> HashMap<&str, Vec<TaskOnFile<'_>>> {
+    let mut tasks: HashMap<&str, Vec<TaskOnFile>> = HashMap::new();
+    for task in &plan.statements {
+        if !task.is_ticked() || task.asks_for_stub() {
+            continue;
+        }
+        for path in named_paths(task) {
+            let namesakes = tasks.entry(file_name(path)).or_default();
+            namesakes.push(TaskOnFile { task, path });
         }
     }
-    tied
+    tasks
+}
+
+fn functions_by_file(inventory: &Inventory) -> BTreeMap<&str, Vec<&Definition>> {
+    let mut files: BTreeMap<&str, Vec<&Definition>> = BTreeMap::new();
+    for definition in &inventory.definitions {
+        if definition.is(Property::Function) {
+            files.entry(&definition.path).or_default().push(definition);
+        }
+    }
+    files
+}
+
+/// Those of the tasks that have the strongest tie to the stub.
+fn closest_tasks<'a>(
+    stub: &Definition,
+    tasks: &[&TaskOnFile<'a>],
+    file_has_only_stubs: bool,
+) -> Vec<&'a Statement> {
+    let words = StubWords {
+        of_name: stems(&stub.name),
+        of_name_and_comment: stems(&format!("{} {}", stub.name, stub.note)),
+    };
+    let mut tied = Vec::new();
+    for on_file in tasks {
+        if let Some(tie) = tie_by_words(&words, on_file) {
+            tied.push((tie, on_file.task));
+        } else if file_has_only_stubs {
+            tied.push((Tie::FileHasOnlyStubs, on_file.task));
+        }
+    }
+    let strongest = tied.iter().map(|&(tie, _)| tie).max();
+    tied.retain(|&(tie, _)| Some(tie) == strongest);
+    tied.into_iter().map(|(_, task)| task).collect()
+}
+
+fn tie_by_words(stub: &StubWords, on_file: &TaskOnFile) -> Option<Tie> {
+    let words = stems(&on_file.task.text.replace(on_file.path, ""));
+    let shared = words.intersection(&stub.of_name_and_comment).count();
+    let has_whole_name = shared > 0 && stub.of_name.is_subset(&words);
+    (shared >= MIN_SHARED_WORDS || has_whole_name).then_some(Tie::SharedWords(shared))
 }

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::judging::RULE;
 use super::prompts::CHALLENGE;
 use super::{MAX_REASON_CHARS, Questions, Session};
 use crate::audit::plan::Plan;
+use crate::audit::rules::model_judgement;
 use crate::audit::{Evidence, Finding, Gap, Implementation, Severity};
 use crate::error::Result;
 use crate::text::clipped;
@@ -53,7 +53,7 @@ impl Session<'_> {
 }
 
 fn is_the_models_own(finding: &Finding) -> bool {
-    finding.rule == RULE
+    model_judgement::RULE.raised(finding)
 }
 
 /// Each finding that is worth a challenge, followed by its grounds.

@@ -6,18 +6,17 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde::Deserialize;
 
 use super::prompts::JUDGE;
-use super::{MAX_REASON_CHARS, Questions, Session};
+use super::{Questions, Session};
 use crate::audit::inventory::component_of;
-use crate::audit::plan::{Claimed, Plan, Requirement, Statement};
+use crate::audit::plan::{Plan, Statement};
+use crate::audit::rules::model_judgement;
 use crate::audit::words::stems;
-use crate::audit::{Evidence, Finding, Gap, Implementation, Severity};
+use crate::audit::{Evidence, Gap, Implementation, Severity};
 use crate::catalog::Vocabulary;
 use crate::error::Result;
-use crate::text::clipped;
 
 /// Enough to hold the one that matters, and few enough for many statements to share a prompt.
 const OBSERVATIONS_PER_STATEMENT: usize = 8;
-pub(super) const RULE: &str = "model-judgement";
 
 /// An answer as the model gives it.
 #[derive(Deserialize)]
@@ -163,40 +162,10 @@ impl CheckedAnswer<'_> {
         assessment.by_model = true;
         assessment.evidence.clone_from(&evidence);
         assessment.components = vec![component_of(&self.cited[0].location.path).into()];
-        if let Some(finding) = finding(statement, self.implementation, reason, evidence) {
+        if let Some(finding) =
+            model_judgement::finding(statement, self.implementation, reason, evidence)
+        {
             gap.findings.push(finding);
         }
     }
-}
-
-/// `None` unless something that is owed is missing.
-fn finding(
-    statement: &Statement,
-    state: Implementation,
-    reason: &str,
-    evidence: Vec<String>,
-) -> Option<Finding> {
-    let is_owed =
-        statement.requirement == Requirement::Required && statement.claimed != Claimed::NotStarted;
-    if !is_owed || !matches!(state, Implementation::Absent | Implementation::Partial) {
-        return None;
-    }
-    let severity = match statement.claimed {
-        Claimed::DocumentedComplete => Severity::Medium,
-        _ => Severity::Low,
-    };
-    let text = clipped(&statement.text, 100);
-    let finding = Finding::new(
-        RULE,
-        &statement.id,
-        severity,
-        statement.place(),
-        format!("A model judges this {state}: {text}"),
-        format!("Check its reason: {}", clipped(reason, MAX_REASON_CHARS)),
-    );
-    Some(Finding {
-        statements: vec![statement.id.clone()],
-        evidence,
-        ..finding.needing_decision()
-    })
 }

@@ -7,7 +7,6 @@
 
 mod blocks;
 mod document;
-mod findings;
 mod formats;
 mod layouts;
 mod limits;
@@ -29,7 +28,7 @@ pub use self::names::{Name, Named, Role};
 pub use self::phrasing::WordKind;
 pub use self::selection::{is_document, is_in_plan};
 pub use self::statement::{Aspiration, Claimed, Class, Journey, Requirement, Statement};
-use super::{Finding, Notice};
+use super::Finding;
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Plan {
@@ -54,15 +53,4 @@ impl Plan {
         links::link(&mut plan.statements, documents);
         plan
     }
-}
-
-pub type Source = DocumentText;
-
-pub fn read(sources: &[Source]) -> (Plan, Vec<Notice>) {
-    let mut plan = Plan::read(sources);
-    plan.findings = findings::find(&plan.statements, sources);
-    let notices = sources
-        .iter()
-        .filter_map(|source| Notice::scan(&source.document.path, &source.text));
-    (plan, notices.collect())
 }

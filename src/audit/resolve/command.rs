@@ -1,0 +1,118 @@
+//! Command lines, such as `tool remote add --force`: two levels of subcommands, and the flags.
+
+use super::{
+    Mention, NameIndex, NameKind, PartResolution, Presence, Resolution, ResolvedName, SkipReason,
+    flag, is_placeholder,
+};
+use crate::audit::inventory::{DefinitionKind, Property};
+
+/// A program that declares fewer subcommands probably compares its arguments with strings.
+const MIN_DECLARED_SUBCOMMANDS: usize = 2;
+
+pub(super) fn resolve<'a>(
+    mention: &Mention<'_, 'a>,
+    program: &str,
+    words: &[String],
+    flags: &[String],
+) -> Vec<PartResolution<'a>> {
+    let index = mention.index;
+    if index.exactly(DefinitionKind::Program, program).is_none() {
+        return vec![PartResolution::whole(Err(SkipReason::OtherProgram))];
+    }
+    let mut parts = subcommands(mention, program, words);
+
+    let resolved = || parts.iter().filter_map(|it| it.resolution.as_ref().ok());
+    let is_absent = resolved().any(ResolvedName::is_absent);
+    let is_unknown = !words.is_empty() && resolved().next().is_none();
+    let excuse = (is_unknown && takes_plugins(index)).then_some(SkipReason::MayBePlugin);
+    for name in flags {
+        let resolution = if is_absent {
+            Err(SkipReason::CommandIsAbsent)
+        } else {
+            flag::resolve_with(mention, name, excuse)
+        };
+        parts.push(PartResolution::of(format!("--{name}"), resolution));
+    }
+    parts
+}
+
+fn subcommands<'a>(
+    mention: &Mention<'_, 'a>,
+    program: &str,
+    words: &[String],
+) -> Vec<PartResolution<'a>> {
+    let mut parts: Vec<PartResolution> = Vec::new();
+    for word in words {
+        let resolution = match parts.as_slice() {
+            [] => subcommand(mention, program, word, None),
+            [first] => nested_subcommand(mention, &first.resolution, word),
+            _ => Err(SkipReason::MayBeArgument),
+        };
+        parts.push(PartResolution::of(word.clone(), resolution));
+    }
+    parts
+}
+
+fn nested_subcommand<'a>(
+    mention: &Mention<'_, 'a>,
+    parent: &Resolution,
+    word: &str,
+) -> Resolution<'a> {
+    if let Ok(parent) = parent
+        && let Presence::Defined(definition) = parent.presence
+    {
+        let excuse = (!definition.is(Property::Group)).then_some(SkipReason::MayBeArgument);
+        return subcommand(mention, &parent.name, word, excuse);
+    }
+    Err(SkipReason::MayBeArgument)
+}
+
+/// With an `excuse`, a word that is not found is skipped for that reason.
+pub(super) fn subcommand<'a>(
+    mention: &Mention<'_, 'a>,
+    parent: &str,
+    word: &str,
+    excuse: Option<SkipReason>,
+) -> Resolution<'a> {
+    let presence = presence(mention.index, word, excuse)?;
+    let resolved = mention.found(NameKind::Command, word, presence);
+    Ok(resolved.called(format!("{parent} {word}")))
+}
+
+fn presence<'a>(
+    index: &NameIndex<'a>,
+    word: &str,
+    excuse: Option<SkipReason>,
+) -> Result<Presence<'a>, SkipReason> {
+    if let Some(definition) = index.first_named(DefinitionKind::Subcommand, word) {
+        return Ok(Presence::Defined(definition));
+    }
+    let declared = index.all(DefinitionKind::Subcommand).len();
+    if declared < MIN_DECLARED_SUBCOMMANDS
+        && let Some(file) = index.file_with_literal(word)
+    {
+        return Ok(Presence::MentionedIn(file));
+    }
+    if is_placeholder(word) {
+        return Err(SkipReason::Placeholder);
+    }
+    if word == "help" {
+        return Err(SkipReason::SuppliedByParser);
+    }
+    if declared == 0 {
+        return Err(SkipReason::NoneDeclared);
+    }
+    if let Some(excuse) = excuse {
+        return Err(excuse);
+    }
+    match index.removal(word) {
+        Some(removal) => Ok(Presence::Removed(removal)),
+        None if takes_plugins(index) => Err(SkipReason::MayBePlugin),
+        None => Ok(Presence::Undefined),
+    }
+}
+
+fn takes_plugins(index: &NameIndex) -> bool {
+    let mut subcommands = index.all(DefinitionKind::Subcommand).iter();
+    subcommands.any(|subcommand| subcommand.is(Property::Open))
+}

@@ -1,0 +1,98 @@
+//! Files and folders, such as `src/index.rs`.
+
+use super::{Mention, NameIndex, NameKind, Presence, Resolution, SkipReason};
+use crate::audit::plan::Class;
+use crate::code::FileClass;
+use crate::syntax::Language;
+
+/// What may follow a module's stem once it has become a folder, or changed its dialect.
+const OTHER_ENDINGS: [&str; 7] = [
+    "/mod.rs",
+    "/__init__.py",
+    "/index.ts",
+    ".ts",
+    ".tsx",
+    ".js",
+    ".mdx",
+];
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// Whether `tail` is the last whole parts of `path`.
+pub(super) fn ends_in(path: &str, tail: &str) -> bool {
+    path.strip_suffix(tail)
+        .is_some_and(|head| head.is_empty() || head.ends_with('/'))
+}
+
+pub(super) fn resolve<'a>(mention: &Mention<'_, 'a>, path: &str) -> Resolution<'a> {
+    let index = mention.index;
+    let removal = index.removed_file(path);
+    let existing = index
+        .path(path)
+        .or_else(|| in_another_form(index, path))
+        .or_else(|| removal?.moved_to.as_deref());
+    if let Some(found) = existing {
+        return Ok(mention.found(NameKind::File, found, Presence::FileExists(found)));
+    }
+
+    let presence = if let Some(removal) = removal {
+        // A bare file name in passing may well be the reader's own file.
+        if !is_promised(mention, path) && !path.contains('/') {
+            return Err(SkipReason::NotPromised);
+        }
+        Presence::Removed(removal)
+    } else if let Some(namesake) = only_namesake(index, path) {
+        Presence::MentionedIn(namesake)
+    } else {
+        require_ours(mention, path)?;
+        Presence::Undefined
+    };
+    Ok(mention.found(NameKind::File, path, presence))
+}
+
+fn in_another_form<'a>(index: &NameIndex<'a>, path: &str) -> Option<&'a str> {
+    Language::of(path)?;
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    OTHER_ENDINGS
+        .iter()
+        .find_map(|ending| index.path(&format!("{stem}{ending}")))
+}
+
+/// The one file of this name, in whatever folder.
+fn only_namesake<'a>(index: &NameIndex<'a>, path: &str) -> Option<&'a str> {
+    let name = file_name(path);
+    match index.paths_named(name) {
+        // Only its folder says which module a `mod.rs` is.
+        [only] if !name.starts_with("mod.") => Some(only),
+        _ => None,
+    }
+}
+
+/// A task promises the files that it names, and a line to type promises the script that it runs.
+fn is_promised(mention: &Mention, path: &str) -> bool {
+    let statement = mention.statement;
+    statement.class == Class::Task || (statement.opens_with_code() && is_script(path))
+}
+
+fn is_script(path: &str) -> bool {
+    path.ends_with(".sh")
+}
+
+/// Promised source in one of the repository's folders is its own.
+fn require_ours(mention: &Mention, path: &str) -> Result<(), SkipReason> {
+    if !is_promised(mention, path) {
+        return Err(SkipReason::NotPromised);
+    }
+    let is_code = Language::of(path).is_some() && FileClass::of(path) != FileClass::Document;
+    if !is_code && !is_script(path) {
+        return Err(SkipReason::NotSource);
+    }
+    let top_folder = path.split_once('/').map(|(top, _)| top);
+    let is_in_our_folder = top_folder.is_some_and(|top| mention.index.path(top).is_some());
+    if !is_in_our_folder && !mention.is_subject() {
+        return Err(SkipReason::ForeignFolder);
+    }
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! Scripts and targets, such as `npm run lint` and `make test`.
+
+use super::path::ends_in;
+use super::{Mention, NameIndex, NameKind, Presence, Resolution, SkipReason};
+use crate::audit::inventory::{Definition, DefinitionKind};
+
+/// The runner of the scripts in `package.json`, whichever package manager a document names.
+const NPM: &str = "npm";
+
+/// `is_explicit` if the line cannot mean a program. `folder` is where the reader was told to go.
+pub(super) fn resolve<'a>(
+    mention: &Mention<'_, 'a>,
+    runner: &str,
+    name: &str,
+    is_explicit: bool,
+    folder: Option<&str>,
+) -> Resolution<'a> {
+    let mut scripts = mention.index.all(DefinitionKind::Script).to_vec();
+    scripts.retain(|script| script.within == [runner]);
+    // In a workspace, the package is the one that the reader was sent to, or else any.
+    let package = folder.and_then(|folder| {
+        let mut packages = scripts.iter().map(|script| package_of(script));
+        packages.find(|package| ends_in(package, folder))
+    });
+    let definition = scripts.iter().find(|script| {
+        script.name == name && package.is_none_or(|package| package == package_of(script))
+    });
+    let presence = match definition {
+        Some(definition) => Presence::Defined(definition),
+        None => absence(mention.index, &scripts, runner, name, is_explicit)?,
+    };
+
+    let line = match runner {
+        NPM => format!("{NPM} run {name}"),
+        _ => format!("{runner} {name}"),
+    };
+    let resolved = mention.found(NameKind::Script, &line, presence);
+    Ok(match package {
+        Some(package) => resolved.called(format!("{line} in {package}")),
+        None => resolved,
+    })
+}
+
+fn package_of(script: &Definition) -> &str {
+    script
+        .path
+        .rsplit_once('/')
+        .map_or("", |(folder, _)| folder)
+}
+
+fn absence<'a>(
+    index: &NameIndex<'a>,
+    scripts: &[&Definition],
+    runner: &str,
+    name: &str,
+    is_explicit: bool,
+) -> Result<Presence<'a>, SkipReason> {
+    // One of make's pattern rules may match it.
+    if scripts.iter().any(|script| script.name.contains('%')) {
+        return Err(SkipReason::MayBeComposed);
+    }
+    if !index.named(DefinitionKind::Dependency, name).is_empty() {
+        return Err(SkipReason::MayBeProgram);
+    }
+    let mut removals = index.removals(name);
+    if runner == NPM
+        && let Some(removal) = removals.find(|removal| removal.path.ends_with("package.json"))
+    {
+        return Ok(Presence::Removed(removal));
+    }
+    if !is_explicit {
+        return Err(SkipReason::MayBeProgram);
+    }
+    if scripts.is_empty() {
+        return Err(SkipReason::NoneDeclared);
+    }
+    Ok(Presence::Undefined)
+}

@@ -1,0 +1,173 @@
+//! What counts as a finding. Each rule is one file, and [`RULES`] lists them.
+//!
+//! A rule's file has its [`Rule`], a `check` that reports what it finds, and a [`Violation`] that
+//! puts that into words. Each rule has a case in `tests/fixtures/rules`, and a row in
+//! `docs/audit.md`.
+
+mod absent;
+mod agreement;
+mod built_but_unticked;
+mod claim_refuted;
+mod claim_stale;
+mod contradiction;
+pub mod model_judgement;
+mod rejected_but_present;
+mod stub;
+mod tests_never_compiled;
+mod tests_skipped;
+mod unspecified;
+
+use std::collections::BTreeMap;
+
+use crate::audit::collector::Collector;
+use crate::audit::gap::Comparison;
+use crate::audit::plan::{Class, DocumentText, Plan, Statement};
+use crate::audit::{Action, Evidence, Finding, Severity, stable_id};
+use crate::catalog::Place;
+
+pub static RULES: &[&Rule] = &[
+    &absent::RULE,
+    &agreement::RULE,
+    &built_but_unticked::RULE,
+    &claim_refuted::RULE,
+    &claim_stale::RULE,
+    &contradiction::RULE,
+    &model_judgement::RULE,
+    &rejected_but_present::RULE,
+    &stub::RULE,
+    &tests_never_compiled::RULE,
+    &tests_skipped::RULE,
+    &unspecified::RULE,
+];
+
+/// How much of a statement a title quotes: about one line.
+const QUOTED_CHARS: usize = 80;
+
+pub struct Rule {
+    /// Part of each finding's id, so it never changes.
+    pub id: &'static str,
+    /// The usual one. The documentation says when a finding has another.
+    pub severity: Severity,
+    /// What it finds, in one sentence.
+    pub summary: &'static str,
+    /// In Markdown: why that matters, an example, and what changes the severity.
+    pub documentation: &'static str,
+    /// Whether either side may be the right one, so that a person has to choose.
+    pub needs_decision: bool,
+    /// Whether a finding shows its statements to be false. It then breaks their journeys, and
+    /// refutes the claims that `--record` makes of them.
+    pub breaks_a_promise: bool,
+    check: Check,
+}
+
+/// What a rule looks at.
+enum Check {
+    /// The documents alone.
+    Plan(for<'a> fn(&'a Plan, &'a [DocumentText], &mut Collector<'a>)),
+    /// The documents beside the code and the catalog.
+    Gap(for<'a> fn(&'a Comparison<'a>, &mut Collector<'a>)),
+    /// A model's answers, which the model's stage brings to the rule.
+    Model,
+}
+
+/// Something that a rule found.
+pub trait Violation {
+    fn rule(&self) -> &'static Rule;
+
+    /// What it is about. Violations with one cause become one finding.
+    ///
+    /// Dismissals are stored under a hash of this, so it holds no line number and never changes.
+    fn cause(&self) -> String;
+
+    fn place(&self) -> Place;
+
+    fn title(&self) -> String;
+
+    fn advice(&self) -> String;
+
+    fn severity(&self) -> Severity {
+        self.rule().severity
+    }
+
+    /// Whether someone who types a line that has this fault gets no error.
+    fn goes_unnoticed(&self) -> bool {
+        false
+    }
+
+    /// Fills in the fields that only some rules' findings have.
+    fn add_details(&self, _finding: &mut Finding) {}
+
+    /// The finding, as yet without statements and evidence.
+    fn to_finding(&self) -> Finding {
+        let rule = self.rule();
+        let severity = self.severity();
+        let action = if rule.needs_decision {
+            Action::Decide
+        } else {
+            severity.usual_action()
+        };
+        let mut finding = Finding {
+            id: stable_id("F", &[rule.id, &self.cause()]),
+            rule: rule.id.into(),
+            severity,
+            action,
+            title: self.title(),
+            advice: self.advice(),
+            location: self.place(),
+            statements: Vec::new(),
+            evidence: Vec::new(),
+            tier: 1,
+            new: None,
+            claim: None,
+            searched: BTreeMap::new(),
+            remark: None,
+        };
+        self.add_details(&mut finding);
+        finding
+    }
+}
+
+impl Rule {
+    /// `None` for a finding from a later version's registry.
+    pub fn of(finding: &Finding) -> Option<&'static Self> {
+        RULES.iter().copied().find(|rule| rule.raised(finding))
+    }
+
+    pub fn raised(&self, finding: &Finding) -> bool {
+        finding.rule == self.id
+    }
+}
+
+/// Where the plan disagrees with itself, or asks for what it never specifies.
+pub fn check_plan(plan: &Plan, documents: &[DocumentText]) -> Vec<Finding> {
+    let mut collector = Collector::default();
+    for rule in RULES {
+        if let Check::Plan(check) = rule.check {
+            check(plan, documents, &mut collector);
+        }
+    }
+    let (findings, _) = collector.finish(&plan.journeys);
+    findings
+}
+
+/// Gives the findings, most severe first, and the evidence that they cite by its id.
+pub fn check_gap(comparison: &Comparison) -> (Vec<Finding>, BTreeMap<String, Evidence>) {
+    let mut collector = Collector::default();
+    for rule in RULES {
+        if let Check::Gap(check) = rule.check {
+            check(comparison, &mut collector);
+        }
+    }
+    let (mut findings, evidence) = collector.finish(&comparison.plan.journeys);
+    findings.sort_by(|a, b| (a.severity, &a.location).cmp(&(b.severity, &b.location)));
+    (findings, evidence)
+}
+
+/// The start of a title, which says how the documents call something done.
+fn said_to_be_done(statement: &Statement) -> String {
+    match (statement.class, &statement.label) {
+        (Class::Task, Some(label)) => format!("Task {label} is ticked"),
+        (Class::Task, None) => "A task is ticked".into(),
+        (Class::Checkable, _) => "It is documented as done".into(),
+    }
+}

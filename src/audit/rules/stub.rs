@@ -1,0 +1,96 @@
+//! The rule `stub`.
+
+use super::{Check, Rule, Violation, said_to_be_done};
+use crate::audit::collector::Collector;
+use crate::audit::gap::Comparison;
+use crate::audit::inventory::{Definition, Property};
+use crate::audit::plan::Statement;
+use crate::audit::resolve::Presence;
+use crate::audit::{Evidence, Severity};
+use crate::catalog::Place;
+
+pub static RULE: Rule = Rule {
+    id: "stub",
+    severity: Severity::Medium,
+    summary: "A function is only a placeholder, though it is said to be done or is called.",
+    documentation: "\
+A stub compiles and has the right name, so it passes for finished work. A task claims a stub if it
+names it, or names its file and shares words with it.
+
+For example, \"Implement ZIP extraction in src/archive.rs\" is ticked, and the body of
+`extract_zip` there is `todo!()`.
+
+It is high if other code calls the stub too. It is low if it is called and no document claims it.",
+    needs_decision: false,
+    breaks_a_promise: true,
+    check: Check::Gap(check),
+};
+
+fn check<'a>(comparison: &'a Comparison<'a>, findings: &mut Collector<'a>) {
+    for (statement, name) in comparison.promised_names() {
+        if let Presence::Defined(definition) = name.presence
+            && definition.is(Property::Stub)
+        {
+            let stub = Stub {
+                definition,
+                claimed_by: Some(statement),
+            };
+            findings.report(stub, [statement], [&name.evidence]);
+        }
+    }
+    for definition in &comparison.inventory.definitions {
+        if definition.is(Property::Stub) && definition.is(Property::Called) {
+            let stub = Stub {
+                definition,
+                claimed_by: None,
+            };
+            findings.report(stub, [], [&Evidence::of_definition(definition)]);
+        }
+    }
+}
+
+struct Stub<'a> {
+    definition: &'a Definition,
+    claimed_by: Option<&'a Statement>,
+}
+
+impl Violation for Stub<'_> {
+    fn rule(&self) -> &'static Rule {
+        &RULE
+    }
+
+    fn cause(&self) -> String {
+        let stub = self.definition;
+        format!("{} {} {}", stub.path, stub.within.join("::"), stub.name)
+    }
+
+    fn place(&self) -> Place {
+        self.definition.place()
+    }
+
+    fn severity(&self) -> Severity {
+        match self.claimed_by {
+            Some(_) if self.definition.is(Property::Called) => Severity::High,
+            Some(_) => RULE.severity,
+            None => Severity::Low,
+        }
+    }
+
+    fn title(&self) -> String {
+        let mut title = format!("`{}` is a stub", self.definition.name);
+        if self.definition.is(Property::Called) {
+            title += ", and other code calls it";
+        }
+        match self.claimed_by {
+            Some(statement) => format!("{}, but {title}", said_to_be_done(statement)),
+            None => title,
+        }
+    }
+
+    fn advice(&self) -> String {
+        match self.claimed_by {
+            Some(_) => "Finish it, or untick the task.".into(),
+            None => "Finish it, or write down that it is missing.".into(),
+        }
+    }
+}

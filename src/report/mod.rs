@@ -1,0 +1,3 @@
+//! Results as documents for other programs and other places to show.
+
+pub mod guide;
