@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use super::{AUDITOR, searches};
 use crate::anchor::Pinner;
 use crate::audit::inventory::{Definition, Property};
-use crate::audit::plan::Name;
 use crate::audit::rules::Rule;
 use crate::audit::{Assessment, Evidence, Fact, Proof, Registry};
 use crate::catalog::{NewEvidence, Place, Stance};
@@ -118,28 +117,11 @@ fn definition_pointer(item: &Evidence, definition: &Definition) -> Option<Pointe
     searches::for_definition(definition, &item.excerpt)
 }
 
-/// A search for the first of the statement's names that the evidence has in its summary.
+/// A search for the name whose lookup gave this evidence.
 fn absence_pointer(item: &Evidence, assessment: &Assessment) -> Pointer {
-    let is_in_summary = |text: &String| {
-        let last_part = text.rsplit([':', '.']).next().unwrap_or(text);
-        item.summary.contains(last_part)
-    };
-    let is_about = |name: &&Name| match name {
-        Name::Symbol { name } | Name::Flag { name } | Name::Variable { name } => {
-            is_in_summary(name)
-        }
-        Name::Word { word } => is_in_summary(word),
-        Name::Script {
-            runner,
-            name,
-            folder,
-            ..
-        } => [runner, name].into_iter().chain(folder).any(is_in_summary),
-        Name::Path { .. } | Name::Route { .. } | Name::Command { .. } => false,
-    };
-    let names = assessment.lookups.iter().map(|lookup| &lookup.name);
-    names
-        .filter(is_about)
-        .find_map(searches::for_absence)
+    let lookups = assessment.lookups.iter();
+    lookups
+        .filter(|lookup| lookup.outcome.as_ref() == Ok(&item.id))
+        .find_map(|lookup| searches::for_absence(&lookup.name))
         .unwrap_or(Pointer::Nothing)
 }
