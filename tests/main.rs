@@ -19,6 +19,8 @@ mod model;
 mod notices;
 mod reading;
 mod released;
+mod reports;
+mod rules;
 mod running;
 mod sandbox;
 mod signatures;

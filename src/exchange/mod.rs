@@ -1,12 +1,10 @@
 //! Tables in, and tables and reports out.
 
-mod annotations;
 mod columns;
 mod matrix;
 mod row;
 mod table;
 
-pub use annotations::{Annotation, ReportFormat, render_annotations};
 pub use columns::{Field, Sheet};
 pub use matrix::{MatrixFormat, MatrixRow, list_cell, render_matrix};
 pub use row::SheetRow;

@@ -11,13 +11,15 @@ use crate::audit::plan::Statement;
 use crate::audit::{Finding, Registry, Severity};
 use crate::catalog::vocabulary;
 use crate::cli::args::{TargetArgs, one_of};
+use crate::cli::commands::check::print_report;
 use crate::cli::ui::{Ui, safe};
 use crate::cli::{Answer, words};
 use crate::error::Result;
+use crate::ops::annotate::CatalogLines;
 use crate::ops::audit::AuditOptions;
 use crate::ops::{self, Workspace};
 use crate::repo::Target;
-use crate::report::guide;
+use crate::report::{self, ReportFormat, guide};
 use crate::text::counted;
 
 /// More low findings than this would push the severe ones off the screen.
@@ -83,6 +85,13 @@ pub struct Args {
     /// Write a guide as one page that works offline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Print each finding with its file and line, for a pull request
+    #[arg(
+        long,
+        value_parser = one_of::<ReportFormat>(),
+        conflicts_with_all = ["json", "dismiss", "validate"]
+    )]
+    format: Option<ReportFormat>,
     /// Have a model read the prose too: a program that takes a prompt on stdin, such as
     /// 'claude -p'
     #[arg(long, value_name = "CMD")]
@@ -182,6 +191,10 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         ));
     }
     let fails = |finding: &Finding| args.fail_on.is_reached_by(finding);
+    if let Some(format) = args.format {
+        let diagnostics = report::audit::diagnostics(&registry, &CatalogLines::read(ws), fails);
+        print_report(ui, format, &diagnostics)?;
+    }
     Ok((!registry.findings().into_iter().any(fails)).into())
 }
 

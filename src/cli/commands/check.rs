@@ -1,11 +1,23 @@
-use super::*;
-use crate::exchange::{ReportFormat, render_annotations};
-use crate::ops::guard::{CheckOptions, Report};
+//! `git claims check`
+
+use owo_colors::OwoColorize;
+
+use crate::cli::args::one_of;
+use crate::cli::commands::{diff, verify};
+use crate::cli::ui::{Ui, safe};
+use crate::cli::{Answer, words, written};
+use crate::error::Result;
+use crate::ops::Workspace;
+use crate::ops::annotate::CatalogLines;
+use crate::ops::guard::{CheckOptions, Report, check};
+use crate::report::{self, Diagnostics, ReportFormat};
+use crate::text::{counted, joined};
 
 /// Check seals, history and anchors; the one command for CI
 ///
-/// Fails on a bad seal, a lost record, and an anchor that does not hold. Lines that only changed give a warning,
-/// unless their claim has integrity level 3 or 4. It also lists what the branch did to the catalog.
+/// Fails on a bad seal, a lost record, and an anchor that does not hold. Lines that only changed
+/// give a warning, unless their claim has integrity level 3 or 4. It also lists what the branch did
+/// to the catalog.
 #[derive(clap::Args)]
 pub struct Args {
     /// The published branch (default: the default branch)
@@ -20,8 +32,14 @@ pub struct Args {
     /// Report only what has broken since this branch left REV
     #[arg(long, value_name = "REV")]
     changed: Option<String>,
-    /// Fail unless each claim at or above this integrity level has a fresh verdict from an allowed signer
-    #[arg(long, value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(1..=4), conflicts_with = "no_history")]
+    /// Fail unless each claim at or above this integrity level has a fresh verdict from an allowed
+    /// signer
+    #[arg(
+        long,
+        value_name = "LEVEL",
+        value_parser = clap::value_parser!(u8).range(1..=4),
+        conflicts_with = "no_history"
+    )]
     require_signed: Option<u8>,
     /// Print each problem with its file and line, for a pull request
     #[arg(long, value_parser = one_of::<ReportFormat>(), conflicts_with = "json")]
@@ -29,76 +47,40 @@ pub struct Args {
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let Args {
-        against,
-        strict,
-        no_history,
-        changed,
-        require_signed,
-        format,
-    } = args;
-    let report = ops::guard::check(
-        ws,
-        &CheckOptions {
-            against,
-            strict,
-            no_history,
-            changed,
-            require_signed,
-        },
-    )?;
-    ui.report(&report, |ui, report| {
-        if let (Some(against), false) = (&report.against, report.changes.is_empty()) {
-            ui.line(format_args!("Changes to the catalog since {}:", safe(against)).bold());
-            diff::describe(ui, &report.changes);
-            ui.line("");
-        }
-        describe(ui, ws, report);
-        if !report.refuted.is_empty() {
-            ui.wrap(0, &format!("Refuted: {}", joined(&report.refuted, " ")));
-        }
-        for stale in &report.stale {
-            ui.line(format_args!(
-                "The verdict on {} is stale: {}",
-                stale.claim,
-                joined(&stale.reasons, "; ")
-            ));
-        }
-        ui.line(words::anchor_totals(&report.anchors));
-        let history = report
-            .against
-            .as_ref()
-            .map_or("history not checked".into(), |against| {
-                format!("history checked against {}", safe(against))
-            });
-        match (report.ok, report.warnings.len()) {
-            (false, _) => ui.line(format_args!("{}; {history}", "Failed".red().bold())),
-            (true, 0) => ui.line(format_args!("{}; {history}", "Passed".green())),
-            (true, warnings) => ui.line(format_args!(
-                "{} with {}; {history}",
-                "Passed".green(),
-                counted(warnings, "warning")
-            )),
-        }
+    let options = CheckOptions {
+        against: args.against,
+        strict: args.strict,
+        no_history: args.no_history,
+        changed: args.changed,
+        require_signed: args.require_signed,
+    };
+    let result = check(ws, &options)?;
+    ui.report(&result, |ui, result| {
+        describe_changes(ui, result);
+        describe(ui, ws, result);
+        describe_verdicts(ui, result);
+        describe_outcome(ui, result);
     });
-    if let Some(format) = format {
-        // The account in words stays in the log, where users' text must not pass for a command to GitHub.
-        ui.defuse_workflow_commands();
-        ui.divert();
-        written(
-            ui.raw(render_annotations(&ops::annotate::annotate(ws, &report), format).as_bytes()),
-        )?;
+    if let Some(format) = args.format {
+        let diagnostics = report::check::diagnostics(&result, &CatalogLines::read(ws));
+        print_report(ui, format, &diagnostics)?;
     }
-    Ok(report.ok.into())
+    Ok(result.ok.into())
+}
+
+/// Gives stdout to the report, and sends the account in words to stderr.
+pub fn print_report(ui: &mut Ui, format: ReportFormat, diagnostics: &Diagnostics) -> Result<()> {
+    // The account stays in the log, where users' text must not pass for a command to GitHub.
+    ui.defuse_workflow_commands();
+    ui.divert();
+    written(ui.raw(format.render(diagnostics).as_bytes()))
 }
 
 /// What blocks comes last, where it is seen.
 pub fn describe(ui: &mut Ui, ws: &Workspace, report: &Report) {
-    report
-        .warnings
-        .iter()
-        .chain(&report.failures)
-        .for_each(|finding| words::finding(ui, ws, finding));
+    for anchor in report.warnings.iter().chain(&report.failures) {
+        words::finding(ui, ws, anchor);
+    }
     verify::describe(ui, &report.problems);
     if !report.failing_before.is_empty() {
         let claims = counted(report.failing_before.len(), "claim");
@@ -107,4 +89,44 @@ pub fn describe(ui: &mut Ui, ws: &Workspace, report: &Report) {
             "git claims recheck".cyan()
         ));
     }
+}
+
+fn describe_changes(ui: &mut Ui, report: &Report) {
+    if let Some(against) = &report.against
+        && !report.changes.is_empty()
+    {
+        ui.line(format_args!("Changes to the catalog since {}:", safe(against)).bold());
+        diff::describe(ui, &report.changes);
+        ui.line("");
+    }
+}
+
+fn describe_verdicts(ui: &mut Ui, report: &Report) {
+    if !report.refuted.is_empty() {
+        ui.wrap(0, &format!("Refuted: {}", joined(&report.refuted, " ")));
+    }
+    for stale in &report.stale {
+        ui.line(format_args!(
+            "The verdict on {} is stale: {}",
+            stale.claim,
+            joined(&stale.reasons, "; ")
+        ));
+    }
+}
+
+fn describe_outcome(ui: &mut Ui, report: &Report) {
+    ui.line(words::anchor_totals(&report.anchors));
+    let outcome = if !report.ok {
+        "Failed".red().bold().to_string()
+    } else if report.warnings.is_empty() {
+        "Passed".green().to_string()
+    } else {
+        let warnings = counted(report.warnings.len(), "warning");
+        format!("{} with {warnings}", "Passed".green())
+    };
+    let history = match &report.against {
+        Some(against) => format!("history checked against {}", safe(against)),
+        None => "history not checked".into(),
+    };
+    ui.line(format_args!("{outcome}; {history}"));
 }
