@@ -1,5 +1,6 @@
 //! The audit: reading plans, reading code, and the findings between them.
 
+use regex::Regex;
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, snapshot};
@@ -129,7 +130,10 @@ pub fn statements(registry: &Value) -> Vec<String> {
 #[test]
 fn findings_and_banner() {
     let repo = planned();
-    repo.snapshot("audit", &["audit -v"]);
+    let output = repo.claims("audit -v").to_string();
+    // Adding a language should not need a new snapshot.
+    let languages = Regex::new(r"Rust, Python, [^.]+ and [^.]+").unwrap();
+    snapshot("audit", &languages.replace(&output, "[languages]"));
     assert_eq!(repo.git("status --porcelain"), "");
     repo.record("audit --fail-on never\naudit --scope tests");
     repo.claims("audit --scope tests --fail-on medium").exits(1);

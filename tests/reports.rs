@@ -190,6 +190,11 @@ fn users_text_stays_text_in_a_log() {
         assert!(!report.contains(['\u{1b}', '\u{1}']), "{report}");
         assert!(report.lines().all(|line| line.starts_with("::error file=")));
     }
+}
+
+#[test]
+fn a_statement_is_no_workflow_command_in_the_account_on_stderr() {
+    let repo = broken_claim(&format!("{AWKWARD}\n::error::x"), "a.rs");
     for command in ["check", "audit"] {
         let account = repo.claims(&format!("{command} --format github")).stderr;
         assert!(account.contains("@all") && !account.contains("##["));

@@ -17,9 +17,10 @@ mod words;
 pub use registry::coverage::{Coverage, Execution};
 pub use registry::evidence::{Evidence, Fact, Proof};
 pub use registry::finding::{Action, Finding, Severity};
-pub use registry::steering::{SteeringText, SteeringText as Notice};
-pub use registry::validate::Flaw;
+pub use registry::steering::SteeringText;
+pub use registry::validate::RegistryFlaw;
 pub use registry::{
-    Assessment, Build, Gap, Implementation, Lookup, Registry, RegistryVersion, Run, RunType, Stage,
+    Assessment, AuditRun, Build, Gap, Implementation, Lookup, Registry, RegistryVersion, RunType,
+    Stage,
 };
 pub use words::{sha256, stable_id};

@@ -13,7 +13,7 @@ use crate::audit::{Assessment, Evidence, Gap, Implementation, Lookup, rules};
 use crate::catalog::{ClaimId, Place, Stamp, keep_first};
 
 /// What a rule about the gap gets to see.
-pub struct Comparison<'a> {
+pub struct GapComparison<'a> {
     pub plan: &'a Plan,
     pub inventory: &'a Inventory,
     /// In the plan's order.
@@ -55,7 +55,7 @@ pub fn compare(
     inventory: &Inventory,
     failing_claims: &[FailingClaim],
 ) -> (Gap, Vec<Evidence>) {
-    let comparison = Comparison {
+    let comparison = GapComparison {
         plan,
         inventory,
         statements: assess(plan, inventory),
@@ -101,7 +101,7 @@ pub fn named_paths(statement: &Statement) -> impl Iterator<Item = &str> {
     })
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> GapComparison<'a> {
     /// The names that the plan wants and calls done, each with its statement.
     pub fn promised_names(&self) -> Vec<(&'a Statement, &ResolvedName<'a>)> {
         let mut promised = Vec::new();

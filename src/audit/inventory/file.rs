@@ -4,7 +4,7 @@ use gix::bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 
 use super::definition::{Definition, DefinitionKind, Property};
-use crate::audit::Notice;
+use crate::audit::SteeringText;
 use crate::audit::words::re;
 use crate::catalog::Lines;
 use crate::code::ecosystems::cargo::ModuleTree;
@@ -35,7 +35,7 @@ pub struct FileInventory<'p> {
     /// If it has tests, the words in its imports.
     pub test_imports: Option<Vec<String>>,
     pub modules: ModuleTree,
-    pub steering_text: Option<Notice>,
+    pub steering_text: Option<SteeringText>,
 }
 
 impl<'p> FileInventory<'p> {
@@ -51,7 +51,7 @@ impl<'p> FileInventory<'p> {
             return file;
         }
         let text = String::from_utf8_lossy(data);
-        file.steering_text = Notice::scan(path, &text);
+        file.steering_text = SteeringText::scan(path, &text);
         file.words = identifiers(&text);
         file.declare(ecosystems::declarations(path, &text));
         let source = if file.is_source {

@@ -16,7 +16,7 @@ pub use self::components::{Component, component_of};
 pub use self::definition::{Definition, DefinitionKind, Property};
 use self::file::FileInventory;
 pub use self::history::Removal;
-use crate::audit::Notice;
+use crate::audit::SteeringText;
 use crate::code::ecosystems::cargo::ModuleTree;
 use crate::code::{FileClass, Outlines};
 use crate::error::{Code, Result};
@@ -38,7 +38,7 @@ pub struct Inventory {
     pub literals: BTreeMap<String, String>,
     /// For each file with tests, the words in its imports.
     pub imports: BTreeMap<String, Vec<String>>,
-    pub notices: Vec<Notice>,
+    pub notices: Vec<SteeringText>,
     pub limits: Vec<String>,
 }
 

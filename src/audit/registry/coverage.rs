@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::audit::plan::Document;
 use crate::suite::Outcome;
+use crate::syntax::Language;
 use crate::text::{counted, joined, short_id};
 
 /// What the audit did and did not look at.
@@ -50,9 +51,10 @@ impl Coverage {
             "Not every sentence became a statement, and a statement is judged by what it names. \
              That a name is defined does not show that it behaves as promised."
                 .into(),
-            "Definitions are read in Rust, Python, TypeScript, JavaScript and Go. In other \
-             languages a name counts only as a mention."
-                .into(),
+            format!(
+                "Definitions are read in {}. In other languages a name counts only as a mention.",
+                Language::listed()
+            ),
             "Text that tries to steer an analysis is noticed only in its best-known forms, and \
              code written to look finished is taken as finished."
                 .into(),

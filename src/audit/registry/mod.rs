@@ -47,7 +47,7 @@ vocabulary! {
 #[schemars(title = "git-claims audit registry")]
 pub struct Registry {
     pub schema: RegistryVersion,
-    pub run: Run,
+    pub run: AuditRun,
     pub coverage: Coverage,
     pub evidence: Vec<Evidence>,
     pub plan: Plan,
@@ -58,7 +58,8 @@ pub struct Registry {
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
-pub struct Run {
+#[schemars(rename = "Run")]
+pub struct AuditRun {
     pub id: String,
     #[serde(rename = "type")]
     pub kind: RunType,

@@ -10,7 +10,7 @@ use super::Registry;
 const SHA256_DIGITS: usize = 64;
 
 /// One way in which a registry is not valid.
-pub enum Flaw {
+pub enum RegistryFlaw {
     /// It does not fit the schema.
     Malformed {
         at: String,
@@ -35,7 +35,7 @@ pub enum Flaw {
 }
 
 impl Registry {
-    pub fn flaws(&self) -> Vec<Flaw> {
+    pub fn flaws(&self) -> Vec<RegistryFlaw> {
         let mut flaws = Vec::new();
         self.check_references(&mut flaws);
         for item in &self.evidence {
@@ -47,16 +47,16 @@ impl Registry {
         for document in &self.coverage.documents {
             if !is_date(&document.date) {
                 let document = document.path.clone();
-                flaws.push(Flaw::BadDate { document });
+                flaws.push(RegistryFlaw::BadDate { document });
             }
         }
         if self.coverage.banner.is_empty() {
-            flaws.push(Flaw::EmptyBanner);
+            flaws.push(RegistryFlaw::EmptyBanner);
         }
         flaws
     }
 
-    fn check_references(&self, flaws: &mut Vec<Flaw>) {
+    fn check_references(&self, flaws: &mut Vec<RegistryFlaw>) {
         let mut findings = self.findings();
         findings.extend(&self.gap.dismissed);
         let statements = unique(self.plan.statements.iter().map(|it| &it.id), flaws);
@@ -70,7 +70,7 @@ impl Registry {
         for assessment in &self.gap.assessments {
             if !statements.contains(&assessment.statement) {
                 let statement = assessment.statement.clone();
-                flaws.push(Flaw::StrayAssessment { statement });
+                flaws.push(RegistryFlaw::StrayAssessment { statement });
             }
             check_cited(
                 &assessment.statement,
@@ -91,20 +91,28 @@ impl Registry {
     }
 }
 
-fn unique<'a>(ids: impl Iterator<Item = &'a String>, flaws: &mut Vec<Flaw>) -> HashSet<&'a String> {
+fn unique<'a>(
+    ids: impl Iterator<Item = &'a String>,
+    flaws: &mut Vec<RegistryFlaw>,
+) -> HashSet<&'a String> {
     let mut seen = HashSet::new();
     for id in ids {
         if !seen.insert(id) {
-            flaws.push(Flaw::DuplicateId(id.clone()));
+            flaws.push(RegistryFlaw::DuplicateId(id.clone()));
         }
     }
     seen
 }
 
-fn check_cited(from: &str, cited: &[String], known: &HashSet<&String>, flaws: &mut Vec<Flaw>) {
+fn check_cited(
+    from: &str,
+    cited: &[String],
+    known: &HashSet<&String>,
+    flaws: &mut Vec<RegistryFlaw>,
+) {
     for id in cited {
         if !known.contains(id) {
-            flaws.push(Flaw::DanglingReference {
+            flaws.push(RegistryFlaw::DanglingReference {
                 from: from.into(),
                 to: id.clone(),
             });
@@ -112,10 +120,10 @@ fn check_cited(from: &str, cited: &[String], known: &HashSet<&String>, flaws: &m
     }
 }
 
-fn check_hash(owner: &str, hash: &str, flaws: &mut Vec<Flaw>) {
+fn check_hash(owner: &str, hash: &str, flaws: &mut Vec<RegistryFlaw>) {
     let is_digit = |byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f');
     if hash.len() != SHA256_DIGITS || !hash.bytes().all(is_digit) {
-        flaws.push(Flaw::BadHash { of: owner.into() });
+        flaws.push(RegistryFlaw::BadHash { of: owner.into() });
     }
 }
 
@@ -124,7 +132,7 @@ fn is_date(text: &str) -> bool {
     text.len() == "YYYY-MM-DD".len() && text.parse::<jiff::civil::Date>().is_ok()
 }
 
-impl Display for Flaw {
+impl Display for RegistryFlaw {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Malformed { at, problem } => write!(f, "at {at}: {problem}"),

@@ -2,7 +2,6 @@
 
 use super::{Mention, NameIndex, NameKind, Presence, Resolution, SkipReason};
 use crate::audit::plan::Class;
-use crate::code::FileClass;
 use crate::syntax::Language;
 
 /// What may follow a module's stem once it has become a folder, or changed its dialect.
@@ -85,7 +84,7 @@ fn require_ours(mention: &Mention, path: &str) -> Result<(), SkipReason> {
     if !is_promised(mention, path) {
         return Err(SkipReason::NotPromised);
     }
-    let is_code = Language::of(path).is_some() && FileClass::of(path) != FileClass::Document;
+    let is_code = Language::of(path).is_some_and(Language::is_code);
     if !is_code && !is_script(path) {
         return Err(SkipReason::NotSource);
     }

@@ -14,7 +14,7 @@ struct QualifiedName<'n> {
 
 /// How well a definition fits a name. An earlier field outweighs all later ones.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Fit {
+struct SymbolFit {
     has_that_owner: bool,
     is_in_a_named_file: bool,
     is_spelled_alike: bool,
@@ -79,10 +79,10 @@ fn makes_up_for(found: &Definition, removal: &Removal) -> bool {
     found.name == removal.name && (!is_in_tests(&found.path) || is_in_tests(&removal.path))
 }
 
-fn fit(mention: &Mention, wanted: &QualifiedName, found: &Definition) -> Fit {
+fn fit(mention: &Mention, wanted: &QualifiedName, found: &Definition) -> SymbolFit {
     let mut outer_names = found.within.iter();
     let mut names = mention.statement.names.iter();
-    Fit {
+    SymbolFit {
         has_that_owner: outer_names.any(|outer| Some(outer.as_str()) == wanted.owner),
         is_in_a_named_file: names
             .any(|named| matches!(&named.name, Name::Path { path } if ends_in(&found.path, path))),

@@ -3,7 +3,7 @@
 use super::{Check, Rule, Violation, said_to_be_done};
 use crate::audit::Severity;
 use crate::audit::collector::Collector;
-use crate::audit::gap::Comparison;
+use crate::audit::gap::GapComparison;
 use crate::audit::plan::{Class, Genre, Role, Statement};
 use crate::audit::resolve::{NameKind, ResolvedName};
 use crate::catalog::Place;
@@ -26,7 +26,7 @@ in a specification or an archive, and for a symbol that was removed or is named 
     check: Check::Gap(check),
 };
 
-fn check<'a>(comparison: &'a Comparison<'a>, findings: &mut Collector<'a>) {
+fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     for (statement, name) in comparison.promised_names() {
         if name.is_absent() {
             findings.report(Absent { statement, name }, [statement], [&name.evidence]);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::{Check, Rule, Violation};
 use crate::audit::collector::Collector;
-use crate::audit::gap::{AssessedStatement, Comparison};
+use crate::audit::gap::{AssessedStatement, GapComparison};
 use crate::audit::plan::{Claimed, Requirement, Role};
 use crate::audit::{Finding, Implementation, Severity};
 use crate::catalog::Place;
@@ -23,7 +23,7 @@ For example, \"Implement `list_entries`\" is ticked, and `src` defines that func
     check: Check::Gap(check),
 };
 
-fn check<'a>(comparison: &'a Comparison<'a>, findings: &mut Collector<'a>) {
+fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     let mut by_component: BTreeMap<&str, Vec<&AssessedStatement>> = BTreeMap::new();
     for assessed in &comparison.statements {
         if let Some(component) = assessed.components.first()
@@ -37,7 +37,7 @@ fn check<'a>(comparison: &'a Comparison<'a>, findings: &mut Collector<'a>) {
         tiers.insert(component.id.as_str(), component.achieved_tier);
     }
     for (component, agreed) in by_component {
-        let agreement = Agreement {
+        let agreement = ComponentAgreement {
             component,
             statements: agreed.len(),
             tier: tiers.get(component).copied().unwrap_or(1),
@@ -57,13 +57,13 @@ fn is_borne_out(assessed: &AssessedStatement) -> bool {
         && statement.names.iter().all(|it| it.role != Role::Unwanted)
 }
 
-struct Agreement<'a> {
+struct ComponentAgreement<'a> {
     component: &'a str,
     statements: usize,
     tier: u8,
 }
 
-impl Violation for Agreement<'_> {
+impl Violation for ComponentAgreement<'_> {
     fn rule(&self) -> &'static Rule {
         &RULE
     }

@@ -2,7 +2,7 @@
 
 use super::{Check, Rule, Violation};
 use crate::audit::collector::Collector;
-use crate::audit::gap::Comparison;
+use crate::audit::gap::GapComparison;
 use crate::audit::plan::{Claimed, Class, Role, Statement};
 use crate::audit::resolve::{NameKind, ResolvedName};
 use crate::audit::{Implementation, Severity};
@@ -21,7 +21,7 @@ For example, \"Implement `list_entries`\" is open, and that function is defined 
     check: Check::Gap(check),
 };
 
-fn check<'a>(comparison: &'a Comparison<'a>, findings: &mut Collector<'a>) {
+fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     for assessed in &comparison.statements {
         let task = assessed.statement;
         if !is_open_task_to_build(task) || assessed.names.iter().any(ResolvedName::is_absent) {

@@ -2,7 +2,7 @@
 
 use super::{Check, QUOTED_CHARS, Rule, Violation};
 use crate::audit::collector::Collector;
-use crate::audit::gap::{ClaimFailure, Comparison, FailingClaim};
+use crate::audit::gap::{ClaimFailure, FailingClaim, GapComparison};
 use crate::audit::{Evidence, Fact, Finding, Severity};
 use crate::catalog::Place;
 use crate::text::clipped;
@@ -23,7 +23,7 @@ It is medium for a claim of integrity level 3 or 4.",
     check: Check::Gap(check),
 };
 
-fn check<'a>(comparison: &'a Comparison<'a>, findings: &mut Collector<'a>) {
+fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     for claim in comparison.failing_claims {
         if claim.failure == ClaimFailure::Stale {
             let Place { path, lines } = &claim.place;

@@ -20,7 +20,7 @@ mod unspecified;
 use std::collections::BTreeMap;
 
 use crate::audit::collector::Collector;
-use crate::audit::gap::Comparison;
+use crate::audit::gap::GapComparison;
 use crate::audit::plan::{Class, DocumentText, Plan, Statement};
 use crate::audit::{Action, Evidence, Finding, Severity, stable_id};
 use crate::catalog::Place;
@@ -65,7 +65,7 @@ enum Check {
     /// The documents alone.
     Plan(for<'a> fn(&'a Plan, &'a [DocumentText], &mut Collector<'a>)),
     /// The documents beside the code and the catalog.
-    Gap(for<'a> fn(&'a Comparison<'a>, &mut Collector<'a>)),
+    Gap(for<'a> fn(&'a GapComparison<'a>, &mut Collector<'a>)),
     /// A model's answers, which the model's stage brings to the rule.
     Model,
 }
@@ -151,7 +151,7 @@ pub fn check_plan(plan: &Plan, documents: &[DocumentText]) -> Vec<Finding> {
 }
 
 /// Gives the findings, most severe first, and the evidence that they cite by its id.
-pub fn check_gap(comparison: &Comparison) -> (Vec<Finding>, BTreeMap<String, Evidence>) {
+pub fn check_gap(comparison: &GapComparison) -> (Vec<Finding>, BTreeMap<String, Evidence>) {
     let mut collector = Collector::default();
     for rule in RULES {
         if let Check::Gap(check) = rule.check {

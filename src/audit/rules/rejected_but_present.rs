@@ -3,7 +3,7 @@
 use super::{Check, Rule, Violation};
 use crate::audit::Severity;
 use crate::audit::collector::Collector;
-use crate::audit::gap::Comparison;
+use crate::audit::gap::GapComparison;
 use crate::audit::inventory::{Definition, Property};
 use crate::audit::plan::{Class, Genre, Requirement, Role, Statement};
 use crate::audit::resolve::{Presence, ResolvedName};
@@ -25,7 +25,7 @@ It is low unless a current specification, decision record or principle says so."
     check: Check::Gap(check),
 };
 
-fn check<'a>(comparison: &'a Comparison<'a>, findings: &mut Collector<'a>) {
+fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     for assessed in &comparison.statements {
         let statement = assessed.statement;
         for name in &assessed.names {

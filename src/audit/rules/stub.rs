@@ -2,7 +2,7 @@
 
 use super::{Check, Rule, Violation, said_to_be_done};
 use crate::audit::collector::Collector;
-use crate::audit::gap::Comparison;
+use crate::audit::gap::GapComparison;
 use crate::audit::inventory::{Definition, Property};
 use crate::audit::plan::Statement;
 use crate::audit::resolve::Presence;
@@ -26,7 +26,7 @@ It is high if other code calls the stub too. It is low if it is called and no do
     check: Check::Gap(check),
 };
 
-fn check<'a>(comparison: &'a Comparison<'a>, findings: &mut Collector<'a>) {
+fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     for (statement, name) in comparison.promised_names() {
         if let Presence::Defined(definition) = name.presence
             && definition.is(Property::Stub)

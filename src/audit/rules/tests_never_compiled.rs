@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Check, Rule, Violation};
 use crate::audit::collector::Collector;
-use crate::audit::gap::Comparison;
+use crate::audit::gap::GapComparison;
 use crate::audit::inventory::{Definition, Property};
 use crate::audit::{Evidence, Severity};
 use crate::catalog::Place;
@@ -24,7 +24,7 @@ For example, `tests/unit/zip.rs` has a `#[test]`, and no file declares it as a m
     check: Check::Gap(check),
 };
 
-fn check<'a>(comparison: &'a Comparison<'a>, findings: &mut Collector<'a>) {
+fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     let mut by_folder: BTreeMap<&str, Vec<&Definition>> = BTreeMap::new();
     for test in &comparison.inventory.definitions {
         if test.is(Property::NeverCompiled) {

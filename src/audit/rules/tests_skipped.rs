@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Check, Rule, Violation};
 use crate::audit::collector::Collector;
-use crate::audit::gap::Comparison;
+use crate::audit::gap::GapComparison;
 use crate::audit::inventory::{Definition, Property};
 use crate::audit::{Evidence, Severity};
 use crate::catalog::Place;
@@ -23,7 +23,7 @@ For example, a test has `#[ignore]` or `@pytest.mark.skip`, or is written as `it
     check: Check::Gap(check),
 };
 
-fn check<'a>(comparison: &'a Comparison<'a>, findings: &mut Collector<'a>) {
+fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     let mut by_file: BTreeMap<&str, Vec<&Definition>> = BTreeMap::new();
     for test in &comparison.inventory.definitions {
         // A test that is never compiled has a finding for that.

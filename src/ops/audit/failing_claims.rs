@@ -6,7 +6,6 @@ use crate::anchor::Anchored;
 use crate::audit::gap::{ClaimFailure, FailingClaim};
 use crate::catalog::{Claim, Place, Ruling};
 use crate::ops::Workspace;
-use crate::ops::list::Row;
 use crate::ops::recheck::Survey;
 
 pub(super) fn find(ws: &Workspace, state: &State) -> Vec<FailingClaim> {
@@ -20,7 +19,7 @@ pub(super) fn find(ws: &Workspace, state: &State) -> Vec<FailingClaim> {
     for claim in claims {
         let failure = if claim.ruling() == Some(Ruling::Refuted) {
             ClaimFailure::Refuted
-        } else if Row::new(claim, &survey).stale {
+        } else if survey.is_stale(claim) {
             ClaimFailure::Stale
         } else {
             continue;

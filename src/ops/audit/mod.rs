@@ -17,12 +17,12 @@ pub use record::record;
 
 use crate::anchor::why_unsearchable;
 use crate::audit::model::Model;
-use crate::audit::{Flaw, Registry, Severity};
+use crate::audit::{Registry, RegistryFlaw, Severity};
 use crate::catalog::Catalog;
 use crate::error::{Code, Result};
 use crate::exchange::MatrixRow;
 use crate::ops::notice::LookupNotice;
-use crate::ops::recheck::{Survey, select};
+use crate::ops::recheck::Survey;
 use crate::ops::{Workspace, export};
 use crate::repo::{Commit, Scope, Snapshot, Target};
 
@@ -118,19 +118,18 @@ fn mark_new(registry: &mut Registry, baseline: &Registry) {
 pub fn catalog_view(ws: &Workspace, target: &Target) -> Result<(Catalog, Vec<MatrixRow>)> {
     let catalog = ws.load()?;
     let snapshot = ws.repo.snapshot(target, &Scope::everything())?;
-    let anchors = select(ws, &catalog, &[])?;
-    let survey = Survey::at(ws, &ws.anchor_cache(), &catalog, anchors, snapshot);
+    let survey = Survey::all(ws, &ws.anchor_cache(), &catalog, snapshot);
     let rows = export::matrix(&catalog, &survey);
     Ok((catalog, rows))
 }
 
 /// What is wrong with a registry, if anything. A file that is not JSON is an error.
-pub fn validate(path: &Path) -> Result<Vec<Flaw>> {
+pub fn validate(path: &Path) -> Result<Vec<RegistryFlaw>> {
     let text = crate::text::read(path)?;
     let mut json = serde_json::Deserializer::from_str(&text);
     match serde_path_to_error::deserialize::<_, Registry>(&mut json) {
         Ok(registry) => Ok(registry.flaws()),
-        Err(error) if error.inner().is_data() => Ok(vec![Flaw::Malformed {
+        Err(error) if error.inner().is_data() => Ok(vec![RegistryFlaw::Malformed {
             at: error.path().to_string(),
             problem: error.inner().to_string(),
         }]),

@@ -4,7 +4,7 @@ use super::{AuditOptions, State, documents, excerpts, failing_claims, scope, sui
 use crate::audit::inventory::{self, Inventory};
 use crate::audit::plan::{Class, DocumentText, Plan};
 use crate::audit::{
-    Build, Coverage, Evidence, Execution, Gap, Registry, RegistryVersion, Run, RunType, Stage,
+    AuditRun, Build, Coverage, Evidence, Execution, Gap, Registry, RegistryVersion, RunType, Stage,
     SteeringText, gap, rules, stable_id,
 };
 use crate::catalog::Stamp;
@@ -32,7 +32,7 @@ struct Documents {
 }
 
 /// What the gap's stage found, with a model's help if there is one.
-struct Judgement {
+struct JudgedGap {
     gap: Gap,
     evidence: Vec<Evidence>,
     model: ModelUse,
@@ -109,7 +109,7 @@ impl Stages<'_> {
     }
 
     /// A model reads before the comparison, since it adds statements, and judges after it.
-    fn judge(&self, documents: &mut Documents, inventory: &Inventory) -> Result<Judgement> {
+    fn judge(&self, documents: &mut Documents, inventory: &Inventory) -> Result<JudgedGap> {
         let Documents { texts, plan, .. } = documents;
         let model = match &self.options.model {
             Some(model) if !self.state.is_baseline => model,
@@ -120,7 +120,7 @@ impl Stages<'_> {
         let code = inventory::sources(repo, self.state.snapshot, &self.options.scope, &self.named)?;
         let observations = session.read(texts, plan, &code)?;
         let mut judgement = self.compare(plan, inventory);
-        let Judgement { gap, evidence, .. } = &mut judgement;
+        let JudgedGap { gap, evidence, .. } = &mut judgement;
         let examined = session.judge(plan, &observations, gap, evidence)?;
         judgement.model = ModelUse {
             examined,
@@ -131,11 +131,11 @@ impl Stages<'_> {
         Ok(judgement)
     }
 
-    fn compare(&self, plan: &mut Plan, inventory: &Inventory) -> Judgement {
+    fn compare(&self, plan: &mut Plan, inventory: &Inventory) -> JudgedGap {
         let claims = failing_claims::find(self.ws, self.state);
         let (mut gap, evidence) = gap::compare(plan, inventory, &claims);
         scope::narrow(&self.options.scope, &mut gap, plan, &evidence);
-        Judgement {
+        JudgedGap {
             gap,
             evidence,
             model: ModelUse::default(),
@@ -146,7 +146,7 @@ impl Stages<'_> {
         self,
         documents: Documents,
         inventory: Inventory,
-        judgement: Judgement,
+        judgement: JudgedGap,
         executed: Vec<Execution>,
     ) -> Registry {
         let coverage = self.coverage(&documents, &inventory, &judgement.model, executed);
@@ -164,7 +164,7 @@ impl Stages<'_> {
         };
         Registry {
             schema: RegistryVersion::V1,
-            run: Run {
+            run: AuditRun {
                 kind,
                 started_at: self.started_at,
                 tool_version: env!("CARGO_PKG_VERSION").into(),

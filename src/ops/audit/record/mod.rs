@@ -46,7 +46,7 @@ pub(super) fn is_the_audits_own(claim: &Claim) -> bool {
 
 /// Makes a claim of each statement that is promised or done. Reading never makes one supported.
 pub fn record(ws: &Workspace, registry: &Registry) -> Result<Recorded> {
-    let pinner = Pinner::new(&ws.repo)?;
+    let pinner = ws.pinner()?;
     let recorder = Recorder {
         registry,
         pinner: &pinner,
