@@ -25,13 +25,12 @@ pub fn named(ws: &Workspace, typed: &[String], snapshot: Snapshot) -> Result<Vec
         let tracked = documents_at(&ws.repo, snapshot, name)?;
         if !tracked.is_empty() {
             paths.extend(tracked);
-        } else if Path::new(name).is_file() {
+        } else if ws.on_disk(name).is_file() {
             paths.push(name.clone());
         } else {
-            return Err(Code::NotFound.error(
-                format!("there is no document at {name}"),
-                "Paths are relative to the current directory.",
-            ));
+            return Err(
+                Code::NotFound.error(format!("there is no document at {name}"), ws.path_hint())
+            );
         }
     }
     keep_first(&mut paths);
