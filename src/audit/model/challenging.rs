@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 
 use super::prompts::CHALLENGE;
-use super::{MAX_REASON_CHARS, Questions, Session};
+use super::{Consultation, MAX_REASON_CHARS, Questions};
 use crate::audit::plan::Plan;
 use crate::audit::rules::model_judgement;
 use crate::audit::{Evidence, Finding, Gap, Implementation, Severity};
@@ -23,7 +23,7 @@ struct ChallengerAnswer {
     reason: String,
 }
 
-impl Session<'_> {
+impl Consultation<'_> {
     /// Returns the ids of the findings that got an answer.
     pub(super) fn challenge(
         &mut self,

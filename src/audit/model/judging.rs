@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde::Deserialize;
 
 use super::prompts::JUDGE;
-use super::{Questions, Session};
+use super::{Consultation, Questions};
 use crate::audit::inventory::component_of;
 use crate::audit::plan::{Plan, Statement};
 use crate::audit::rules::model_judgement;
@@ -37,7 +37,7 @@ struct CheckedAnswer<'o> {
     cited: Vec<&'o Evidence>,
 }
 
-impl Session<'_> {
+impl Consultation<'_> {
     /// Judges what names left open, then has findings challenged. Returns the ids of those.
     pub fn judge(
         &mut self,

@@ -38,7 +38,7 @@ pub struct Model {
 }
 
 /// One audit's use of a model.
-pub struct Session<'m> {
+pub struct Consultation<'m> {
     model: &'m Model,
     cache: Cache,
     pub stages: Vec<Stage>,
@@ -54,8 +54,8 @@ struct Questions {
 }
 
 impl Model {
-    pub fn session(&self, repo: &Repo) -> Session<'_> {
-        Session {
+    pub fn session(&self, repo: &Repo) -> Consultation<'_> {
+        Consultation {
             model: self,
             cache: repo.cache("model"),
             stages: Vec::new(),
@@ -77,7 +77,7 @@ impl Model {
     }
 }
 
-impl Session<'_> {
+impl Consultation<'_> {
     /// What the audit's reader should know of the model's part in it.
     pub fn limits(&self) -> Vec<String> {
         let mut limits = vec![String::from(

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 
 use super::prompts::{BUILD, PLAN, Prompt};
-use super::{MAX_REASON_CHARS, Questions, Session};
+use super::{Consultation, MAX_REASON_CHARS, Questions};
 use crate::audit::plan::{Document, DocumentText, Plan, Requirement, Statement};
 use crate::audit::words::{folded, on_one_line};
 use crate::audit::{Evidence, Proof};
@@ -41,7 +41,7 @@ struct Located {
     answer: Quotation,
 }
 
-impl Session<'_> {
+impl Consultation<'_> {
     /// Adds the statements that the built-in reader missed, and returns what the model observed
     /// in `code`, which is each file's path and text.
     pub fn read(
