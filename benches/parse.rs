@@ -8,6 +8,9 @@ use std::path::PathBuf;
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use tree_sitter::{Language, Parser, Tree};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn grammar(extension: &str) -> Option<Language> {
     let grammar = match extension {
         "rs" => tree_sitter_rust::LANGUAGE,
