@@ -283,3 +283,36 @@ fn a_script_with_no_extension_has_names() {
     repo.replace("bin/tool", "go()", "go(\n    )");
     assert_eq!(repo.recheck(""), ["moved bin/tool:2-4"]);
 }
+
+#[test]
+fn an_identical_twin_does_not_stand_in_for_a_changed_symbol() {
+    let extension = |bound: &str, call: &str| {
+        format!("extension Box where T: {bound} {{\n  func open() {{\n    {call}()\n  }}\n}}\n")
+    };
+    let both = |first, second| extension("Lid", first) + &extension("Door", second);
+    let repo = Sandbox::with(&[("box.swift", &both("unlock", "unlock"))]);
+    repo.record("add Unlocks\nattach 1 box.swift#open@1");
+    repo.write("box.swift", both("unlock", "force"));
+    assert_eq!(repo.recheck(""), ["current box.swift:2-4"]);
+    repo.write("box.swift", both("force", "unlock"));
+    assert_eq!(repo.recheck(""), ["changed box.swift:2-4"]);
+    repo.write("box.swift", extension("Door", "unlock"));
+    repo.claims("recheck").exits(1);
+}
+
+#[test]
+fn a_new_language_needs_a_release_that_has_its_digest() {
+    let code = "class Client {\n  void retry(int times) {}\n  void retry(String why) {}\n}\n";
+    let repo = Sandbox::with(&[("Client.java", code), ("net.rs", "fn retry() {}\n")]);
+    repo.record("add Retries");
+    let java = repo.json("attach 1 'Client.java#Client.retry(int)'");
+    assert_eq!(java["locator"], "Client.java#Client::retry(int)");
+    assert_eq!(java["ext"]["needs"], json!(["symbol-2"]));
+    assert_eq!(java["ext"]["symbol"]["digest"], 2);
+    assert_eq!(repo.json("attach 1 net.rs#retry")["ext"].get("needs"), None);
+    repo.replace("Client.java", "(int times) {}", "(\n int times\n) {}");
+    assert_eq!(
+        repo.recheck(""),
+        ["moved Client.java:2-4", "current net.rs:1-1"]
+    );
+}

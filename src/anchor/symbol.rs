@@ -24,6 +24,9 @@ pub struct SymbolPrint {
     /// Something else in the file had the same path.
     #[serde(default, skip_serializing_if = "is_default")]
     overloaded: bool,
+    /// How many of those had the same tokens too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    twins: usize,
     /// The file did not parse when it was pinned.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unparsed: bool,
@@ -55,6 +58,7 @@ impl SymbolPrint {
                 String::new()
             },
             overloaded: symbol.is_overloaded,
+            twins: symbol.twins,
             unparsed: symbol.error_line.is_some(),
         };
         ext.set(SYMBOL, &print);
@@ -99,6 +103,17 @@ impl SymbolPrint {
         Some((self.successor(&namesakes)?.lines, Likeness::Different))
     }
 
+    /// Whether it or a twin has changed or gone. Names and tokens cannot tell which.
+    pub fn lacks_a_twin(&self, file: &SourceFile) -> bool {
+        self.twins > 0 && self.with_same_tokens(file, &self.namesakes(file)).len() <= self.twins
+    }
+
+    /// Whether it stands on these lines, unchanged.
+    pub fn is_at(&self, lines: Lines, file: &SourceFile) -> bool {
+        self.with_same_tokens(file, &self.namesakes(file))
+            .contains(&lines)
+    }
+
     /// The namesake that is this one, edited.
     fn successor<'f>(&self, namesakes: &[&'f Definition]) -> Option<&'f Definition> {
         let has_signature = self.overloaded || self.digest != DigestVersion::V1;
@@ -115,6 +130,9 @@ impl SymbolPrint {
 
     /// The definitions in another file that it could have moved to, unchanged.
     pub fn copies(&self, print: &Fingerprint, file: &SourceFile) -> Vec<Lines> {
+        if self.lacks_a_twin(file) {
+            return Vec::new();
+        }
         let namesakes = self.namesakes(file);
         if file.outline.error_line.is_none() {
             return self.with_same_tokens(file, &namesakes);

@@ -101,7 +101,11 @@ fn describe_definition(outline: &Outline, definition: &Definition) -> String {
     for attribute in &definition.attributes {
         write!(line, " @{}", describe_call(attribute)).unwrap();
     }
-    if outline.is_overloaded(definition) {
+    let namesakes = outline
+        .definitions
+        .iter()
+        .filter(|other| other.path == definition.path);
+    if namesakes.count() > 1 {
         write!(line, " as {}", outline.unique_name(definition)).unwrap();
     }
     line

@@ -158,13 +158,4 @@ impl Outline {
             .position(|found| std::ptr::eq(*found, definition));
         format!("{name}@{}", index.unwrap_or_default() + 1)
     }
-
-    /// Whether another definition has the same full name.
-    pub fn is_overloaded(&self, definition: &Definition) -> bool {
-        let mut namesakes = self
-            .definitions
-            .iter()
-            .filter(|other| other.path == definition.path);
-        namesakes.nth(1).is_some()
-    }
 }

@@ -1,5 +1,7 @@
 //! A file's content together with its outline, which is what symbols are taken from.
 
+use std::collections::{HashMap, HashSet};
+
 use super::digest::{self, DigestVersion};
 use super::outline::{Definition, Outline, SymbolKind};
 use super::{Language, markdown};
@@ -22,7 +24,10 @@ pub struct Symbol {
     pub tokens: String,
     pub digest: DigestVersion,
     pub signature: String,
+    /// Another definition in its file has the same path.
     pub is_overloaded: bool,
+    /// How many of those have the same tokens too.
+    pub twins: usize,
     /// The plainest full name that means it alone in its file.
     pub unique_name: String,
     /// The first line of its file that does not parse.
@@ -53,21 +58,51 @@ impl SourceFile<'_> {
     /// These definitions with the digest that new anchors get.
     pub fn symbols(&self, definitions: &[&Definition]) -> Vec<Symbol> {
         let digest = DigestVersion::for_new_anchors(self.language);
+        let namesakes = self.namesakes_with_digests(definitions, digest);
         let mut symbols = Vec::new();
-        for (definition, tokens) in definitions.iter().zip(self.digests(definitions, digest)) {
+        for &definition in definitions {
+            let namesakes = &namesakes[&definition.path];
+            let own = namesakes
+                .iter()
+                .find(|(other, _)| std::ptr::eq(*other, definition));
+            let (_, tokens) = own.expect("it is one of this file's definitions");
             symbols.push(Symbol {
                 path: definition.path.clone(),
                 kind: definition.kind,
                 lines: definition.lines,
-                tokens,
+                tokens: tokens.clone(),
                 digest,
                 signature: definition.signature_text(),
-                is_overloaded: self.outline.is_overloaded(definition),
+                is_overloaded: namesakes.len() > 1,
+                twins: namesakes
+                    .iter()
+                    .filter(|(_, other)| other == tokens)
+                    .count()
+                    - 1,
                 unique_name: self.outline.unique_name(definition),
                 error_line: self.outline.error_line,
             });
         }
         symbols
+    }
+
+    /// By their path, all the definitions that have the path of one of these.
+    fn namesakes_with_digests(
+        &self,
+        definitions: &[&Definition],
+        version: DigestVersion,
+    ) -> HashMap<&Vec<String>, Vec<(&Definition, String)>> {
+        let paths: HashSet<&Vec<String>> = definitions.iter().map(|found| &found.path).collect();
+        let mut namesakes: Vec<&Definition> = self.outline.definitions.iter().collect();
+        namesakes.retain(|other| paths.contains(&other.path));
+        let mut by_path: HashMap<_, Vec<_>> = HashMap::new();
+        for (&namesake, tokens) in namesakes.iter().zip(self.digests(&namesakes, version)) {
+            by_path
+                .entry(&namesake.path)
+                .or_default()
+                .push((namesake, tokens));
+        }
+        by_path
     }
 
     /// One digest for each definition. They are not in the outline, because few are ever needed.

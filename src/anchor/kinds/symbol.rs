@@ -62,7 +62,11 @@ impl<'c> SymbolAnchor<'c> {
         let Some(source) = self.read(self.path(), file.data) else {
             return self.without_its_name(file);
         };
-        let found = self.symbol.find(file.print, &source);
+        let found = if self.symbol.lacks_a_twin(&source) {
+            self.find_among_twins(file, &source)?
+        } else {
+            self.symbol.find(file.print, &source)
+        };
         let Some(error_line) = source.outline.error_line else {
             return match found {
                 Some((lines, Likeness::Different)) => Ok(AtOwnPath::Edited(Some(lines))),
@@ -86,6 +90,20 @@ impl<'c> SymbolAnchor<'c> {
             },
         };
         Ok(AtOwnPath::Unparsed { lines, error_line })
+    }
+
+    /// Twins are told apart as repeated lines are: by the diff, and by their neighbours.
+    fn find_among_twins(
+        &self,
+        file: &ChangedFile,
+        source: &SourceFile,
+    ) -> Result<Option<(Lines, Likeness)>> {
+        Ok(match self.lines.locate(file)? {
+            Some(Location::Same(lines)) if self.symbol.is_at(lines, source) => {
+                Some((lines, Likeness::SameText))
+            }
+            _ => None,
+        })
     }
 
     /// An older anchor does not say, so the file is read as it was seen, if git has it.
@@ -155,7 +173,7 @@ impl FileKind for SymbolAnchor<'_> {
             Likeness::Different => false,
         };
         Some(InRenamedFile {
-            holds,
+            holds: holds && !self.symbol.lacks_a_twin(&source),
             lines: Some(lines),
         })
     }

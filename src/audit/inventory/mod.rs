@@ -42,10 +42,6 @@ pub struct Inventory {
     pub limits: Vec<String>,
 }
 
-pub fn is_test_file(path: &str) -> bool {
-    FileClass::of(path) == FileClass::Test
-}
-
 /// `tip` is the commit that the snapshot is, or builds on. `documents` are further files that
 /// belong to the plan.
 pub fn read(
@@ -189,7 +185,7 @@ pub fn sources(
     let mut sources = Vec::new();
     for (path, blob) in paths_in(repo, snapshot, scope)? {
         if is_source(&path)
-            && !is_test_file(&path)
+            && FileClass::of(&path) != FileClass::Test
             && !documents.contains(&path)
             && let Some(text) = text_of(repo, blob)
         {
