@@ -42,7 +42,7 @@ pub fn reaffirm(
 ) -> Result<Vec<Reaffirmed>> {
     let review = Review {
         ws,
-        pinner: Pinner::new(&ws.repo)?,
+        pinner: ws.pinner()?,
         note,
         auditor,
     };
@@ -210,14 +210,5 @@ fn refusal(ws: &Workspace, catalog: &Catalog, item: &Item) -> Error {
     if remedies.is_empty() {
         return Code::Refused.error(message, "Install a newer git-claims.");
     }
-    let ways = remedies
-        .iter()
-        .map(|remedy| format!("{}: {}", remedy.when, remedy.command));
-    Code::Refused.error(
-        message,
-        joined(
-            ways, "
-",
-        ),
-    )
+    Code::Refused.error(message, joined(&remedies, "\n"))
 }
