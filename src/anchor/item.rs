@@ -42,7 +42,8 @@ pub struct Item {
     pub found: Found,
     /// What the status alone does not say.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
+    #[schemars(with = "Option<String>")]
+    pub reason: Option<Reason>,
     #[serde(flatten)]
     pub explanation: Explanation,
 }
@@ -87,7 +88,7 @@ impl Item {
 
     pub(super) fn failing(anchored: &Anchored, reason: Reason, found: Found) -> Self {
         let mut item = Self::new(anchored, reason.status(), found);
-        item.reason = Some(reason.to_string());
+        item.reason = Some(reason);
         item
     }
 
