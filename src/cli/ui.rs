@@ -155,12 +155,6 @@ impl Ui {
         self.labelled("hint:".cyan(), text.as_ref());
     }
 
-    pub fn notice(&self, notice: &Notice) {
-        if let Notice::Hint(text) = notice {
-            self.hint_now(text);
-        }
-    }
-
     /// Shows an operation's notices, and then the command's own warnings and hints.
     pub fn show_asides(&mut self, notices: Vec<Notice>) {
         let mut asides = Asides::from(notices);

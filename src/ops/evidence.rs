@@ -12,7 +12,7 @@ use crate::ops::notice::{RecordNotice, VerdictNotice};
 use crate::ops::place::Designation;
 use crate::ops::verdict::default_citations;
 use crate::suite::find_test;
-use crate::text::{counted, shell_word};
+use crate::text::counted;
 
 /// What the evidence points at.
 pub enum Pointer {
@@ -210,17 +210,10 @@ fn on_search(pinner: &Pinner, spec: &SearchSpec) -> Result<NewEvidence> {
         Some(seen @ 1..) => format!("The search has {}", counted(seen, "hit")),
         _ => "The search has no hits".to_owned(),
     };
-    let flags = if anchor.case_insensitive {
-        "-niE"
-    } else {
-        "-nE"
-    };
-    let pattern = shell_word(&anchor.pattern);
-    let locator = format!("git grep {flags} -e {pattern} -- {}", spec.scope);
     Ok(NewEvidence {
         kind: EvidenceKind::Inspection,
         anchor: Some(Anchor::Search(anchor)),
         ext,
-        ..unanchored(&locator, &summary)
+        ..unanchored(&spec.locator(), &summary)
     })
 }

@@ -15,9 +15,6 @@ pub enum Notice {
     History(HistoryNotice),
     Signing(SigningNotice),
     Setup(SetupNotice),
-    /// A sentence from a caller that has no variant yet.
-    Warning(String),
-    Hint(String),
 }
 
 /// About the catalog as a whole.

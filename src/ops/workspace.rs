@@ -64,14 +64,6 @@ impl Workspace {
         notices.push(notice.into());
     }
 
-    pub fn warn(&self, text: impl Into<String>) {
-        self.notify(Notice::Warning(text.into()));
-    }
-
-    pub fn hint(&self, text: impl Into<String>) {
-        self.notify(Notice::Hint(text.into()));
-    }
-
     pub fn take_notices(&self) -> Vec<Notice> {
         let mut notices = self.notices.lock().unwrap_or_else(PoisonError::into_inner);
         std::mem::take(&mut notices)

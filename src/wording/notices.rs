@@ -70,8 +70,6 @@ fn word(notice: Notice) -> Aside {
         Notice::History(notice) => about_history(notice),
         Notice::Signing(notice) => about_signing(notice),
         Notice::Setup(notice) => about_setup(notice),
-        Notice::Warning(text) => Aside::Warning(text),
-        Notice::Hint(text) => Aside::Hint(text),
     }
 }
 

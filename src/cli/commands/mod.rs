@@ -36,14 +36,10 @@ mod withdraw;
 
 use std::path::PathBuf;
 
-use owo_colors::OwoColorize;
-
-use super::args::{TargetArgs, one_of};
-use super::ui::{Ui, safe};
-use super::{Answer, words, written};
+use crate::cli::Answer;
+use crate::cli::ui::Ui;
 use crate::error::Result;
-use crate::ops::{self, Workspace};
-use crate::text::{counted, joined};
+use crate::ops::Workspace;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -34,8 +34,6 @@ pub struct AnchorReport {
     pub remedies: Vec<Remedy>,
 }
 
-pub type Finding = AnchorReport;
-
 impl AnchorReport {
     pub(super) fn new(ws: &Workspace, catalog: &Catalog, item: Item) -> Self {
         let statement = catalog.get(item.claim).map(|claim| claim.statement.clone());
