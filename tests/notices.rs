@@ -22,3 +22,31 @@ fn the_reminder_to_set_up_comes_last_and_once() {
     assert_eq!(clone.claims("diff").stderr, [unchanged, reminder].concat());
     assert_eq!(clone.claims("diff").stderr, unchanged);
 }
+
+#[test]
+fn attach_warns_of_a_symbol_in_a_file_that_does_not_parse() {
+    let sound = "#[test]\nfn works() {\n    assert!(true);\n}\n";
+    let repo = Sandbox::with(&[("src/lib.rs", sound)]);
+    repo.record("add 'It works'");
+    let attached = repo.claims("attach 1 'src/lib.rs#works'").exits(0);
+    assert_eq!(attached.stderr, "");
+
+    repo.write("src/lib.rs", format!("{sound}struct ;\n"));
+    for pointer in ["'src/lib.rs#works'", "--test works"] {
+        repo.claims(&format!("attach 1 {pointer}"))
+            .exits(0)
+            .says("warning: Line 5 of src/lib.rs does not parse")
+            .says("the text of lines 1-4 is unchanged");
+    }
+}
+
+#[test]
+fn the_locator_of_an_overload_can_be_attached_again() {
+    let source = "class Client {\n  void retry() {}\n  void retry(int n, String why) {}\n}\n";
+    let repo = Sandbox::with(&[("Client.java", source)]);
+    repo.record("add 'It retries'");
+    let first = repo.json("attach 1 'Client.java#Client.retry(int, String)'");
+    assert_eq!(first["anchor"]["file"]["lines"]["start"], 3);
+    let again = repo.json(&format!("attach 1 {}", first["locator"]));
+    assert_eq!(again["anchor"], first["anchor"]);
+}

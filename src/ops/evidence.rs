@@ -12,6 +12,7 @@ use crate::ops::notice::{RecordNotice, VerdictNotice};
 use crate::ops::place::Designation;
 use crate::ops::verdict::default_citations;
 use crate::suite::find_test;
+use crate::syntax::Symbol;
 use crate::text::counted;
 
 /// What the evidence points at.
@@ -144,7 +145,7 @@ pub(super) fn draft(ws: &Workspace, pinner: &Pinner, pointer: &Pointer) -> Resul
         Pointer::Nothing => Ok(unanchored("", "")),
         Pointer::File(place) => Ok(on_file(pinner.file(place)?, &format!("See {place}"))),
         Pointer::Exists(path) => Ok(on_file(pinner.existence(path)?, &format!("{path} exists"))),
-        Pointer::Symbol(path, name) => on_symbol(pinner, path, name),
+        Pointer::Symbol(path, name) => on_symbol(ws, pinner, path, name),
         Pointer::Test(name) => on_test(ws, pinner, name),
         Pointer::Search(spec) => on_search(pinner, spec),
     }
@@ -182,10 +183,10 @@ fn on_file(pinned: Pinned<FileAnchor>, summary: &str) -> NewEvidence {
     }
 }
 
-fn on_symbol(pinner: &Pinner, path: &str, typed_name: &str) -> Result<NewEvidence> {
+fn on_symbol(ws: &Workspace, pinner: &Pinner, path: &str, typed_name: &str) -> Result<NewEvidence> {
     let symbol = pinner.find_symbol(path, typed_name)?;
-    let name = symbol.name();
-    let pinned = pinner.symbol(path, &symbol)?;
+    let name = &symbol.unique_name;
+    let pinned = pin_symbol(ws, pinner, path, &symbol)?;
     Ok(NewEvidence {
         locator: format!("{path}#{name}"),
         ..on_file(pinned, &format!("See {name} in {path}"))
@@ -194,7 +195,7 @@ fn on_symbol(pinner: &Pinner, path: &str, typed_name: &str) -> Result<NewEvidenc
 
 fn on_test(ws: &Workspace, pinner: &Pinner, name: &str) -> Result<NewEvidence> {
     let test = find_test(&ws.repo, pinner.working, name)?;
-    let mut pinned = pinner.symbol(&test.file, &test.symbol)?;
+    let mut pinned = pin_symbol(ws, pinner, &test.file, &test.symbol)?;
     pinned.ext.set(TEST, &test.to_string());
     Ok(NewEvidence {
         kind: EvidenceKind::Test,
@@ -202,6 +203,23 @@ fn on_test(ws: &Workspace, pinner: &Pinner, name: &str) -> Result<NewEvidence> {
         locator: test.to_string(),
         ..on_file(pinned, "This test checks the claim")
     })
+}
+
+fn pin_symbol(
+    ws: &Workspace,
+    pinner: &Pinner,
+    path: &str,
+    symbol: &Symbol,
+) -> Result<Pinned<FileAnchor>> {
+    let pinned = pinner.symbol(path, symbol)?;
+    if let Some(error_line) = symbol.error_line {
+        ws.notify(RecordNotice::FileDoesNotParse {
+            path: ws.repo.path_from_here(path),
+            error_line,
+            anchored: symbol.lines,
+        });
+    }
+    Ok(pinned)
 }
 
 fn on_search(pinner: &Pinner, spec: &SearchSpec) -> Result<NewEvidence> {

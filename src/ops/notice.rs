@@ -2,7 +2,7 @@
 //!
 //! A `catalog` here is the catalog's name, and a `place` is as it would be typed.
 
-use crate::catalog::{ClaimId, Problem, RecordId, Staleness};
+use crate::catalog::{ClaimId, Lines, Problem, RecordId, Staleness};
 use crate::error::Error;
 use crate::merge::Loss;
 
@@ -47,6 +47,12 @@ pub enum RecordNotice {
         place: String,
         changes: usize,
         commits: usize,
+    },
+    /// A symbol in such a file is held to its text, and not only to its tokens.
+    FileDoesNotParse {
+        path: String,
+        error_line: u32,
+        anchored: Lines,
     },
     EncodingGuessed {
         table: String,

@@ -119,6 +119,17 @@ fn about_record(notice: RecordNotice) -> Aside {
              and each change will ask for a look. \
              Fewer lines, a search or --exists would be quieter."
         ),
+        RecordNotice::FileDoesNotParse {
+            path,
+            error_line,
+            anchored,
+        } => warning!(
+            "Line {error_line} of {path} does not parse, \
+             so this anchor holds only while the text of lines {}-{} is unchanged. \
+             Reformatting will ask for a look.",
+            anchored.start,
+            anchored.end
+        ),
         RecordNotice::EncodingGuessed { table, encoding } => hint!(
             "{table} is not UTF-8, and was read as {encoding}. \
              If letters look wrong, save it as UTF-8 and import it again."
