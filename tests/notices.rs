@@ -50,3 +50,13 @@ fn the_locator_of_an_overload_can_be_attached_again() {
     let again = repo.json(&format!("attach 1 {}", first["locator"]));
     assert_eq!(again["anchor"], first["anchor"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_coloured_file_name_cannot_pass_for_a_workflow_command() {
+    let repo = project();
+    repo.record("attach 2 --search transmute");
+    repo.write("::stop::a.rs", "transmute\n");
+    let checked = repo.claims("check --no-history --format github").exits(1);
+    assert!(checked.stderr.contains("    : :stop::a.rs:1: transmute"));
+}

@@ -120,8 +120,9 @@ impl Ui {
 
     /// Keeps what has been said so far from passing for a command to a CI runner.
     pub fn defuse_workflow_commands(&mut self) {
-        self.pending = self
-            .pending
+        // A colour code in front of the colons would hide them here, and be stripped later.
+        self.pending = strip_str(&self.pending)
+            .to_string()
             .replace("##[", "## [")
             .replace(" ::", " : :")
             .replace("\n::", "\n: :");
