@@ -140,9 +140,10 @@ fn findings_and_banner() {
 }
 
 #[test]
-fn the_registry_has_every_field_and_validates() {
+fn the_registry_fits_its_schema_and_says_what_it_reused() {
     let repo = planned();
-    let (first, registry) = (repo.json("audit"), repo.json("audit"));
+    let first = repo.json("audit");
+    let registry = repo.json("audit");
     jsonschema::validator_for(&repo.json("schema registry"))
         .unwrap()
         .validate(&registry)
@@ -158,6 +159,11 @@ fn the_registry_has_every_field_and_validates() {
         (&registry["run"]["type"], &first["gap"]),
         (&json!("static"), &registry["gap"])
     );
+}
+
+#[test]
+fn the_registry_has_every_field() {
+    let registry = planned().json("audit");
     let document = all(&registry, "/coverage/documents")
         .iter()
         .find(|document| document["path"] == "specs/001-archives/spec.md")
@@ -201,7 +207,14 @@ fn the_registry_has_every_field_and_validates() {
         registry["gap"]["assessments"][listing]["implementation"], "present",
         "by its task"
     );
+}
 
+#[test]
+fn a_registry_is_valid_until_it_is_damaged() {
+    let repo = planned();
+    let mut registry = repo.json("audit");
+    // A later version may have more rules.
+    registry["gap"]["findings"][0]["rule"] = json!("from-the-future");
     let validate = |registry: &Value| {
         repo.write("../registry.json", registry.to_string());
         repo.at("..").claims("audit --validate registry.json")
@@ -411,6 +424,21 @@ fn a_recorded_audit_is_kept_true_and_proves_nothing_later() {
     );
 }
 
+/// For each component: the eligible, attempted and achieved tier, and the outcome.
+#[cfg(unix)]
+fn tiers(registry: &Value) -> Vec<Value> {
+    let keys = [
+        "eligible_tier",
+        "attempted_tier",
+        "achieved_tier",
+        "outcome",
+    ];
+    let components = all(registry, "/build/components").iter();
+    components
+        .map(|it| json!(keys.map(|key| &it[key])))
+        .collect()
+}
+
 #[cfg(unix)]
 #[test]
 fn running_raises_only_the_components_that_it_can_be_traced_to() {
@@ -427,19 +455,6 @@ fn running_raises_only_the_components_that_it_can_be_traced_to() {
         ("TODO.md", "- [x] Add `add_one`\n"),
         (".gitignore", "target\nCargo.lock\n"),
     ]);
-    let tiers = |registry: &Value| -> Vec<Value> {
-        all(registry, "/build/components")
-            .iter()
-            .map(|part| {
-                json!([
-                    part["eligible_tier"],
-                    part["attempted_tier"],
-                    part["achieved_tier"],
-                    part["outcome"]
-                ])
-            })
-            .collect()
-    };
     assert_eq!(
         tiers(&repo.json("audit")),
         [
