@@ -46,6 +46,8 @@ fn paths_are_from_the_root_wherever_the_server_starts() {
     let hint = "Paths are from the repository's root.";
     let absent = add_evidence(&repo, json!({"file": {"path": "main.rs"}}));
     assert_eq!(absent["error"]["hint"], hint);
+    let absent = call(&repo, "audit", json!({"documents": ["src"]}));
+    assert_eq!(absent["error"]["hint"], hint);
     let absent = call(&repo, "blame", json!({"path": "main.rs"}));
     assert_eq!(absent["error"]["hint"], hint);
 }
