@@ -88,6 +88,10 @@ impl TokenList<'_> {
         }
         if roles.has(Role::Spaced) {
             text = words(&text).collect::<Vec<_>>().join(&b' ');
+            // A doc block gains a star in its margin when its text moves to a line of its own.
+            if let Some(content) = text.strip_prefix(b"/** * ") {
+                text = [b"/** ", content].concat();
+            }
         }
         if roles.has(Role::Unparsed) {
             text = unparsed::without_layout(&text);
