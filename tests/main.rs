@@ -13,6 +13,7 @@ mod generated;
 mod guards;
 mod guide;
 mod histories;
+mod layers;
 mod mcp;
 mod merging;
 mod model;

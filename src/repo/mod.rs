@@ -87,13 +87,6 @@ fn settings_from_git() -> Vec<String> {
 }
 
 impl Repo {
-    /// Opens the repository around the current directory.
-    pub fn discover() -> Result<Self> {
-        let here = std::env::current_dir()
-            .map_err(|cause| Error::io("read", Path::new("the current directory"), &cause))?;
-        Self::open(&here)
-    }
-
     /// Opens the repository around a folder, following git's environment variables.
     pub fn open(folder: &Path) -> Result<Self> {
         let here = folder

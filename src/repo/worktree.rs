@@ -22,7 +22,7 @@ use crate::error::{Error, Result};
 type Found = (BString, Entry);
 
 /// What all walking threads share.
-struct Survey<'a> {
+struct WorktreeScan<'a> {
     repo: &'a Repo,
     root: &'a Path,
     needed: &'a Scope,
@@ -35,7 +35,7 @@ struct Survey<'a> {
 
 /// One thread's tools. Both are slow to set up, and most files need neither.
 struct Surveyor<'a> {
-    survey: &'a Survey<'a>,
+    scan: &'a WorktreeScan<'a>,
     excludes: Option<gix::worktree::Stack>,
     filters: Option<(gix::filter::plumbing::Pipeline, gix::worktree::Stack)>,
 }
@@ -56,7 +56,7 @@ fn spellings(index: &gix::index::State) -> HashMap<Vec<u8>, &BStr> {
 impl Repo {
     pub(super) fn working_tree(&self, needed: &Scope) -> Result<Snapshot> {
         let index = self.index()?;
-        let survey = Survey {
+        let scan = WorktreeScan {
             repo: self,
             root: self.root()?,
             needed,
@@ -70,7 +70,7 @@ impl Repo {
                 .config_flag("core.ignoreCase")
                 .then(|| spellings(&index)),
         };
-        let mut found = survey.walk()?;
+        let mut found = scan.walk()?;
         self.add_trusted(&index, &mut found)?;
         // The sort is stable, so of two entries for a path the one from disk stays.
         found.sort_by(|a, b| a.0.cmp(&b.0));
@@ -131,7 +131,7 @@ impl Repo {
     }
 }
 
-impl Survey<'_> {
+impl WorktreeScan<'_> {
     /// Everything on disk that counts, sorted by path.
     fn walk(&self) -> Result<Vec<Found>> {
         let (sender, receiver) = mpsc::channel();
@@ -142,7 +142,7 @@ impl Survey<'_> {
             .run(|| {
                 let sender = sender.clone();
                 let mut surveyor = Surveyor {
-                    survey: self,
+                    scan: self,
                     excludes: None,
                     filters: None,
                 };
@@ -218,7 +218,7 @@ impl Survey<'_> {
 impl Surveyor<'_> {
     fn visit(&mut self, visited: &DirEntry) -> (Result<Option<Found>>, WalkState) {
         let seen = self
-            .survey
+            .scan
             .relative(visited.path())
             .and_then(|path| Ok((self.see(visited, path.as_bstr())?, path)));
         match seen {
@@ -230,12 +230,12 @@ impl Surveyor<'_> {
     }
 
     fn see(&mut self, visited: &DirEntry, path: &BStr) -> Result<Seen> {
-        let Survey {
+        let WorktreeScan {
             repo,
             needed,
             index,
             ..
-        } = *self.survey;
+        } = *self.scan;
         let Some(kind) = visited.file_type().filter(|_| visited.depth() > 0) else {
             return Ok(Seen::Descend);
         };
@@ -264,7 +264,7 @@ impl Surveyor<'_> {
         path: &BStr,
         tracked: Option<&gix::index::Entry>,
     ) -> Result<Seen> {
-        let Survey { repo, index, .. } = *self.survey;
+        let WorktreeScan { repo, index, .. } = *self.scan;
         if let Some(tracked) = tracked
             && tracked.mode.is_submodule()
         {
@@ -294,10 +294,10 @@ impl Surveyor<'_> {
         path: &BStr,
         tracked: Option<&gix::index::Entry>,
     ) -> Result<Entry> {
-        let repo = self.survey.repo;
+        let repo = self.scan.repo;
         let metadata = gix::index::fs::Metadata::from_path_no_follow(visited.path());
         if let (Some(tracked), Ok(now)) = (tracked, &metadata)
-            && self.survey.is_unchanged(tracked, now)
+            && self.scan.is_unchanged(tracked, now)
         {
             return Ok(entry_of(tracked));
         }
@@ -314,10 +314,10 @@ impl Surveyor<'_> {
             });
         }
         let id = if metadata.is_ok_and(|now| now.len() > MAX_BLOB_BYTES) {
-            self.survey.unreadable(path, too_large())?
+            self.scan.unreadable(path, too_large())?
         } else {
             self.hash_file(visited.path(), path)
-                .or_else(|error| self.survey.unreadable(path, error))?
+                .or_else(|error| self.scan.unreadable(path, error))?
         };
         let kind = tracked
             .filter(|tracked| tracked.blob().is_some())
@@ -326,13 +326,13 @@ impl Surveyor<'_> {
     }
 
     fn is_ignored(&mut self, path: &BStr, mode: Mode) -> Result<bool> {
-        let git = self.survey.repo.git();
+        let git = self.scan.repo.git();
         let stack = match &mut self.excludes {
             Some(stack) => stack,
             unset => {
                 let source = excludes::Source::WorktreeThenIdMappingIfNotSkipped;
                 let stack = git
-                    .excludes(self.survey.index, None, source)
+                    .excludes(self.scan.index, None, source)
                     .map_err(|error| failed("read the ignore rules", &error))?;
                 unset.insert(stack.detach())
             }
@@ -344,7 +344,7 @@ impl Surveyor<'_> {
     }
 
     fn hash_file(&mut self, on_disk: &Path, path: &BStr) -> Result<ObjectId> {
-        let Survey { repo, index, .. } = *self.survey;
+        let WorktreeScan { repo, index, .. } = *self.scan;
         let raw = std::fs::read(on_disk).map_err(|cause| Error::io("read", on_disk, &cause))?;
         let converted = self
             .convert(&raw, path)
@@ -367,7 +367,7 @@ impl Surveyor<'_> {
         raw: &[u8],
         path: &BStr,
     ) -> Result<Option<Vec<u8>>, Box<dyn std::error::Error>> {
-        let Survey { repo, index, .. } = *self.survey;
+        let WorktreeScan { repo, index, .. } = *self.scan;
         let git = repo.git();
         let (pipeline, stack) = match &mut self.filters {
             Some(filters) => filters,

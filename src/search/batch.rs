@@ -17,10 +17,10 @@ const MAX_DFA_LITERAL_BYTES: usize = 50_000;
 
 pub struct Batch<'p> {
     patterns: &'p [Pattern],
-    sieve: OnceLock<Option<Sieve>>,
+    sieve: OnceLock<Option<RequiredLiterals>>,
 }
 
-struct Sieve {
+struct RequiredLiterals {
     literals: AhoCorasick,
     /// For each literal, the patterns that need it.
     owners: Vec<Vec<usize>>,
@@ -36,7 +36,7 @@ impl<'p> Batch<'p> {
         }
     }
 
-    fn build_sieve(&self) -> Option<Sieve> {
+    fn build_sieve(&self) -> Option<RequiredLiterals> {
         let mut owners: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         let mut covered = Wanted::with_capacity(self.patterns.len());
         for (index, pattern) in self.patterns.iter().enumerate() {
@@ -50,14 +50,20 @@ impl<'p> Batch<'p> {
         builder
             .ascii_case_insensitive(true)
             .kind(small.then_some(AhoCorasickKind::DFA));
-        Some(Sieve {
+        Some(RequiredLiterals {
             literals: builder.build(owners.keys()).ok()?,
             owners: owners.into_values().collect(),
             covered,
         })
     }
 
-    fn sift(&self, sieve: &Sieve, data: &[u8], wanted: &Wanted, counts: &mut [Result<u32>]) {
+    fn sift(
+        &self,
+        sieve: &RequiredLiterals,
+        data: &[u8],
+        wanted: &Wanted,
+        counts: &mut [Result<u32>],
+    ) {
         // Where the line that each pattern last looked at ends.
         let mut looked_to = vec![0; self.patterns.len()];
         let mut line = 0..0;

@@ -12,13 +12,13 @@ use crate::error::Result;
 use crate::progress::Progress;
 use crate::repo::{BStr, ObjectId, Repo, Scope, Snapshot};
 
-pub struct Plan<'q> {
+pub struct CountPlan<'q> {
     pub question: Question<'q>,
     /// An earlier tally to start from, after the snapshot that it was made of.
     pub base: Option<(Snapshot, Tally)>,
 }
 
-impl<'q> Plan<'q> {
+impl<'q> CountPlan<'q> {
     fn route(&self) -> Route<'q> {
         Route {
             from: self.base.as_ref().map(|&(snapshot, _)| snapshot),
@@ -76,7 +76,7 @@ impl Route<'_> {
 }
 
 /// Answers in the order of the plans.
-pub fn count(repo: &Repo, needles: &impl Needles, plans: &[Plan]) -> Vec<Result<Tally>> {
+pub fn count(repo: &Repo, needles: &impl Needles, plans: &[CountPlan]) -> Vec<Result<Tally>> {
     let mut routes: BTreeMap<Route, Starts> = BTreeMap::new();
     for plan in plans {
         let start = plan.base.as_ref().map(|(_, tally)| tally.clone());
@@ -88,7 +88,7 @@ pub fn count(repo: &Repo, needles: &impl Needles, plans: &[Plan]) -> Vec<Result<
         .par_iter()
         .map(|(route, starts)| (route, sum(repo, route, starts, &scanned)))
         .collect();
-    let answer = |plan: &Plan| sums[&plan.route()][&plan.needle()].clone();
+    let answer = |plan: &CountPlan| sums[&plan.route()][&plan.needle()].clone();
     plans.iter().map(answer).collect()
 }
 

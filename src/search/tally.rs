@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::routes::{Plan, count};
+use super::routes::{CountPlan, count};
 use crate::error::{Error, Result};
 use crate::repo::{BStr, ByteSlice, Cache, CacheKey, Repo, Scope, Snapshot};
 
@@ -176,11 +176,11 @@ pub fn tally(
             }
         }
     }
-    let plan = |&question: &_| Plan {
+    let plan = |&question: &_| CountPlan {
         question,
         base: memo.get(&question),
     };
-    let plans: Vec<Plan> = asked.iter().map(plan).collect();
+    let plans: Vec<CountPlan> = asked.iter().map(plan).collect();
     let mut answers = count(repo, needles, &plans);
     recount_dead_ends(repo, needles, &plans, &mut answers);
     for (question, answer) in asked.iter().zip(&answers) {
@@ -196,7 +196,7 @@ pub fn tally(
 fn recount_dead_ends(
     repo: &Repo,
     needles: &impl Needles,
-    plans: &[Plan],
+    plans: &[CountPlan],
     answers: &mut [Result<Tally>],
 ) {
     let mut dead_ends = Vec::new();
@@ -204,7 +204,7 @@ fn recount_dead_ends(
     for (plan, answer) in plans.iter().zip(answers) {
         if plan.base.is_some() && !answer.as_ref().is_ok_and(Tally::is_complete) {
             dead_ends.push(answer);
-            afresh.push(Plan {
+            afresh.push(CountPlan {
                 question: plan.question,
                 base: None,
             });

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use rayon::prelude::*;
+use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 use serde::{Deserialize, Serialize};
 
 use super::removed_names::removed_names;
@@ -52,7 +52,7 @@ impl Removal {
 }
 
 /// What one commit did to one file.
-struct Change {
+struct FileChange {
     /// `None` for what is not committed.
     commit: Option<ObjectId>,
     path: String,
@@ -60,7 +60,7 @@ struct Change {
     new: Option<ObjectId>,
 }
 
-impl Change {
+impl FileChange {
     fn file_name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
     }
@@ -97,7 +97,7 @@ pub(super) fn read(
     let changes = changes(repo, snapshot, &commits);
     add_removed_files(&changes, present, inventory);
 
-    let versions: Vec<&Change> = changes
+    let versions: Vec<&FileChange> = changes
         .iter()
         .filter(|change| change.has_old_names())
         .collect();
@@ -114,7 +114,7 @@ pub(super) fn read(
 }
 
 /// Newest first, beginning with what the snapshot changes in the newest commit.
-fn changes(repo: &Repo, snapshot: Snapshot, commits: &[Commit]) -> Vec<Change> {
+fn changes(repo: &Repo, snapshot: Snapshot, commits: &[Commit]) -> Vec<FileChange> {
     let after = |(index, older): (usize, &Commit)| {
         let newer = index.checked_sub(1).map(|index| &commits[index]);
         let new_snapshot = newer.map_or(snapshot, |newer| newer.snapshot);
@@ -126,7 +126,7 @@ fn changes(repo: &Repo, snapshot: Snapshot, commits: &[Commit]) -> Vec<Change> {
             new_snapshot,
             &Scope::everything(),
             &mut |path, old, new| {
-                changes.push(Change {
+                changes.push(FileChange {
                     commit,
                     path: path.to_string(),
                     old,
@@ -144,7 +144,7 @@ fn changes(repo: &Repo, snapshot: Snapshot, commits: &[Commit]) -> Vec<Change> {
 }
 
 fn add_removed_files(
-    changes: &[Change],
+    changes: &[FileChange],
     present: &[(String, ObjectId)],
     inventory: &mut Inventory,
 ) {
@@ -177,7 +177,7 @@ fn add_removed_files(
 /// Adds the latest removal of each name, and says how many versions the budget allowed for.
 fn add_removed_names(
     repo: &Repo,
-    versions: &[&Change],
+    versions: &[&FileChange],
     mut budget: usize,
     removals: &mut Vec<Removal>,
 ) -> usize {
@@ -185,7 +185,7 @@ fn add_removed_names(
         blob.and_then(|blob| text_of(repo, blob))
             .unwrap_or_default()
     };
-    let compare = |change: &&Change| {
+    let compare = |change: &&FileChange| {
         let (old, new) = (text(change.old), text(change.new));
         (
             old.len() + new.len(),
