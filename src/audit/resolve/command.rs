@@ -24,10 +24,17 @@ pub(super) fn resolve<'a>(
     let resolved = || parts.iter().filter_map(|it| it.resolution.as_ref().ok());
     let is_absent = resolved().any(ResolvedName::is_absent);
     let is_unknown = !words.is_empty() && resolved().next().is_none();
+    let is_unread = resolved().any(|it| matches!(it.presence, Presence::MentionedIn(_)));
     let excuse = (is_unknown && takes_plugins(index)).then_some(SkipReason::MayBePlugin);
     for name in flags {
         let resolution = if is_absent {
             Err(SkipReason::CommandIsAbsent)
+        } else if is_unread {
+            // Whatever declares the command declares its flags, and that is not read.
+            match flag::resolve_with(mention, name, excuse) {
+                Ok(flag) if flag.is_absent() => Err(SkipReason::CommandIsUnread),
+                other => other,
+            }
         } else {
             flag::resolve_with(mention, name, excuse)
         };

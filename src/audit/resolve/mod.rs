@@ -64,6 +64,8 @@ pub enum SkipReason {
     MayBeArgument,
     /// The program takes subcommands that it does not declare.
     MayBePlugin,
+    /// It is a flag of a command that is only mentioned, so its declaration cannot be read.
+    CommandIsUnread,
     /// It is a flag of a command that is absent, which is the one cause.
     CommandIsAbsent,
     /// It is a member of a type or module that is not defined here.

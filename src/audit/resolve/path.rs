@@ -15,6 +15,9 @@ const OTHER_ENDINGS: [&str; 7] = [
     ".mdx",
 ];
 
+/// What plans write for the part of a name that a tool makes up, as it does for a migration.
+const GENERATED_PARTS: [&str; 4] = ["YYYY", "TIMESTAMP", "XXX", "NNN"];
+
 pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
@@ -83,6 +86,9 @@ fn is_script(path: &str) -> bool {
 fn require_ours(mention: &Mention, path: &str) -> Result<(), SkipReason> {
     if !is_promised(mention, path) {
         return Err(SkipReason::NotPromised);
+    }
+    if GENERATED_PARTS.iter().any(|part| path.contains(part)) {
+        return Err(SkipReason::Placeholder);
     }
     let is_code = Language::of(path).is_some_and(Language::is_code);
     if !is_code && !is_script(path) {
