@@ -1,7 +1,7 @@
 //! Tests as evidence. Those that need more than Cargo are ignored by default, and CI runs them.
 #![cfg(unix)]
 
-use crate::sandbox::*;
+use crate::sandbox::Sandbox;
 
 const LIBRARY: &str = "\
 pub fn double(n: u8) -> u8 { n * 2 }
@@ -16,7 +16,8 @@ mod tests {
 ";
 
 fn cargo_project() -> Sandbox {
-    let manifest = "[package]\nname = \"demo\"\nversion = \"0.1.0\"\nedition = \"2021\"\n[lib]\ndoctest = false\n";
+    let manifest = "[package]\nname = 'demo'\nversion = '0.1.0'\nedition = '2021'\n\
+                    [lib]\ndoctest = false\n";
     let repo = Sandbox::with(&[
         ("Cargo.toml", manifest),
         ("src/lib.rs", LIBRARY),
@@ -134,7 +135,9 @@ fn junit_reports_are_read_without_running_anything() {
     repo.record(
         "add A\nattach 1 --test tests/test_a.py::test_x\nadd B\nattach 2 --test test_b.test_x",
     );
-    let report = r#"<testsuite><testcase classname="tests.test_a" name="test_x[1]"/><testcase classname="tests.test_a" name="test_x[2]"><failure/></testcase>
+    let report = r#"<testsuite>
+        <testcase classname="tests.test_a" name="test_x[1]"/>
+        <testcase classname="tests.test_a" name="test_x[2]"><failure/></testcase>
         <testcase classname="tests.test_b" name="test_x"/></testsuite>"#;
     repo.write("report.xml", format!("\u{FEFF}{report}"));
     assert_eq!(
@@ -161,7 +164,13 @@ fn junit_reports_are_read_without_running_anything() {
 #[test]
 #[ignore = "needs pytest"]
 fn pytest_is_run() {
-    let test = "from calc import double\n\nclass TestDouble:\n    def test_three(self):\n        assert double(3) == 6\n";
+    let test = "\
+from calc import double
+
+class TestDouble:
+    def test_three(self):
+        assert double(3) == 6
+";
     let repo = Sandbox::with(&[
         ("src/calc.py", "def double(n):\n    return n * 2\n"),
         ("tests/test_calc.py", test),
@@ -175,7 +184,12 @@ fn pytest_is_run() {
 #[test]
 #[ignore = "needs Go"]
 fn go_is_run() {
-    let test = "package calc\nimport \"testing\"\nfunc TestDouble(t *testing.T) { t.Run(\"three\", func(t *testing.T) { if Double(3) != 6 { t.Fail() } }) }\n";
+    let test = r#"package calc
+import "testing"
+func TestDouble(t *testing.T) {
+    t.Run("three", func(t *testing.T) { if Double(3) != 6 { t.Fail() } })
+}
+"#;
     let repo = Sandbox::with(&[
         ("go.mod", "module calc\ngo 1.19\n"),
         (
@@ -188,45 +202,34 @@ fn go_is_run() {
     passes_then_refutes(&repo, "calc.go");
 }
 
+/// `lock` chooses the package manager, and `script` the runner.
+#[track_caller]
+fn node_runner_is_run(lock: &str, script: &str, file: &str, imports: &str) {
+    let test = "describe('double', () => {
+        it('doubles three', () => { if (double(3) !== 6) throw new Error('no') })
+    })";
+    let manifest = format!(r#"{{"scripts": {{"test": "{script}"}}}}"#);
+    let repo = Sandbox::with(&[
+        ("package.json", &manifest),
+        (lock, ""),
+        ("calc.cjs", "module.exports = n => n * 2\n"),
+        (file, &format!("{imports}\n{test}\n")),
+    ]);
+    let installed = std::env::var_os("CLAIMS_NODE_MODULES").unwrap();
+    std::os::unix::fs::symlink(installed, repo.dir.join("node_modules")).unwrap();
+    repo.record("add Doubles\nattach 1 --test 'double > doubles three'");
+    passes_then_refutes(&repo, "calc.cjs");
+}
+
 #[test]
 #[ignore = "needs Node.js, and CLAIMS_NODE_MODULES with vitest, jest, pnpm and yarn"]
 fn node_runners_are_run() {
-    for (lock, script, file, imports) in [
-        (
-            "package-lock.json",
-            "vitest",
-            "a.test.ts",
-            "import { describe, it } from 'vitest'; import double from './calc.cjs';",
-        ),
-        (
-            "pnpm-lock.yaml",
-            "jest",
-            "a.test.js",
-            "const double = require('./calc.cjs');",
-        ),
-        (
-            "yarn.lock",
-            "node --test",
-            "a.test.js",
-            "const { describe, it } = require('node:test'), double = require('./calc.cjs');",
-        ),
-    ] {
-        let test = format!(
-            "{imports}\ndescribe('double', () => {{ it('doubles three', () => {{ if (double(3) !== 6) throw new Error('no') }}) }})\n"
-        );
-        let manifest = format!(r#"{{"scripts": {{"test": "{script}"}}}}"#);
-        let repo = Sandbox::with(&[
-            ("package.json", &manifest),
-            (lock, ""),
-            ("calc.cjs", "module.exports = n => n * 2\n"),
-            (file, &test),
-        ]);
-        std::os::unix::fs::symlink(
-            std::env::var_os("CLAIMS_NODE_MODULES").unwrap(),
-            repo.dir.join("node_modules"),
-        )
-        .unwrap();
-        repo.record("add Doubles\nattach 1 --test 'double > doubles three'");
-        passes_then_refutes(&repo, "calc.cjs");
-    }
+    let imports = "import { describe, it } from 'vitest'; import double from './calc.cjs';";
+    node_runner_is_run("package-lock.json", "vitest", "a.test.ts", imports);
+
+    let imports = "const double = require('./calc.cjs');";
+    node_runner_is_run("pnpm-lock.yaml", "jest", "a.test.js", imports);
+
+    let imports = format!("const {{ describe, it }} = require('node:test'); {imports}");
+    node_runner_is_run("yarn.lock", "node --test", "a.test.js", &imports);
 }
