@@ -21,4 +21,4 @@ pub use execution::{Step, Suite, SuiteRun};
 pub use index::{TestIndex, TestSource, find_test};
 pub use outcome::Outcome;
 pub use reports::{Watched, read_report};
-pub use runners::{detect, marked_project};
+pub use runners::{Projects, detect};

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{DefinitionKind, Inventory, Property, is_source};
 use crate::catalog::vocabulary;
 use crate::repo::Scope;
-use crate::suite::{Outcome, SuiteRun, TestResult, marked_project};
+use crate::suite::{Outcome, Projects, SuiteRun, TestResult};
 
 /// Enough for `packages/NAME/src`. Deeper folders would make too many parts to read.
 const COMPONENT_DEPTH: usize = 3;
@@ -99,11 +99,7 @@ fn is_unread_source(path: &str) -> bool {
 }
 
 pub(super) fn find(inventory: &Inventory, scope: &Scope) -> Vec<Component> {
-    let projects: BTreeSet<&str> = inventory
-        .files
-        .iter()
-        .filter_map(|path| marked_project(path))
-        .collect();
+    let projects = Projects::of(&inventory.files);
     let mut components: BTreeMap<&str, Component> = BTreeMap::new();
     for path in &inventory.files {
         if !(is_source(path) || is_unread_source(path)) || !scope.contains(path.as_bytes()) {
@@ -112,10 +108,7 @@ pub(super) fn find(inventory: &Inventory, scope: &Scope) -> Vec<Component> {
         let id = component_of(path);
         let component = components.entry(id).or_insert_with(|| Component::new(id));
         component.files += 1;
-        let mut folders = path.match_indices('/').map(|(slash, _)| &path[..=slash]);
-        let is_in_project =
-            projects.contains("") || folders.any(|folder| projects.contains(folder));
-        if is_source(path) && is_in_project {
+        if is_source(path) && projects.could_run(path) {
             component.eligible_tier = RUN;
             component.outcome = Outcome::NotAttempted;
         }

@@ -5,6 +5,7 @@ mod go;
 mod node;
 mod pytest;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::case::Case;
@@ -61,16 +62,31 @@ pub fn detect(root: &Path, files: &[String]) -> Vec<Suite> {
     suites.collect()
 }
 
-/// If the file marks a project that some runner could run, the prefix of that project's paths:
-/// its folder with a final slash, or nothing for the root.
-pub fn marked_project(path: &str) -> Option<&str> {
-    let folder = RUNNERS
-        .iter()
-        .find_map(|runner| runner.marked_project(path))?;
-    Some(match folder {
-        "." => "",
-        _ => &path[..=folder.len()],
-    })
+/// Where a repository has projects, going only by the names of its files.
+pub struct Projects<'p> {
+    /// The folders of each runner's, in the order of [`RUNNERS`].
+    folders: Vec<HashSet<&'p str>>,
+}
+
+impl<'p> Projects<'p> {
+    pub fn of(paths: impl IntoIterator<Item = &'p String>) -> Self {
+        let mut folders = vec![HashSet::new(); RUNNERS.len()];
+        for path in paths {
+            for (runner, found) in RUNNERS.iter().zip(&mut folders) {
+                found.extend(runner.marked_project(path));
+            }
+        }
+        Self { folders }
+    }
+
+    /// Whether a project around the file has a runner for its language.
+    pub fn could_run(&self, path: &str) -> bool {
+        RUNNERS.iter().zip(&self.folders).any(|(runner, folders)| {
+            let mut above = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+            let is_inside = folders.contains(".") || above.any(|folder| folders.contains(folder));
+            is_inside && runner.covers(path)
+        })
+    }
 }
 
 /// The runner for a file's language.
@@ -93,14 +109,17 @@ pub fn lacks_a_tool(exit: Option<i32>, output: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::marked_project;
+    use super::Projects;
 
     #[test]
-    fn a_manifest_marks_its_folder_and_a_python_test_the_root() {
-        assert_eq!(marked_project("Cargo.toml"), Some(""));
-        assert_eq!(marked_project("web/app/package.json"), Some("web/app/"));
-        assert_eq!(marked_project("api/pyproject.toml"), Some("api/"));
-        assert_eq!(marked_project("api/tests/test_login.py"), Some(""));
-        assert_eq!(marked_project("api/login.py"), None);
+    fn a_file_needs_a_project_of_its_own_language_around_it() {
+        let paths = ["Cargo.toml", "web/package.json", "api/test_login.py"].map(String::from);
+        let projects = Projects::of(&paths);
+        for path in ["src/lib.rs", "web/src/app.ts", "tools/release.py"] {
+            assert!(projects.could_run(path), "{path}");
+        }
+        for path in ["tools/release.js", "website/app.ts", "web/main.go"] {
+            assert!(!projects.could_run(path), "{path}");
+        }
     }
 }
