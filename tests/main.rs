@@ -22,6 +22,7 @@ mod reading;
 mod released;
 mod reports;
 mod rules;
+mod runners;
 mod running;
 mod sandbox;
 mod signatures;

@@ -1,7 +1,7 @@
 //! One command of a suite.
 
 use std::fmt::{self, Display};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::error::Result;
@@ -10,6 +10,8 @@ use crate::text::{joined, shell_word};
 
 /// In an argument or a variable, stands for the path that the runner should report to.
 pub const REPORT: &str = "{report}";
+/// Likewise, for a temporary folder that lasts as long as the suite's run.
+pub const SCRATCH: &str = "{scratch}";
 
 /// Asks for output that is the same everywhere, and for no waiting on a person.
 const PLAIN_OUTPUT: [(&str, &str); 4] = [
@@ -23,6 +25,8 @@ const PLAIN_OUTPUT: [(&str, &str); 4] = [
 pub struct Command {
     program: String,
     arguments: Vec<String>,
+    /// After the arguments. They only serve this tool, so a person is not shown them.
+    unshown: Vec<String>,
     variables: Vec<(&'static str, String)>,
 }
 
@@ -31,7 +35,17 @@ impl Command {
         Self {
             program: program.into(),
             arguments: Vec::new(),
+            unshown: Vec::new(),
             variables: Vec::new(),
+        }
+    }
+
+    /// A program that on Windows is a script, which is not found without its extension.
+    pub fn script(program: &str, extension: &str) -> Self {
+        if cfg!(windows) {
+            Self::new(format!("{program}.{extension}"))
+        } else {
+            Self::new(program)
         }
     }
 
@@ -45,15 +59,33 @@ impl Command {
         self
     }
 
+    pub fn unshown(mut self, arguments: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.unshown.extend(arguments.into_iter().map(Into::into));
+        self
+    }
+
     pub fn env(mut self, name: &'static str, value: impl Into<String>) -> Self {
         self.variables.push((name, value.into()));
         self
     }
 
-    pub fn execute(&self, folder: &Path, report: &Path, limit: Duration) -> Result<Finished> {
-        let fill = |text: &String| text.replace(REPORT, &report.to_string_lossy());
+    /// Puts folders ahead of those in an inherited search path.
+    pub fn env_path(self, name: &'static str, first: impl Into<Vec<PathBuf>>) -> Self {
+        let mut folders = first.into();
+        folders.extend(std::env::split_paths(
+            &std::env::var_os(name).unwrap_or_default(),
+        ));
+        let path = std::env::join_paths(folders).unwrap_or_default();
+        self.env(name, path.to_string_lossy())
+    }
+
+    pub fn execute(&self, folder: &Path, scratch: &Path, limit: Duration) -> Result<Finished> {
+        let fill = |text: &String| {
+            text.replace(REPORT, &report_in(scratch).to_string_lossy())
+                .replace(SCRATCH, &scratch.to_string_lossy())
+        };
         let mut process = crate::process::command(&self.program);
-        process.args(self.arguments.iter().map(fill));
+        process.args(self.arguments.iter().chain(&self.unshown).map(fill));
         process.current_dir(folder).envs(PLAIN_OUTPUT);
         for (name, value) in &self.variables {
             process.env(name, fill(value));
@@ -67,6 +99,12 @@ impl Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let words = std::iter::once(&self.program).chain(&self.arguments);
         let shown = words.filter(|word| !word.contains(REPORT));
-        f.write_str(&joined(shown.map(|word| shell_word(word)), " "))
+        let quoted = shown.map(|word| shell_word(&word.replace(SCRATCH, "TMP")).into_owned());
+        f.write_str(&joined(quoted, " "))
     }
+}
+
+/// The file or folder that [`REPORT`] stands for.
+pub fn report_in(scratch: &Path) -> PathBuf {
+    scratch.join("report")
 }

@@ -1,63 +1,51 @@
 //! Runs one project's build and tests, and judges how they ended.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
 
-use super::case::{Case, TestResult};
+use super::case::Case;
 use super::checkout::temporary_folder;
-use super::command::Command;
+use super::command::{Command, report_in};
 use super::outcome::{Outcome, Reason};
-use super::reports::{self, Format};
+use super::reports::{self, Format, Watched};
+use super::run::{Step, SuiteRun};
 use super::runners::{self, Runner};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::process::Ending;
 
 /// A project's build and tests, ready to run.
+#[derive(Default)]
 pub struct Suite {
     /// `None` for a command that the user gave.
     pub(super) runner: Option<&'static dyn Runner>,
     pub(super) name: &'static str,
     /// From the repository's root.
     pub folder: String,
+    /// Comes before the build. It mostly fails for what the machine lacks.
+    pub(super) configure: Option<Command>,
     pub(super) build: Option<Command>,
     pub(super) test: Option<Command>,
     pub(super) format: Format,
+    /// From the root: where it writes reports, if it cannot be told to write them elsewhere.
+    pub(super) report_folders: Vec<String>,
+    pub(super) helper: Option<Helper>,
     /// Why it cannot run, where that is plain beforehand.
     pub(super) obstacle: Option<Reason>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Step {
-    pub command: String,
-    /// Null if it did not exit by itself.
-    pub exit: Option<i32>,
-    /// The end of what it printed.
-    pub output: String,
-}
-
-#[derive(Clone, Serialize)]
-pub struct SuiteRun {
-    pub name: String,
-    /// From the repository's root.
-    pub folder: String,
-    pub outcome: Outcome,
-    pub reason: Option<Reason>,
-    pub steps: Vec<Step>,
-    #[serde(skip)]
-    pub cases: Vec<Case>,
-    #[serde(skip)]
-    runner: Option<&'static dyn Runner>,
-    #[serde(skip)]
-    built: bool,
+/// A file of ours that a runner loads from the scratch folder.
+pub struct Helper {
+    pub name: &'static str,
+    pub text: &'static str,
 }
 
 /// What the commands of one run share.
 struct Session {
-    folder: PathBuf,
-    report: PathBuf,
+    root: PathBuf,
+    scratch: TempDir,
     started: Instant,
     limit: Duration,
 }
@@ -66,6 +54,7 @@ struct Session {
 struct Exited {
     /// `None` if a signal ended it.
     code: Option<i32>,
+    output: String,
     cases: Vec<Case>,
 }
 
@@ -76,23 +65,17 @@ impl Suite {
             runner: Some(runner),
             name,
             folder: folder.into(),
-            build: None,
-            test: None,
-            format: Format::Undeclared,
-            obstacle: None,
+            ..Self::default()
         }
     }
 
     /// A test command that the user gave.
     pub fn custom(program: &str, arguments: &[String], folder: String) -> Self {
         Self {
-            runner: None,
             name: "command",
             folder,
-            build: None,
             test: Some(Command::new(program).args(arguments)),
-            format: Format::Undeclared,
-            obstacle: None,
+            ..Self::default()
         }
     }
 
@@ -110,7 +93,10 @@ impl Suite {
     /// What would run, with nothing run.
     pub fn plan(&self) -> SuiteRun {
         let mut run = self.begin(Outcome::NotAttempted);
-        for command in self.build.iter().chain(&self.test) {
+        for command in [&self.configure, &self.build, &self.test]
+            .into_iter()
+            .flatten()
+        {
             run.steps.push(Step {
                 command: command.to_string(),
                 exit: None,
@@ -127,19 +113,16 @@ impl Suite {
             run.end(Outcome::EnvironmentLimitation, obstacle.clone());
             return Ok(run);
         }
-        let scratch = temporary_folder()?;
-        let session = Session {
-            folder: root.join(&self.folder),
-            report: scratch.path().join("report"),
-            started: Instant::now(),
-            limit,
-        };
-        if let Some(build) = &self.build {
-            let Some(exited) = self.step(build, &session, &mut run)? else {
+        let session = self.prepare(root, limit)?;
+        if let Some(configure) = &self.configure {
+            let failure = (Outcome::UnrunnableSuite, Reason::NotConfigured);
+            if !self.succeeds(configure, failure, &session, &mut run)? {
                 return Ok(run);
-            };
-            if exited.code != Some(0) {
-                run.end(Outcome::BuildFailed, Reason::BuildFailed);
+            }
+        }
+        if let Some(build) = &self.build {
+            let failure = (Outcome::BuildFailed, Reason::BuildFailed);
+            if !self.succeeds(build, failure, &session, &mut run)? {
                 return Ok(run);
             }
             run.built = true;
@@ -149,8 +132,69 @@ impl Suite {
         {
             run.set_cases(exited.cases);
             self.weigh_exit(&mut run, exited.code);
+            if run.outcome == Outcome::UnrunnableSuite && self.did_not_compile(&exited.output) {
+                run.end(Outcome::BuildFailed, Reason::BuildFailed);
+            }
         }
         Ok(run)
+    }
+
+    fn prepare(&self, root: &Path, limit: Duration) -> Result<Session> {
+        let scratch = temporary_folder()?;
+        if let Some(helper) = &self.helper {
+            let path = scratch.path().join(helper.name);
+            std::fs::write(&path, helper.text)
+                .map_err(|cause| Error::io("write", &path, &cause))?;
+        }
+        Ok(Session {
+            root: root.to_owned(),
+            scratch,
+            started: Instant::now(),
+            limit,
+        })
+    }
+
+    /// Runs a command that the tests depend on. Unless it succeeds, this ends the run.
+    fn succeeds(
+        &self,
+        command: &Command,
+        (outcome, reason): (Outcome, Reason),
+        session: &Session,
+        run: &mut SuiteRun,
+    ) -> Result<bool> {
+        let Some(exited) = self.step(command, session, run)? else {
+            return Ok(false);
+        };
+        if exited.code != Some(0) {
+            run.end(outcome, reason);
+        }
+        Ok(exited.code == Some(0))
+    }
+
+    fn did_not_compile(&self, output: &str) -> bool {
+        let signs = self.runner.map(Runner::signs_of_a_failed_build);
+        signs
+            .unwrap_or_default()
+            .iter()
+            .any(|sign| output.contains(sign))
+    }
+
+    fn reports_in_tree(&self, root: &Path) -> impl Iterator<Item = PathBuf> {
+        let folders = self.report_folders.iter();
+        folders.flat_map(|folder| reports::files_in(&root.join(folder)))
+    }
+
+    /// `earlier` are the reports that lay in the tree before the command ran.
+    fn cases(&self, session: &Session, output: &str, earlier: &[Watched]) -> Vec<Case> {
+        let mut cases = self.format.read(&report_in(session.scratch.path()), output);
+        let unchanged = earlier.iter().filter(|report| !report.has_changed());
+        let stale: HashSet<&PathBuf> = unchanged.map(|report| &report.path).collect();
+        for report in self.reports_in_tree(&session.root) {
+            if !stale.contains(&report) {
+                cases.extend(self.format.read(&report, ""));
+            }
+        }
+        cases
     }
 
     fn begin(&self, outcome: Outcome) -> SuiteRun {
@@ -168,7 +212,12 @@ impl Suite {
         run: &mut SuiteRun,
     ) -> Result<Option<Exited>> {
         let time_left = session.limit.saturating_sub(session.started.elapsed());
-        let finished = command.execute(&session.folder, &session.report, time_left)?;
+        let earlier: Vec<Watched> = self
+            .reports_in_tree(&session.root)
+            .map(Watched::new)
+            .collect();
+        let folder = session.root.join(&self.folder);
+        let finished = command.execute(&folder, session.scratch.path(), time_left)?;
         run.steps.push(Step {
             command: command.to_string(),
             exit: match finished.ending {
@@ -181,9 +230,14 @@ impl Suite {
             Ending::NotStarted(why) => Reason::NotStarted(why),
             Ending::TimedOut => Reason::TimedOut(session.limit),
             Ending::Exited(code) => {
-                let cases = self.format.read(&session.report, &finished.output);
-                if !cases.is_empty() || !runners::lacks_a_tool(code, &finished.output) {
-                    return Ok(Some(Exited { code, cases }));
+                let output = finished.output;
+                let cases = self.cases(session, &output, &earlier);
+                if !cases.is_empty() || !runners::lacks_a_tool(code, &output) {
+                    return Ok(Some(Exited {
+                        code,
+                        output,
+                        cases,
+                    }));
                 }
                 Reason::MissingTool
             }
@@ -210,74 +264,5 @@ impl Suite {
             Some(1..) => run.end(Outcome::UnrunnableSuite, Reason::FailedBeforeTests),
             Some(_) => {}
         }
-    }
-}
-
-impl SuiteRun {
-    fn new(name: &str, folder: &str, outcome: Outcome) -> Self {
-        Self {
-            name: name.into(),
-            folder: folder.into(),
-            outcome,
-            reason: None,
-            steps: Vec::new(),
-            cases: Vec::new(),
-            runner: None,
-            built: false,
-        }
-    }
-
-    /// A run that happened elsewhere, and is known only by its reports.
-    pub fn reported(cases: Vec<Case>) -> Self {
-        let mut run = Self::new("junit", ".", Outcome::Unknown);
-        run.set_cases(cases);
-        run
-    }
-
-    /// Takes the cases of the reports that the user's command wrote. They cannot make good a
-    /// command that failed.
-    pub fn adopt(&mut self, cases: Vec<Case>) {
-        let by_exit = self.outcome;
-        let reason = self.reason.take();
-        self.set_cases(cases);
-        if by_exit != Outcome::TestsCompleted && self.outcome != Outcome::FailingTest {
-            self.outcome = by_exit;
-            self.reason = reason;
-        }
-    }
-
-    /// Whether its runner builds or tests files in this one's language.
-    pub fn covers(&self, path: &str) -> bool {
-        self.runner.is_some_and(|runner| runner.covers(path))
-    }
-
-    /// Whether a compiler took in the whole package, and succeeded.
-    pub fn compiled(&self) -> bool {
-        self.built && self.runner.is_some_and(Runner::compiles_everything)
-    }
-
-    /// The folder that holds its tests. A user's command may run any of the repository's.
-    pub(super) fn test_folder(&self) -> &str {
-        match self.runner {
-            Some(_) => &self.folder,
-            None => ".",
-        }
-    }
-
-    fn end(&mut self, outcome: Outcome, reason: Reason) {
-        self.outcome = outcome;
-        self.reason = Some(reason);
-    }
-
-    /// Also sets the outcome to what the cases alone show.
-    fn set_cases(&mut self, cases: Vec<Case>) {
-        self.reason = None;
-        match cases.iter().map(|case| case.result).min() {
-            Some(TestResult::Failed) => self.outcome = Outcome::FailingTest,
-            Some(TestResult::Passed) => self.outcome = Outcome::TestsCompleted,
-            Some(TestResult::Skipped) => self.end(Outcome::Unknown, Reason::AllSkipped),
-            None => self.end(Outcome::Unknown, Reason::NoResults),
-        }
-        self.cases = cases;
     }
 }

@@ -35,6 +35,7 @@ pub enum Reason {
     MissingTool,
     TimedOut(Duration),
     Killed,
+    NotConfigured,
     BuildFailed,
     FailedBeforeTests,
     FailedOutsideTests,
@@ -57,6 +58,7 @@ impl Display for Reason {
                 write!(f, "it was stopped at the limit of {} s", limit.as_secs())
             }
             Self::Killed => f.write_str("it was killed by a signal"),
+            Self::NotConfigured => f.write_str("its build could not be configured"),
             Self::BuildFailed => f.write_str("the build did not complete"),
             Self::FailedBeforeTests => f.write_str("it failed before any test ran"),
             Self::FailedOutsideTests => {

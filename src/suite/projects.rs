@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::command::Command;
 use super::execution::Suite;
+use super::runners::Runner;
+use crate::code::FileClass;
 
 /// How deep a project may lie. This reaches `packages/NAME`, and few samples.
 const MAX_DEPTH: usize = 2;
@@ -39,6 +42,56 @@ impl Tree<'_> {
         folders
     }
 
+    /// Those of the projects that are not vendored, generated or examples.
+    pub fn own_projects(&self, manifests: &[&str]) -> Vec<&str> {
+        let mut folders = self.projects(manifests);
+        folders.retain(|folder| FileClass::of(&format!("{folder}/")) == FileClass::Product);
+        folders
+    }
+
+    /// Those of a runner's own projects that have tests in one of its languages.
+    pub fn tested_projects(&self, runner: &dyn Runner) -> Vec<&str> {
+        let is_test = |path: &str| runner.covers(path) && FileClass::of(path) == FileClass::Test;
+        let mut folders = self.own_projects(runner.manifests());
+        folders.retain(|folder| {
+            self.files
+                .iter()
+                .any(|path| lies_in(path, folder) && is_test(path))
+        });
+        folders
+    }
+
+    /// The files at any depth in one of a project's folders.
+    pub fn files_in(&self, project: &str, name: &str) -> impl Iterator<Item = &String> {
+        let prefix = match project {
+            "." => format!("{name}/"),
+            _ => format!("{project}/{name}/"),
+        };
+        self.files
+            .iter()
+            .filter(move |path| path.starts_with(&prefix))
+    }
+
+    /// The project's own script for starting a build tool, or else the tool itself. `extension`
+    /// is what both have on Windows.
+    pub fn wrapper_or(&self, folder: &str, wrapper: &str, tool: &str, extension: &str) -> Command {
+        if !self.has(folder, wrapper) {
+            return Command::script(tool, extension);
+        }
+        // Windows looks for a relative program from our own folder, not from the command's.
+        let start = if cfg!(windows) {
+            self.root.join(folder)
+        } else {
+            PathBuf::from(".")
+        };
+        Command::script(&start.join(wrapper).to_string_lossy(), extension)
+    }
+
+    /// It may be untracked.
+    pub fn has(&self, folder: &str, name: &str) -> bool {
+        self.root.join(folder).join(name).exists()
+    }
+
     pub fn read(&self, folder: &str, name: &str) -> Option<String> {
         crate::text::read(&self.root.join(folder).join(name)).ok()
     }
@@ -62,7 +115,7 @@ pub fn lies_in(path: &str, folder: &str) -> bool {
     folder == "." || Path::new(path).starts_with(folder)
 }
 
-fn may_be_project(folder: &str) -> bool {
+pub fn may_be_project(folder: &str) -> bool {
     let is_excluded = |name: &str| NOT_PROJECTS.contains(&name) || name.starts_with('.');
     folder == "." || (folder.split('/').count() <= MAX_DEPTH && !folder.split('/').any(is_excluded))
 }

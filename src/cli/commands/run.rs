@@ -15,14 +15,15 @@ use crate::text::counted;
 
 /// Run the build and tests, and record the results on the claims that link to them
 ///
-/// It finds Cargo, Go, pytest, and npm, pnpm or yarn with vitest, jest or node's runner. This
-/// runs the repository's code. Exits 1 if the build or a test fails, and 2 if nothing ran.
+/// It finds Cargo, Go, pytest, npm, pnpm, yarn, Maven, Gradle, dotnet, Composer, Bundler and CTest
+/// projects. This runs the repository's code. Exits 1 if the build or a test fails, and 2 if
+/// nothing ran.
 #[derive(clap::Args)]
 pub struct Args {
     /// Run in a temporary checkout of this commit
     #[arg(long, value_name = "REV")]
     at: Option<String>,
-    /// Read these JUnit reports: after COMMAND, or else instead of running anything
+    /// Read these JUnit or TRX reports: after COMMAND, or else instead of running anything
     #[arg(long, value_name = "FILE", num_args = 1..)]
     junit: Vec<PathBuf>,
     /// Also record the verdict that follows for each claim

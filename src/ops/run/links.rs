@@ -73,10 +73,12 @@ impl Links {
         let reported = self.index.results(suites);
         let mut results = Vec::new();
         for link in self.links {
-            let source = link.position.map(|at| &self.index.tests()[at]);
+            let symbol = link
+                .position
+                .and_then(|at| self.index.tests()[at].symbol.as_ref());
             let result = link.position.and_then(|at| reported.get(&at).copied());
             let reason = match result {
-                None if source.is_none() => Some(Unproven::NotFound),
+                None if symbol.is_none() => Some(Unproven::NotFound),
                 None => Some(Unproven::NotReported),
                 Some(TestResult::Skipped) => Some(Unproven::Skipped),
                 Some(TestResult::Passed | TestResult::Failed) => None,
@@ -87,7 +89,7 @@ impl Links {
                 result,
                 reason,
                 recorded: None,
-                tokens: source.map_or_else(String::new, |test| test.symbol.tokens.clone()),
+                tokens: symbol.map_or_else(String::new, |symbol| symbol.tokens.clone()),
             });
         }
         results
@@ -103,6 +105,6 @@ fn position(index: &TestIndex, anchored: &Anchored, item: &Item) -> Option<usize
     let now = item.place()?;
     let name = own_name(anchored)?;
     index.tests().iter().position(|test| {
-        test.file == now.path && now.lines == Some(test.symbol.lines) && test.own_name() == name
+        test.file == now.path && now.lines == Some(test.lines()) && test.own_name() == name
     })
 }

@@ -3,10 +3,12 @@
 use super::xml::{self, Element, Flaw, Malformed, Visitor};
 use crate::suite::case::{Case, TestResult};
 use crate::syntax::Language;
-use crate::text::joined;
+use crate::text::{clipped, joined};
 
 /// A case keeps the names of this many suites around it, so that deep nesting costs little.
 const MAX_SUITES: usize = 20;
+/// Enough of a test's output to know the framework by.
+const FIRST_OUTPUT_CHARS: usize = 40;
 const NOT_RUN: [&str; 3] = ["skipped", "notrun", "disabled"];
 
 pub fn parse(text: &str) -> Result<Vec<Case>, Malformed> {
@@ -26,6 +28,7 @@ struct Report {
     is_junit: bool,
     open_suites: Vec<OpenSuite>,
     open_case: Option<Case>,
+    is_at_output: bool,
     cases: Vec<Case>,
 }
 
@@ -37,6 +40,7 @@ struct OpenSuite {
 impl Visitor for Report {
     fn enter(&mut self, tag: &str, element: &Element) {
         self.is_junit |= matches!(tag, "testsuites" | "testsuite" | "testcase");
+        self.is_at_output = tag == "system-out";
         match (tag, &mut self.open_case) {
             ("testsuite", _) => self.open_suites.push(OpenSuite {
                 name: element.attribute("name").unwrap_or_default(),
@@ -49,6 +53,14 @@ impl Visitor for Report {
                 case.result = TestResult::Skipped;
             }
             _ => {}
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        if std::mem::take(&mut self.is_at_output)
+            && let Some(case) = &mut self.open_case
+        {
+            case.first_output = clipped(text, FIRST_OUTPUT_CHARS).into_owned();
         }
     }
 
@@ -66,16 +78,21 @@ impl Report {
         let class = element.attribute("classname").unwrap_or_default();
         let nearest = &self.open_suites[self.open_suites.len().saturating_sub(MAX_SUITES)..];
         let suites = nearest.iter().map(|suite| &suite.name);
-        let status = element.attribute("status").unwrap_or_default();
+        let name = element.attribute("name").unwrap_or_default();
+        let result = if was_run(element) {
+            TestResult::Passed
+        } else {
+            TestResult::Skipped
+        };
         Case {
-            name: element.attribute("name").unwrap_or_default(),
+            suite: nearest
+                .last()
+                .map(|suite| suite.name.clone())
+                .unwrap_or_default(),
             context: joined(suites.chain([&class]), " "),
             file: self.file_of(element, &class),
-            result: if NOT_RUN.contains(&status.as_str()) {
-                TestResult::Skipped
-            } else {
-                TestResult::Passed
-            },
+            line: element.attribute("line").and_then(|line| line.parse().ok()),
+            ..Case::in_class(&class, &name, result)
         }
     }
 
@@ -87,6 +104,14 @@ impl Report {
             .or_else(|| self.open_suites.last()?.file.clone())
             .or_else(|| is_path.then(|| class.to_owned()))
     }
+}
+
+/// GoogleTest 1.10 marks a skipped test only by its `result`.
+fn was_run(case: &Element) -> bool {
+    let mut marks = ["status", "result"]
+        .iter()
+        .filter_map(|name| case.attribute(name));
+    !marks.any(|mark| NOT_RUN.contains(&mark.as_str()))
 }
 
 /// pytest reports a file that it cannot import as a test with an error.

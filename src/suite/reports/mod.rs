@@ -1,9 +1,12 @@
 //! Reads each test's result from what a runner wrote or printed, one format to a file.
 
+pub mod ctest;
 mod go;
 mod jest;
 mod junit;
 mod libtest;
+mod rspec;
+mod trx;
 mod xml;
 
 use std::path::{Path, PathBuf};
@@ -18,25 +21,36 @@ const TAIL_LINES: usize = 30;
 const TAIL_LINE_CHARS: usize = 300;
 
 /// How a test command tells of each test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
     Libtest,
     GoEvents,
     Jest,
     Junit,
+    Trx,
+    Rspec,
+    Ctest,
     /// The command is the user's, or a script's. It may tell in any of these ways, or not at all.
+    #[default]
     Undeclared,
 }
 
 impl Format {
-    /// `report` is where the command was asked to write, and `output` is what it printed. A report
-    /// that is missing or cut short has no cases.
+    /// `report` is the file or folder that the command wrote, and `output` is what it printed. A
+    /// report that is missing or cut short has no cases.
     pub fn read(self, report: &Path, output: &str) -> Vec<Case> {
         let written = || read(report).unwrap_or_default();
         match self {
             Self::Libtest => libtest::parse(output),
             Self::GoEvents => go::parse(output),
+            Self::Ctest => ctest::read(report),
+            Self::Junit | Self::Trx if report.is_dir() => {
+                let files = files_in(report);
+                files.iter().flat_map(|file| self.read(file, "")).collect()
+            }
             Self::Jest => jest::parse(&written()),
+            Self::Rspec => rspec::parse(&written()),
+            Self::Trx => trx::parse(&written()).unwrap_or_default(),
             Self::Junit => junit::parse(&written()).unwrap_or_default(),
             Self::Undeclared if report.exists() => [Self::Jest, Self::Junit]
                 .map(|format| format.read(report, output))
@@ -46,15 +60,29 @@ impl Format {
     }
 }
 
-/// Reads a report that the user named.
+/// The files directly in a folder, by name.
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut files: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    files.retain(|path| path.is_file());
+    files.sort();
+    files
+}
+
+/// Reads a report that the user named, which is JUnit or TRX.
 pub fn read_report(path: &Path) -> Result<Vec<Case>> {
     let text = read(path)?;
-    junit::parse(&text).map_err(|malformed| {
+    let (format, parsed) = if xml::has_root(&text, trx::ROOT) {
+        ("TRX", trx::parse(&text))
+    } else {
+        ("JUnit", junit::parse(&text))
+    };
+    parsed.map_err(|malformed| {
         let before = text.bytes().take(malformed.offset);
         let line = before.filter(|&byte| byte == b'\n').count() + 1;
         let place = format!("{}:{line}", path.display());
         Code::BadInput.error(
-            format!("{place}: this is not a JUnit report: {}", malformed.flaw),
+            format!("{place}: this is not a {format} report: {}", malformed.flaw),
             "Name the XML file that the test runner wrote, once it has finished.",
         )
     })

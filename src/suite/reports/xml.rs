@@ -1,7 +1,7 @@
 //! Walks the elements of an XML report.
 //!
 //! Runners copy a test's output into their reports without always escaping it. So this streams,
-//! and leaves text unread, where a parser that builds a tree would refuse the file.
+//! and does not check text, where a parser that builds a tree would refuse the file.
 
 use std::fmt::{self, Display};
 
@@ -46,7 +46,24 @@ impl Element<'_> {
 /// Is told of each element, by its name without a namespace.
 pub trait Visitor {
     fn enter(&mut self, tag: &str, element: &Element);
-    fn leave(&mut self, tag: &str);
+
+    fn leave(&mut self, _tag: &str) {}
+
+    /// A piece of text, up to the next entity.
+    fn text(&mut self, _text: &str) {}
+}
+
+pub fn has_root(text: &str, tag: &str) -> bool {
+    let mut reader = Reader::from_str(text);
+    loop {
+        match reader.read_event() {
+            Ok(Event::Start(root) | Event::Empty(root)) => {
+                return root.local_name().as_ref() == tag;
+            }
+            Ok(Event::Eof) | Err(_) => return false,
+            Ok(_) => {}
+        }
+    }
 }
 
 pub fn walk(text: &str, visitor: &mut impl Visitor) -> Result<(), Malformed> {
@@ -68,6 +85,7 @@ pub fn walk(text: &str, visitor: &mut impl Visitor) -> Result<(), Malformed> {
                 depth = depth.saturating_sub(1);
                 visitor.leave(end.local_name().as_ref());
             }
+            Event::Text(text) => visitor.text(&text),
             Event::Eof if depth == 0 => return Ok(()),
             Event::Eof => {
                 return Err(Malformed {

@@ -4,10 +4,11 @@ use super::Runner;
 use crate::suite::case::Case;
 use crate::suite::command::Command;
 use crate::suite::execution::Suite;
-use crate::suite::index::TestSource;
-use crate::suite::naming::{Fit, before, ends_in_own_name};
+use crate::suite::naming::Fit;
+use crate::suite::naming::words::{self, before, ends_in_own_name};
 use crate::suite::projects::{Tree, outermost};
 use crate::suite::reports::Format;
+use crate::suite::test::Test;
 
 pub struct Go;
 
@@ -30,11 +31,15 @@ impl Runner for Go {
         })
     }
 
-    fn fit(&self, test: &TestSource, case: &Case) -> Option<Fit> {
+    fn has_exact_names(&self) -> bool {
+        false
+    }
+
+    fn fit(&self, test: &Test, case: &Case) -> Option<Fit> {
         if !ends_in_own_name(test, before(&case.name, "/"), &[]) {
             return None;
         }
-        Fit::by_words_with_outer_names(test, case)
+        words::fit_with_outer_names(test, case)
     }
 
     fn signs_of_a_missing_tool(&self) -> &'static [&'static str] {

@@ -1,22 +1,41 @@
 //! The tools that build and test a project, one to a file.
 
+mod bundler;
 mod cargo;
+mod composer;
+mod ctest;
+mod dotnet;
 mod go;
+mod gradle;
+mod maven;
 mod node;
 mod pytest;
+mod swift;
 
 use std::collections::HashSet;
 use std::path::Path;
 
 use super::case::Case;
 use super::execution::Suite;
-use super::index::TestSource;
-use super::naming::Fit;
-use super::projects::{Tree, split};
+use super::naming::{self, Fit};
+use super::projects::{Tree, lies_in, split};
+use super::test::Test;
 use crate::syntax::Language;
 
 /// In the order that their suites run.
-const RUNNERS: &[&dyn Runner] = &[&cargo::Cargo, &go::Go, &node::Node, &pytest::Pytest];
+const RUNNERS: &[&dyn Runner] = &[
+    &cargo::Cargo,
+    &go::Go,
+    &node::Node,
+    &pytest::Pytest,
+    &maven::Maven,
+    &gradle::Gradle,
+    &dotnet::Dotnet,
+    &composer::Composer,
+    &bundler::Bundler,
+    &ctest::Ctest,
+    &swift::Swift,
+];
 
 /// A shell exits with this when it cannot find a command.
 const COMMAND_NOT_FOUND: i32 = 127;
@@ -26,16 +45,38 @@ pub trait Runner: Sync {
     fn languages(&self) -> &'static [&'static str];
 
     /// The names of the files that mark its projects.
-    fn manifests(&self) -> &'static [&'static str];
+    fn manifests(&self) -> &'static [&'static str] {
+        &[]
+    }
 
     /// Its projects in the tree, each with its commands and the format of its report.
-    fn suites(&self, tree: &Tree) -> Vec<Suite>;
+    fn suites(&self, _tree: &Tree) -> Vec<Suite> {
+        Vec::new()
+    }
+
+    /// Whether its project in a folder only serves `host`, the folder of an earlier runner's
+    /// project that holds it.
+    fn is_incidental(&self, _tree: &Tree, _folder: &str, _host: &str) -> bool {
+        false
+    }
 
     /// How well a reported case fits a test in one of its languages. `None` if it is another's.
-    fn fit(&self, test: &TestSource, case: &Case) -> Option<Fit>;
+    fn fit(&self, test: &Test, case: &Case) -> Option<Fit> {
+        naming::strict(test, case)
+    }
+
+    /// False if `fit` goes by shared words.
+    fn has_exact_names(&self) -> bool {
+        true
+    }
 
     /// What it prints when a tool or a download is missing, and never for a fault in the code.
     fn signs_of_a_missing_tool(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// What it prints when the code does not compile, if its test command also builds.
+    fn signs_of_a_failed_build(&self) -> &'static [&'static str] {
         &[]
     }
 
@@ -55,11 +96,30 @@ pub trait Runner: Sync {
     }
 }
 
+/// Stands in for the runner of a language that has none here. Its reports are read with `--junit`.
+struct Unlisted;
+
+impl Runner for Unlisted {
+    fn languages(&self) -> &'static [&'static str] {
+        &[]
+    }
+}
+
 /// The suites that a repository declares. `files` are its paths, checked out at `root`.
 pub fn detect(root: &Path, files: &[String]) -> Vec<Suite> {
     let tree = Tree { root, files };
-    let suites = RUNNERS.iter().flat_map(|runner| runner.suites(&tree));
-    suites.collect()
+    let mut suites: Vec<Suite> = Vec::new();
+    for runner in RUNNERS {
+        let mut found = runner.suites(&tree);
+        for host in &suites {
+            found.retain(|suite| {
+                !lies_in(&suite.folder, &host.folder)
+                    || !runner.is_incidental(&tree, &suite.folder, &host.folder)
+            });
+        }
+        suites.extend(found);
+    }
+    suites
 }
 
 /// Where a repository has projects, going only by the names of its files.
@@ -89,9 +149,11 @@ impl<'p> Projects<'p> {
     }
 }
 
-/// The runner for a file's language.
-pub fn covering(path: &str) -> Option<&'static dyn Runner> {
-    RUNNERS.iter().copied().find(|runner| runner.covers(path))
+/// The runner by whose rules a language's tests are named. If there are two, they agree.
+pub fn for_language(language: Language) -> &'static dyn Runner {
+    let mut runners = RUNNERS.iter().copied();
+    let found = runners.find(|runner| runner.languages().contains(&language.name()));
+    found.unwrap_or(&Unlisted)
 }
 
 /// Whether a command failed through the machine's fault rather than the code's. Every runner's

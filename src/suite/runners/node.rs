@@ -8,11 +8,11 @@ use super::Runner;
 use crate::suite::case::Case;
 use crate::suite::command::{Command, REPORT};
 use crate::suite::execution::Suite;
-use crate::suite::index::TestSource;
-use crate::suite::naming::Fit;
+use crate::suite::naming::{Fit, words};
 use crate::suite::outcome::Reason;
 use crate::suite::projects::{Tree, outermost};
 use crate::suite::reports::Format;
+use crate::suite::test::Test;
 
 const NPM: &str = "npm";
 /// Each with its lock file.
@@ -37,7 +37,11 @@ impl Runner for Node {
         })
     }
 
-    fn fit(&self, test: &TestSource, case: &Case) -> Option<Fit> {
+    fn has_exact_names(&self) -> bool {
+        false
+    }
+
+    fn fit(&self, test: &Test, case: &Case) -> Option<Fit> {
         let qualifier = case.name.strip_suffix(test.own_name())?;
         // Titles have spaces too, so what stands before this one must be its suite's.
         let follows_its_suite = test.outer_names().last().is_some_and(|suite| {
@@ -47,7 +51,7 @@ impl Runner for Node {
         if !qualifier.trim().is_empty() && !follows_its_suite {
             return None;
         }
-        Fit::by_words(test, case)
+        words::fit(test, case)
     }
 }
 

@@ -6,11 +6,12 @@ use super::Runner;
 use crate::suite::case::Case;
 use crate::suite::command::{Command, REPORT};
 use crate::suite::execution::Suite;
-use crate::suite::index::TestSource;
-use crate::suite::naming::{Fit, before, ends_in_own_name};
+use crate::suite::naming::Fit;
+use crate::suite::naming::words::{self, before, ends_in_own_name};
 use crate::suite::projects::split;
 use crate::suite::projects::{Tree, outermost};
 use crate::suite::reports::Format;
+use crate::suite::test::Test;
 
 /// Other tools' files that may hold pytest's settings. Alone they are no sign of a project.
 const SHARED_SETTINGS: [&str; 2] = ["setup.cfg", "tox.ini"];
@@ -46,11 +47,15 @@ impl Runner for Pytest {
         })
     }
 
-    fn fit(&self, test: &TestSource, case: &Case) -> Option<Fit> {
+    fn has_exact_names(&self) -> bool {
+        false
+    }
+
+    fn fit(&self, test: &Test, case: &Case) -> Option<Fit> {
         if !ends_in_own_name(test, before(&case.name, "["), &["::", "."]) {
             return None;
         }
-        Fit::by_words_with_outer_names(test, case)
+        words::fit_with_outer_names(test, case)
     }
 
     fn signs_of_a_missing_tool(&self) -> &'static [&'static str] {
@@ -84,18 +89,9 @@ fn command(project: &Path) -> Command {
         Some(python) => Command::new(python.to_string_lossy()).args(["-m", "pytest"]),
         None => Command::new("pytest"),
     };
+    // An installed copy of the package must not stand in for the code that is checked out.
     pytest
         .args(["-p", "no:cacheprovider", &format!("--junitxml={REPORT}")])
-        .env("PYTHONPATH", import_path(project))
+        .env_path("PYTHONPATH", [project.join("src"), project.to_owned()])
         .env("PYTHONDONTWRITEBYTECODE", "1")
-}
-
-/// The project comes first, so that an installed copy cannot stand in for the code that is
-/// checked out.
-fn import_path(project: &Path) -> String {
-    let inherited = std::env::var_os("PYTHONPATH").unwrap_or_default();
-    let mut folders = vec![project.join("src"), project.to_owned()];
-    folders.extend(std::env::split_paths(&inherited));
-    let path = std::env::join_paths(folders).unwrap_or_default();
-    path.to_string_lossy().into_owned()
 }

@@ -1,0 +1,41 @@
+//! JUnit 4 and 5, for Java and Kotlin.
+//!
+//! The class is `package.Outer$Nested`. What follows the method's name depends on who reports:
+//!
+//! | | Plain | With parameters |
+//! |---|---|---|
+//! | Surefire | `adds` | `adds{int}[1]`, or since version 3 `adds(int)[1]` |
+//! | The console launcher | `adds()` | `adds(int)[1]` |
+//! | Gradle's own XML | `adds()`, or its `@DisplayName` | `[1] 7`, which names no method |
+
+use super::{Fit, is_its_class};
+use crate::suite::case::Case;
+use crate::suite::test::Test;
+
+pub fn fit(test: &Test, case: &Case) -> Option<Fit> {
+    if !is_its_class(test, &case.class) {
+        return None;
+    }
+    if is_method_name(test, &case.name) || is_display_name(test, &case.name) {
+        return Some(Fit::Exact);
+    }
+    // Each set of arguments may be given any name.
+    let mut attributes = test.definition().attributes.iter();
+    let runs_once = attributes.any(|attribute| attribute.name == "Test");
+    (test.has_parameters() && !runs_once).then_some(Fit::Possible)
+}
+
+fn is_method_name(test: &Test, reported: &str) -> bool {
+    let Some(rest) = reported.strip_prefix(test.own_name()) else {
+        return false;
+    };
+    // Kotlin adds `$module` to the name of an internal function.
+    rest.is_empty() || rest.starts_with(['(', '{', '[', '$'])
+}
+
+fn is_display_name(test: &Test, reported: &str) -> bool {
+    let mut attributes = test.definition().attributes.iter();
+    attributes.any(|attribute| {
+        attribute.name == "DisplayName" && attribute.first_text() == Some(reported)
+    })
+}
