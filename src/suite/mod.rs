@@ -13,12 +13,15 @@ mod naming;
 mod outcome;
 mod projects;
 mod reports;
+mod run;
 mod runners;
+mod test;
 
 pub use case::TestResult;
 pub use checkout::Checkout;
-pub use execution::{Step, Suite, SuiteRun};
-pub use index::{TestIndex, TestSource, find_test};
+pub use execution::Suite;
+pub use index::{TestIndex, find_test};
 pub use outcome::Outcome;
 pub use reports::{Watched, read_report};
+pub use run::{Step, SuiteRun};
 pub use runners::{Projects, detect};
