@@ -33,6 +33,6 @@
  (#eq? @_method "trimIndent")
  (#match? @indented "^\"\"\"\r?\n[^$]*$"))
 
-; Kotlin ends a statement at these newlines and the grammar does not, so they get another shape.
-((binary_expression ["+" "-"]) @unwrapped (#match? @unwrapped "\n\\s*[-+]"))
-((return_expression) @unwrapped (#match? @unwrapped "^return\\S*[ \t\r]*\n"))
+; Kotlin ends a statement at these newlines and the grammar does not, so there the layout counts.
+((binary_expression ["+" "-"]) @verbatim (#match? @verbatim "\n\\s*[-+]"))
+((return_expression) @verbatim (#match? @verbatim "^return\\S*[ \t\r]*\n"))
