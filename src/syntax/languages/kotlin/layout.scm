@@ -18,7 +18,7 @@
 (if_expression (block ["{" "}"] @ignored) @unwrapped)
 (when_entry (block ["{" "}"] @ignored) @unwrapped)
 
-; ktlint writes a body that only returns a value as `= value`.
+; ktlint writes a body that only returns a value or throws as `= value` or `= throw error`.
 (function_body "=" @ignored)
 ((function_body
    (block
@@ -27,6 +27,7 @@
      . [(line_comment) (block_comment)]*
      . "}" @ignored) @unwrapped)
  (#match? @_last "^return +[^\\s/]"))
+(function_body (block "{" @ignored (throw_expression) . "}" @ignored) @unwrapped)
 
 ; `trimIndent` strips the common indentation, unless the first line or a value put in sets it.
 ((navigation_expression (multiline_string_literal) @indented (identifier) @_method)
