@@ -11,6 +11,7 @@ mod php;
 mod python;
 mod ruby;
 mod rust;
+mod shell;
 mod swift;
 mod typescript;
 
@@ -40,5 +41,6 @@ pub const TABLE: &[Entry] = &[
     ruby::RUBY,
     c::C,
     cpp::CPP,
+    shell::SHELL,
     MARKDOWN,
 ];

@@ -1,0 +1,15 @@
+//! The POSIX shell and Bash, with the tests of Bats.
+
+use crate::syntax::language::Entry;
+
+pub const SHELL: Entry = Entry {
+    name: "shell",
+    title: "shell",
+    extensions: &["sh", "bash", "bats"],
+    interpreters: &["sh", "bash", "dash", "bats"],
+    test_files: &[".bats"],
+    grammar: Some(|| tree_sitter_bash::LANGUAGE.into()),
+    queries: &[include_str!("outline.scm"), include_str!("layout.scm")],
+    idle_words: &["echo", "printf", "exit"],
+    ..Entry::DEFAULT
+};
