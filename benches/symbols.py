@@ -24,7 +24,8 @@ from common import BINARY, git, run
 HOLDS = ("current", "moved")
 # Comments and strings are matched first, so that no word inside them is taken for a name.
 TOKEN = re.compile(
-    rb"""/\*.*?\*/ | (?://|\#)[^\n]* | "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\\n])*' | (?P<name>\b[A-Za-z_]\w*)""",
+    rb"""/\*.*?\*/ | (?://|\#(?!\s*define\b))[^\n]*
+    | "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\\n])*' | (?P<name>\b[A-Za-z_]\w*)""",
     re.DOTALL | re.VERBOSE,
 )
 

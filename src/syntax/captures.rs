@@ -16,7 +16,7 @@ const MAX_DEPTH: u32 = 200;
 const MAX_LINE_BYTES: usize = 1000;
 
 /// A node that a definition's pattern matched.
-pub struct Candidate<'t> {
+pub struct DefinitionMatch<'t> {
     pub node: Node<'t>,
     pub kind: Option<SymbolKind>,
     pub pattern: usize,
@@ -43,7 +43,7 @@ pub struct Captures<'t> {
     compiled: &'static CompiledQuery,
     /// Kept between searches for its buffers.
     cursor: Option<QueryCursor>,
-    pub candidates: Vec<Candidate<'t>>,
+    pub candidates: Vec<DefinitionMatch<'t>>,
     /// By the node's id.
     roles: FxHashMap<usize, Roles>,
     /// In order of their start.
@@ -118,7 +118,7 @@ impl<'t> Captures<'t> {
         }
         let Some((node, kind)) = defined else { return };
         let pattern = found.pattern_index;
-        self.candidates.push(Candidate {
+        self.candidates.push(DefinitionMatch {
             node,
             kind,
             pattern,

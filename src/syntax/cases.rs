@@ -9,7 +9,7 @@ use super::tokens::{Scan, TokenKind};
 use super::tree::Tree;
 use super::{Language, SourceFile};
 
-/// A source file, which is stored as `NAME.EXT.txt` so that no tool takes it for the project's own.
+/// A source file, which is stored as `NAME.EXT.in` so that no tool takes it for the project's own.
 struct Sample {
     folder: PathBuf,
     name: String,
@@ -150,7 +150,7 @@ fn describe(outline: &Outline) -> String {
 
 #[test]
 fn every_language_has_both_kinds_of_case() {
-    for suffix in [".txt", ".pairs"] {
+    for suffix in [".in", ".pairs"] {
         let covered: HashSet<Language> = samples(suffix)
             .iter()
             .map(|sample| sample.language)
@@ -167,7 +167,7 @@ fn every_language_has_both_kinds_of_case() {
 
 #[test]
 fn each_sample_has_its_outline() {
-    for sample in samples(".txt") {
+    for sample in samples(".in") {
         let outline = describe(&read(sample.language, &sample.text).outline);
         insta::with_settings!({
             snapshot_path => &sample.folder,
@@ -181,7 +181,7 @@ fn each_sample_has_its_outline() {
 
 #[test]
 fn each_definition_has_a_name_that_means_it_alone() {
-    for sample in samples(".txt") {
+    for sample in samples(".in") {
         let file = read(sample.language, &sample.text);
         for definition in &file.outline.definitions {
             let name = file.outline.unique_name(definition);
@@ -194,7 +194,7 @@ fn each_definition_has_a_name_that_means_it_alone() {
 
 #[test]
 fn line_ends_and_a_byte_order_mark_do_not_count() {
-    for sample in samples(".txt") {
+    for sample in samples(".in") {
         let as_on_windows = format!("\u{FEFF}{}", sample.text.replace('\n', "\r\n"));
         let theirs = read(sample.language, &as_on_windows);
         let ours = read(sample.language, &sample.text);
@@ -231,7 +231,7 @@ fn a_changed_word_or_string_changes_a_digest() {
     /// Each edit digests the whole sample again, so only so many are tried.
     const EDITS_PER_SAMPLE: usize = 25;
     let mut random = fastrand::Rng::with_seed(1);
-    for sample in samples(".txt") {
+    for sample in samples(".in") {
         let file = read(sample.language, &sample.text);
         let before = digests(&file);
         for offset in random.choose_multiple(places_to_edit(&file), EDITS_PER_SAMPLE) {

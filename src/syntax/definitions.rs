@@ -7,7 +7,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::captures::{Candidate, Captures};
+use super::captures::{Captures, DefinitionMatch};
 use super::outline::{Body, Definition, Effect};
 use super::tokens::{Scan, unquoted};
 use super::tree::{Tree, address_of, contains};
@@ -59,8 +59,11 @@ pub fn find<'t>(tree: &'t Tree, captures: &Captures<'t>, scan: &Scan) -> Vec<Def
 }
 
 /// For each node, the matches of the earliest pattern that applies. Outer nodes come first.
-fn winners<'c, 't>(tree: &'t Tree, candidates: &'c [Candidate<'t>]) -> Vec<&'c Candidate<'t>> {
-    let mut winners: Vec<&Candidate> = candidates
+fn winners<'c, 't>(
+    tree: &'t Tree,
+    candidates: &'c [DefinitionMatch<'t>],
+) -> Vec<&'c DefinitionMatch<'t>> {
+    let mut winners: Vec<&DefinitionMatch> = candidates
         .iter()
         .filter(|found| applies(tree, found))
         .collect();
@@ -80,7 +83,7 @@ fn winners<'c, 't>(tree: &'t Tree, candidates: &'c [Candidate<'t>]) -> Vec<&'c C
     winners
 }
 
-fn applies<'t>(tree: &'t Tree, candidate: &Candidate<'t>) -> bool {
+fn applies<'t>(tree: &'t Tree, candidate: &DefinitionMatch<'t>) -> bool {
     let Some(kinds) = candidate.outside else {
         return true;
     };
@@ -91,7 +94,7 @@ fn applies<'t>(tree: &'t Tree, candidate: &Candidate<'t>) -> bool {
     !ancestors.any(|ancestor| kinds.split(' ').any(|kind| kind == ancestor.kind()))
 }
 
-fn name_offset(candidate: &Candidate) -> usize {
+fn name_offset(candidate: &DefinitionMatch) -> usize {
     let name = candidate
         .names
         .last()
@@ -132,7 +135,7 @@ impl<'e, 't> Extents<'e, 't> {
     }
 
     /// In order: the attributes before it, its node with whatever wraps that, and its open end.
-    fn nodes_of(&self, candidate: &Candidate<'t>) -> Vec<Node<'t>> {
+    fn nodes_of(&self, candidate: &DefinitionMatch<'t>) -> Vec<Node<'t>> {
         let mut outermost = candidate.node;
         while let Some(wrapper) = self.wrappers.get(&outermost.id()) {
             outermost = *wrapper;
@@ -179,7 +182,7 @@ fn lines_of(first: Node, last: Node) -> Lines {
     Lines::of(rows)
 }
 
-fn names_of(tree: &Tree, candidate: &Candidate) -> Vec<String> {
+fn names_of(tree: &Tree, candidate: &DefinitionMatch) -> Vec<String> {
     let mut names = Vec::new();
     for &(part, node) in &candidate.names {
         let text = tree.text(node);

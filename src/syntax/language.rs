@@ -8,7 +8,7 @@ use super::languages::TABLE;
 use super::query::CompiledQuery;
 
 /// One row of the table.
-pub(super) struct Entry {
+pub(super) struct LanguageEntry {
     /// The name of its folder. Dialects share one.
     pub name: &'static str,
     /// As people write it.
@@ -32,7 +32,7 @@ pub(super) struct Entry {
     pub first_digest: Option<FirstDigest>,
 }
 
-impl Entry {
+impl LanguageEntry {
     pub const DEFAULT: Self = Self {
         name: "",
         title: "",
@@ -110,7 +110,7 @@ impl Language {
         self.entry().throwing_means_abstract
     }
 
-    pub(super) fn entry(self) -> &'static Entry {
+    pub(super) fn entry(self) -> &'static LanguageEntry {
         &TABLE[self.row]
     }
 

@@ -26,7 +26,7 @@ pub use digest::DigestVersion;
 pub use language::Language;
 pub use names::qualifies;
 pub use outline::{Argument, Call, Definition, Effect, Outline, SymbolKind};
-pub use source::{SourceFile, Symbol, symbols};
+pub use source::{SourceFile, Symbol};
 
 /// Larger source files are generated, and take seconds to parse.
 pub const MAX_SOURCE_BYTES: usize = 4 << 20;

@@ -110,18 +110,3 @@ impl SourceFile<'_> {
         digest::of(self.language, self.data, definitions, version)
     }
 }
-
-/// The symbols whose own name passes a test.
-pub fn symbols(language: Language, data: &[u8], wanted: impl Fn(&str) -> bool) -> Vec<Symbol> {
-    let file = SourceFile {
-        language,
-        data,
-        outline: Outline::read(language, data),
-    };
-    let definitions = file.outline.definitions.iter();
-    file.symbols(
-        &definitions
-            .filter(|found| wanted(found.name()))
-            .collect::<Vec<_>>(),
-    )
-}

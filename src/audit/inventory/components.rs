@@ -90,25 +90,17 @@ pub fn component_of(path: &str) -> &str {
     last_slash.map_or(".", |(slash, _)| &path[..slash])
 }
 
-fn is_unread_source(path: &str) -> bool {
-    const EXTENSIONS: [&str; 10] = [
-        "c", "cc", "cpp", "java", "kt", "rb", "php", "cs", "swift", "sh",
-    ];
-    let extension = path.rsplit('.').next().unwrap_or_default();
-    EXTENSIONS.contains(&extension) && crate::code::FileClass::of(path).is_own_code()
-}
-
 pub(super) fn find(inventory: &Inventory, scope: &Scope) -> Vec<Component> {
     let projects = Projects::of(&inventory.files);
     let mut components: BTreeMap<&str, Component> = BTreeMap::new();
     for path in &inventory.files {
-        if !(is_source(path) || is_unread_source(path)) || !scope.contains(path.as_bytes()) {
+        if !is_source(path) || !scope.contains(path.as_bytes()) {
             continue;
         }
         let id = component_of(path);
         let component = components.entry(id).or_insert_with(|| Component::new(id));
         component.files += 1;
-        if is_source(path) && projects.could_run(path) {
+        if projects.could_run(path) {
             component.eligible_tier = RUN;
             component.outcome = Outcome::NotAttempted;
         }

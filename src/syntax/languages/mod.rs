@@ -15,18 +15,18 @@ mod shell;
 mod swift;
 mod typescript;
 
-use super::language::Entry;
+use super::language::LanguageEntry;
 
 /// Its sections are read without a grammar.
-const MARKDOWN: Entry = Entry {
+const MARKDOWN: LanguageEntry = LanguageEntry {
     name: "markdown",
     title: "Markdown",
     extensions: &["md", "mdx", "markdown"],
-    ..Entry::DEFAULT
+    ..LanguageEntry::DEFAULT
 };
 
 /// In the order in which messages list them.
-pub const TABLE: &[Entry] = &[
+pub const TABLE: &[LanguageEntry] = &[
     rust::RUST,
     python::PYTHON,
     typescript::TYPESCRIPT,

@@ -1,9 +1,9 @@
 //! C++, and the headers of C.
 
 use super::c::{LAYOUT_QUERY, OUTLINE_QUERY};
-use crate::syntax::language::Entry;
+use crate::syntax::language::LanguageEntry;
 
-pub const CPP: Entry = Entry {
+pub const CPP: LanguageEntry = LanguageEntry {
     name: "cpp",
     title: "C++",
     extensions: &["cpp", "cc", "cxx", "h", "hpp", "hh", "hxx", "ipp", "tpp"],
@@ -21,5 +21,5 @@ pub const CPP: Entry = Entry {
         "cerr", "endl",
     ],
     throwing_means_abstract: true,
-    ..Entry::DEFAULT
+    ..LanguageEntry::DEFAULT
 };

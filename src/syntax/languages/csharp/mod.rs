@@ -1,8 +1,8 @@
 //! C#.
 
-use crate::syntax::language::Entry;
+use crate::syntax::language::LanguageEntry;
 
-pub const CSHARP: Entry = Entry {
+pub const CSHARP: LanguageEntry = LanguageEntry {
     name: "csharp",
     title: "C#",
     extensions: &["cs"],
@@ -16,7 +16,7 @@ pub const CSHARP: Entry = Entry {
         "CompletedTask",
         "FromResult",
     ],
-    ..Entry::DEFAULT
+    ..LanguageEntry::DEFAULT
 };
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! Go.
 
 use crate::syntax::digest::FirstDigest;
-use crate::syntax::language::Entry;
+use crate::syntax::language::LanguageEntry;
 
-pub const GO: Entry = Entry {
+pub const GO: LanguageEntry = LanguageEntry {
     name: "go",
     title: "Go",
     extensions: &["go"],
@@ -11,5 +11,5 @@ pub const GO: Entry = Entry {
     queries: &[include_str!("outline.scm")],
     throwing_means_abstract: true,
     first_digest: Some(FirstDigest::Go),
-    ..Entry::DEFAULT
+    ..LanguageEntry::DEFAULT
 };

@@ -1,8 +1,8 @@
 //! Java.
 
-use crate::syntax::language::Entry;
+use crate::syntax::language::LanguageEntry;
 
-pub const JAVA: Entry = Entry {
+pub const JAVA: LanguageEntry = LanguageEntry {
     name: "java",
     title: "Java",
     extensions: &["java"],
@@ -10,5 +10,5 @@ pub const JAVA: Entry = Entry {
     grammar: Some(|| tree_sitter_java::LANGUAGE.into()),
     queries: &[include_str!("outline.scm"), include_str!("layout.scm")],
     idle_words: &["System", "out", "err", "Optional", "empty"],
-    ..Entry::DEFAULT
+    ..LanguageEntry::DEFAULT
 };

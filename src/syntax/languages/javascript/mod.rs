@@ -1,12 +1,12 @@
 //! JavaScript, with JSX.
 
 use crate::syntax::digest::FirstDigest;
-use crate::syntax::language::Entry;
+use crate::syntax::language::LanguageEntry;
 
 /// The patterns that hold for the grammars of TypeScript too.
 pub const SHARED_QUERY: &str = include_str!("shared.scm");
 
-pub const JAVASCRIPT: Entry = Entry {
+pub const JAVASCRIPT: LanguageEntry = LanguageEntry {
     name: "javascript",
     title: "JavaScript",
     extensions: &["js", "mjs", "cjs", "jsx"],
@@ -23,5 +23,5 @@ pub const JAVASCRIPT: Entry = Entry {
     ],
     throwing_means_abstract: true,
     first_digest: Some(FirstDigest::Script),
-    ..Entry::DEFAULT
+    ..LanguageEntry::DEFAULT
 };

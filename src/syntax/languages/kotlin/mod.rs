@@ -2,9 +2,9 @@
 
 use gix::bstr::ByteSlice;
 
-use crate::syntax::language::Entry;
+use crate::syntax::language::LanguageEntry;
 
-pub const KOTLIN: Entry = Entry {
+pub const KOTLIN: LanguageEntry = LanguageEntry {
     name: "kotlin",
     title: "Kotlin",
     extensions: &["kt", "kts"],
@@ -13,7 +13,7 @@ pub const KOTLIN: Entry = Entry {
     hangs_grammar: ends_inside_an_annotation,
     queries: &[include_str!("outline.scm"), include_str!("layout.scm")],
     idle_words: &["Unit", "emptyList", "emptyMap", "emptySet"],
-    ..Entry::DEFAULT
+    ..LanguageEntry::DEFAULT
 };
 
 /// From an `@` that begins a line, the grammar's scanner looks for white space outside parentheses

@@ -1,8 +1,8 @@
 //! PHP, with the HTML around it.
 
-use crate::syntax::language::Entry;
+use crate::syntax::language::LanguageEntry;
 
-pub const PHP: Entry = Entry {
+pub const PHP: LanguageEntry = LanguageEntry {
     name: "php",
     title: "PHP",
     extensions: &["php"],
@@ -12,5 +12,5 @@ pub const PHP: Entry = Entry {
     queries: &[include_str!("outline.scm"), include_str!("layout.scm")],
     idle_words: &["NULL", "TRUE", "FALSE", "array", "echo", "error_log"],
     throwing_means_abstract: true,
-    ..Entry::DEFAULT
+    ..LanguageEntry::DEFAULT
 };

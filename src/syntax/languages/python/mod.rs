@@ -1,9 +1,9 @@
 //! Python.
 
 use crate::syntax::digest::FirstDigest;
-use crate::syntax::language::Entry;
+use crate::syntax::language::LanguageEntry;
 
-pub const PYTHON: Entry = Entry {
+pub const PYTHON: LanguageEntry = LanguageEntry {
     name: "python",
     title: "Python",
     extensions: &["py", "pyi"],
@@ -13,5 +13,5 @@ pub const PYTHON: Entry = Entry {
     idle_words: &["pass", "None", "True", "False"],
     throwing_means_abstract: true,
     first_digest: Some(FirstDigest::Python),
-    ..Entry::DEFAULT
+    ..LanguageEntry::DEFAULT
 };

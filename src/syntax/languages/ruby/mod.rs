@@ -1,8 +1,8 @@
 //! Ruby.
 
-use crate::syntax::language::Entry;
+use crate::syntax::language::LanguageEntry;
 
-pub const RUBY: Entry = Entry {
+pub const RUBY: LanguageEntry = LanguageEntry {
     name: "ruby",
     title: "Ruby",
     extensions: &["rb", "rake", "gemspec", "ru"],
@@ -12,5 +12,5 @@ pub const RUBY: Entry = Entry {
     // The `end` of an empty method stands for its body.
     idle_words: &["puts", "end"],
     throwing_means_abstract: true,
-    ..Entry::DEFAULT
+    ..LanguageEntry::DEFAULT
 };

@@ -1,9 +1,9 @@
 //! Rust.
 
 use crate::syntax::digest::FirstDigest;
-use crate::syntax::language::Entry;
+use crate::syntax::language::LanguageEntry;
 
-pub const RUST: Entry = Entry {
+pub const RUST: LanguageEntry = LanguageEntry {
     name: "rust",
     title: "Rust",
     extensions: &["rs"],
@@ -29,5 +29,5 @@ pub const RUST: Entry = Entry {
         "eprintln",
     ],
     first_digest: Some(FirstDigest::Rust),
-    ..Entry::DEFAULT
+    ..LanguageEntry::DEFAULT
 };

@@ -1,8 +1,8 @@
 //! The POSIX shell and Bash, with the tests of Bats.
 
-use crate::syntax::language::Entry;
+use crate::syntax::language::LanguageEntry;
 
-pub const SHELL: Entry = Entry {
+pub const SHELL: LanguageEntry = LanguageEntry {
     name: "shell",
     title: "shell",
     extensions: &["sh", "bash", "bats"],
@@ -11,5 +11,5 @@ pub const SHELL: Entry = Entry {
     grammar: Some(|| tree_sitter_bash::LANGUAGE.into()),
     queries: &[include_str!("outline.scm"), include_str!("layout.scm")],
     idle_words: &["echo", "printf", "exit"],
-    ..Entry::DEFAULT
+    ..LanguageEntry::DEFAULT
 };

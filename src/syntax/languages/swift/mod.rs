@@ -1,15 +1,15 @@
 //! Swift.
 
-use crate::syntax::language::Entry;
+use crate::syntax::language::LanguageEntry;
 
-pub const SWIFT: Entry = Entry {
+pub const SWIFT: LanguageEntry = LanguageEntry {
     name: "swift",
     title: "Swift",
     extensions: &["swift"],
     test_files: &["Test.swift", "Tests.swift"],
     grammar: Some(|| tree_sitter_swift::LANGUAGE.into()),
     queries: &[include_str!("outline.scm"), include_str!("layout.scm")],
-    ..Entry::DEFAULT
+    ..LanguageEntry::DEFAULT
 };
 
 #[cfg(test)]

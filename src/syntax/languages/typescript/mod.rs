@@ -1,9 +1,9 @@
 //! TypeScript. TSX has a grammar of its own, in which `<T>` is a tag and not a cast.
 
 use super::javascript::{JAVASCRIPT, SHARED_QUERY};
-use crate::syntax::language::Entry;
+use crate::syntax::language::LanguageEntry;
 
-pub const TYPESCRIPT: Entry = Entry {
+pub const TYPESCRIPT: LanguageEntry = LanguageEntry {
     name: "typescript",
     title: "TypeScript",
     extensions: &["ts", "mts", "cts"],
@@ -13,7 +13,7 @@ pub const TYPESCRIPT: Entry = Entry {
     ..JAVASCRIPT
 };
 
-pub const TSX: Entry = Entry {
+pub const TSX: LanguageEntry = LanguageEntry {
     extensions: &["tsx"],
     grammar: Some(|| tree_sitter_typescript::LANGUAGE_TSX.into()),
     ..TYPESCRIPT
