@@ -44,6 +44,8 @@ const TEST_FOLDERS: [&str; 9] = [
 const TEST_FOLDER_ENDINGS: [&str; 3] = ["Test", "Tests", ".Specs"];
 const TEST_STEM_ENDINGS: [&str; 4] = [".test", "_test", ".spec", "_spec"];
 const EXAMPLE_FOLDERS: [&str; 2] = ["example", "examples"];
+/// In `src/main/java/com/example`, the folders after one of these only spell a package's name.
+const PACKAGE_ROOTS: [&str; 4] = ["java", "kotlin", "scala", "groovy"];
 
 const DOCUMENT_EXTENSIONS: [&str; 8] =
     ["md", "mdx", "markdown", "txt", "rst", "adoc", "docx", "pdf"];
@@ -56,6 +58,7 @@ impl FileClass {
     /// folder, written with a final slash.
     pub fn of(path: &str) -> Self {
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let folder = without_package(folder);
         let lies_in = |names: &[&str]| folder.split('/').any(|part| names.contains(&part));
         if is_document(folder, name) {
             Self::Document
@@ -76,6 +79,18 @@ impl FileClass {
     pub fn is_own_code(self) -> bool {
         matches!(self, Self::Product | Self::Test | Self::Example)
     }
+}
+
+fn without_package(folder: &str) -> &str {
+    let (mut grandparent, mut parent, mut end) = ("", "", 0);
+    for name in folder.split('/') {
+        end += name.len();
+        if grandparent == "src" && PACKAGE_ROOTS.contains(&name) {
+            return &folder[..end];
+        }
+        (grandparent, parent, end) = (parent, name, end + 1);
+    }
+    folder
 }
 
 fn ends_in_any(text: &str, endings: &[&str]) -> bool {
@@ -121,6 +136,9 @@ mod tests {
             ("web/index.html", FileClass::Product),
             ("requirements-dev.txt", FileClass::Product),
             ("CMakeLists.txt", FileClass::Product),
+            ("src/main/java/com/example/App.java", FileClass::Product),
+            ("src/test/java/com/example/Fake.java", FileClass::Test),
+            ("examples/src/main/java/App.java", FileClass::Example),
             ("tests/net.rs", FileClass::Test),
             ("tests/", FileClass::Test),
             ("app/test_net.py", FileClass::Test),
