@@ -114,13 +114,13 @@ fn includes(solution: &str, listed: &str, project: &str) -> bool {
 
 fn suite(path: &str) -> Suite {
     let (folder, name) = split(path);
+    // It builds in the project's own `bin`, since many tests find their data by going up from there.
     let dotnet = |action| {
         let mut command = Command::new("dotnet").args([action, name]);
         for (variable, value) in SETTINGS {
             command = command.env(variable, value);
         }
-        // Unlike the flag for it, this property is only ignored by an SDK before version 8.
-        command.unshown([format!("-p:ArtifactsPath={SCRATCH}/build")])
+        command
     };
     // With a source that holds nothing, packages come from the machine's cache alone.
     let build = dotnet("build").unshown(["--source", SCRATCH, "-p:NuGetAudit=false"]);
