@@ -59,7 +59,7 @@ fn digests(file: &SourceFile) -> Vec<(String, String)> {
     let all: Vec<&Definition> = file.outline.definitions.iter().collect();
     let symbols = file.symbols(&all).into_iter();
     symbols
-        .map(|symbol| (symbol.name(), symbol.tokens))
+        .map(|symbol| (symbol.path.join("::"), symbol.tokens))
         .collect()
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::digest::{self, DigestVersion};
-use super::outline::{Definition, Outline, SymbolKind};
+use super::outline::{Definition, Outline};
 use super::{Language, markdown};
 use crate::catalog::Lines;
 
@@ -18,7 +18,6 @@ pub struct SourceFile<'d> {
 pub struct Symbol {
     /// From the outermost name inwards.
     pub path: Vec<String>,
-    pub kind: SymbolKind,
     pub lines: Lines,
     /// The SHA-256 of its tokens, which a formatter does not change.
     pub tokens: String,
@@ -32,12 +31,6 @@ pub struct Symbol {
     pub unique_name: String,
     /// The first line of its file that does not parse.
     pub error_line: Option<u32>,
-}
-
-impl Symbol {
-    pub fn name(&self) -> String {
-        self.path.join("::")
-    }
 }
 
 impl SourceFile<'_> {
@@ -68,7 +61,6 @@ impl SourceFile<'_> {
             let (_, tokens) = own.expect("it is one of this file's definitions");
             symbols.push(Symbol {
                 path: definition.path.clone(),
-                kind: definition.kind,
                 lines: definition.lines,
                 tokens: tokens.clone(),
                 digest,
