@@ -316,3 +316,20 @@ fn a_new_language_needs_a_release_that_has_its_digest() {
         ["moved Client.java:2-4", "current net.rs:1-1"]
     );
 }
+
+#[test]
+fn a_new_namesake_does_not_stand_in_for_a_changed_symbol() {
+    let repo = Sandbox::with(&[("Box.cs", "class Box { int Size() => 1; }\n")]);
+    repo.record("add Sizes\nattach 1 Box.cs#Box.Size");
+    let generic = "class Box<T> { int Size() => 1; }\n";
+    repo.write(
+        "Box.cs",
+        format!("class Box {{ int Size() => 2; }}\n{generic}"),
+    );
+    assert_eq!(repo.recheck(""), ["changed Box.cs:1-1"]);
+    repo.write(
+        "Box.cs",
+        format!("class Box {{ int Size() => 1; }}\n{generic}"),
+    );
+    assert_eq!(repo.recheck(""), ["current Box.cs:1-1"]);
+}

@@ -90,6 +90,9 @@ impl SymbolPrint {
     /// The definition that it has become, if one has its name.
     pub fn find(&self, print: &Fingerprint, file: &SourceFile) -> Option<(Lines, Likeness)> {
         let namesakes = self.namesakes(file);
+        if let Some(rival) = self.new_rival(file, &namesakes) {
+            return Some((rival, Likeness::Different));
+        }
         // The same text holds even if a newer grammar digests it differently.
         if let Some(same) = namesakes
             .iter()
@@ -101,6 +104,22 @@ impl SymbolPrint {
             return Some((*same, Likeness::SameTokens));
         }
         Some((self.successor(&namesakes)?.lines, Likeness::Different))
+    }
+
+    /// If it was alone, one with its name and signature that differs. That may be itself beside a
+    /// copy of what it was, or a later definition that takes its place.
+    fn new_rival(&self, file: &SourceFile, namesakes: &[&Definition]) -> Option<Lines> {
+        if self.overloaded || self.digest == DigestVersion::V1 {
+            return None;
+        }
+        let mut rivals = namesakes.to_vec();
+        rivals.retain(|found| found.signature_text() == self.signature);
+        if rivals.len() < 2 {
+            return None;
+        }
+        let unchanged = self.with_same_tokens(file, &rivals);
+        let mut places = rivals.iter().map(|found| found.lines);
+        places.find(|lines| !unchanged.contains(lines))
     }
 
     /// Whether it or a twin has changed or gone. Names and tokens cannot tell which.
