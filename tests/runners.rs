@@ -171,6 +171,30 @@ fn a_program_that_is_named_like_a_catch2_test_lends_no_pass() {
 }
 
 #[test]
+fn an_inherited_method_lends_no_pass_to_a_display_name() {
+    let code = "class ATest extends Base {\n@Test @DisplayName(\"works\") void mine() {}\n}\n";
+    let repo = Sandbox::with(&[("ATest.java", code)]);
+    link(&repo, 1, "mine");
+    repo.write("out.xml", r#"<testcase classname="ATest" name="works"/>"#);
+    assert_eq!(results(&repo.json("run --junit out.xml")), ["nothing"]);
+}
+
+#[test]
+fn a_phpunit_test_that_is_risky_or_warns_neither_passes_nor_fails() {
+    let code = "<?php\nclass ATest extends TestCase {\nfunction testIt() {}\n}\n";
+    for mark in [
+        r#"<warning type="PHPUnit\Framework\Warning"/>"#,
+        r#"<error type="PHPUnit\Framework\RiskyTestError"/>"#,
+    ] {
+        let repo = Sandbox::with(&[("ATest.php", code)]);
+        link(&repo, 1, "testIt");
+        let case = format!(r#"<testcase classname="ATest" name="testIt">{mark}</testcase>"#);
+        repo.write("out.xml", case);
+        assert_eq!(results(&repo.json("run --junit out.xml")), ["skipped"]);
+    }
+}
+
+#[test]
 fn a_trx_report_that_is_cut_short_or_aborted_is_no_success() {
     let repo = Case::read("dotnet-trx").repository();
     let report = std::fs::read_to_string(format!("{CASES}/dotnet-trx/reports/report.trx")).unwrap();

@@ -16,8 +16,13 @@ pub fn fit(test: &Test, case: &Case) -> Option<Fit> {
     if !is_its_class(test, &case.class) {
         return None;
     }
-    if is_method_name(test, &case.name) || is_display_name(test, &case.name) {
+    if is_method_name(test, &case.name) {
         return Some(Fit::Exact);
+    }
+    if is_display_name(test, &case.name) {
+        // One word may as well be a method that the class inherits.
+        let is_prose = case.name.contains(' ');
+        return Some(if is_prose { Fit::Exact } else { Fit::Possible });
     }
     // Each set of arguments may be given any name.
     let mut attributes = test.definition().attributes.iter();

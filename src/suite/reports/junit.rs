@@ -48,8 +48,11 @@ impl Visitor for Report {
             }),
             ("testcase", _) => self.open_case = Some(self.case(element)),
             ("error", Some(_)) if is_collection_failure(element) => self.open_case = None,
-            ("failure" | "error", Some(case)) => case.result = TestResult::Failed,
-            ("skipped", Some(case)) if case.result != TestResult::Failed => {
+            ("failure" | "error", Some(case)) if !is_risky(element) => {
+                case.result = TestResult::Failed;
+            }
+            // Whether a risky test or one with a warning fails is up to PHPUnit's settings.
+            ("skipped" | "warning" | "error", Some(case)) if case.result != TestResult::Failed => {
                 case.result = TestResult::Skipped;
             }
             _ => {}
@@ -117,4 +120,10 @@ fn was_run(case: &Element) -> bool {
 /// pytest reports a file that it cannot import as a test with an error.
 fn is_collection_failure(error: &Element) -> bool {
     error.attribute("message").as_deref() == Some("collection failure")
+}
+
+/// PHPUnit 9 reports a test that asserts nothing as an error, and does not fail it.
+fn is_risky(error: &Element) -> bool {
+    let kind = error.attribute("type");
+    kind.is_some_and(|kind| kind.ends_with("RiskyTestError"))
 }
