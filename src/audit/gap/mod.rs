@@ -70,6 +70,7 @@ pub fn compare(
         assessments,
         findings,
         dismissed: Vec::new(),
+        withdrawn: Vec::new(),
     };
     (gap, evidence.into_values().collect())
 }

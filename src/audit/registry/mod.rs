@@ -91,6 +91,9 @@ pub struct Gap {
     pub findings: Vec<Finding>,
     /// Findings of the plan or the gap that a person has dismissed.
     pub dismissed: Vec<Finding>,
+    /// Findings that the verification pass proved wrong, each with the reason as its remark.
+    #[serde(default)]
+    pub withdrawn: Vec<Finding>,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]

@@ -9,6 +9,7 @@ mod index;
 mod path;
 mod route;
 mod script;
+mod skip;
 mod symbol;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ mod word;
 
 pub use index::NameIndex;
 pub use path::file_name;
+pub use skip::SkipReason;
 
 use crate::audit::inventory::{Definition, DefinitionKind, Property, Removal};
 use crate::audit::plan::{Genre, Name, Named, Role, Statement};
@@ -39,49 +41,6 @@ vocabulary! {
         Script = "script",
         Dependency = "dependency",
     }
-}
-
-/// Why a name was not judged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SkipReason {
-    /// The statement speaks of it as past or future.
-    OfAnotherTime,
-    /// The statement gives it as an example or an option.
-    OnlyAnExample,
-    /// It is not found, but the statement does not promise it either.
-    NotPromised,
-    /// Nothing marks it as a name in the code.
-    PlainWord,
-    /// It stands for whatever the reader puts there, as `my-flag` does.
-    Placeholder,
-    /// Argument parsers supply it without a declaration, as with `--help`.
-    SuppliedByParser,
-    /// The repository declares nothing of this kind in a form that can be read.
-    NoneDeclared,
-    /// The command line runs some other program.
-    OtherProgram,
-    /// The word may be an argument rather than a subcommand.
-    MayBeArgument,
-    /// The program takes subcommands that it does not declare.
-    MayBePlugin,
-    /// It is a flag of a command that is only mentioned, so its declaration cannot be read.
-    CommandIsUnread,
-    /// It is a flag of a command that is absent, which is the one cause.
-    CommandIsAbsent,
-    /// It is a member of a type or module that is not defined here.
-    ForeignOwner,
-    /// Files other than source are often made at run time.
-    NotSource,
-    /// Its folder is not one of the repository's, so it may be in the reader's project.
-    ForeignFolder,
-    /// The code may put the name together from parts.
-    MayBeComposed,
-    /// A package manager also runs installed programs by this syntax.
-    MayBeProgram,
-    /// The code has the word, though no manifest declares it.
-    UsedButUndeclared,
-    /// The route is only a prefix, such as `/api/v1`.
-    OnlyAPrefix,
 }
 
 /// What the repository shows of a name.
