@@ -88,6 +88,16 @@ pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -
     words.join(separator)
 }
 
+/// `a, b and 3 more`
+pub fn first_few<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let first = joined(items.by_ref().take(most), ", ");
+    match items.count() {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
+}
+
 /// Quotes a word for a command that the user may paste into a shell.
 pub fn shell_word(word: &str) -> Cow<'_, str> {
     let plain = |c: char| c.is_alphanumeric() || "_-./:=@+,".contains(c);

@@ -3,12 +3,15 @@
 mod anchors;
 mod assertions;
 mod audit;
+mod audit_settings;
+mod audit_summary;
 mod bad_input;
 mod catalog;
 mod checkouts;
 mod counting;
 mod documents;
 mod exchange;
+mod explaining;
 mod generated;
 mod guards;
 mod guide;

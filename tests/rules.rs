@@ -113,11 +113,9 @@ fn findings(case: &Path) -> String {
     findings.map(|it| describe(it, &registry)).collect()
 }
 
-/// Every built-in rule, as a SARIF report describes it.
+/// Every built-in rule.
 fn rules() -> Vec<Value> {
-    let repo = Sandbox::with(&[("README.md", "# Empty\n")]);
-    let sarif = repo.claims("audit --format sarif").exits(0).json();
-    all(&sarif, "/runs/0/tool/driver/rules").to_vec()
+    all(&Sandbox::new().json("audit --rules"), "/rules").to_vec()
 }
 
 #[cfg(unix)]
@@ -168,20 +166,39 @@ fn every_rule_is_one_file_and_in_the_table() {
     assert_eq!(files, listed);
 }
 
-#[test]
-fn the_documentation_lists_every_rule() {
-    let mut table = String::from("| Rule | Usual severity | Finds |\n|---|---|---|\n");
+const REFERENCE_OPENING: &str = "\
+# Rules
+
+<!-- Made from src/audit/rules by `UPDATE=1 cargo test rules`. Change a rule's text there. -->
+
+These are the rules of [the audit](audit.md), as `git claims audit --rules` lists them. Each has a
+usual severity, which [a team can set](audit.md#settings).
+
+| Rule | Usual severity | Finds |
+|---|---|---|
+";
+
+fn reference() -> String {
+    let mut table = String::from(REFERENCE_OPENING);
+    let mut entries = String::new();
     for rule in rules() {
-        table += &format!(
-            "| `{}` | {} | {} |\n",
-            text(&rule, "/id"),
-            text(&rule, "/properties/severity"),
-            text(&rule, "/shortDescription/text")
-        );
+        let [id, severity, summary, documentation] =
+            ["/id", "/severity", "/summary", "/documentation"].map(|key| text(&rule, key));
+        table += &format!("| [`{id}`](#{id}) | {severity} | {summary} |\n");
+        entries += &format!("\n## {id}\n\n{summary} Usually {severity}.\n\n{documentation}\n");
     }
-    let page = fs::read_to_string(Path::new(PROJECT).join("docs/audit.md")).unwrap();
+    table + &entries
+}
+
+#[test]
+fn the_reference_is_fresh() {
+    let path = Path::new(PROJECT).join("docs/rules.md");
+    let reference = reference();
+    if std::env::var_os("UPDATE").is_some() {
+        fs::write(&path, &reference).unwrap();
+    }
     assert!(
-        page.contains(&format!("{table}\n")),
-        "docs/audit.md needs this table:\n{table}"
+        read_if_there(&path) == reference,
+        "docs/rules.md is stale: run UPDATE=1 cargo test rules"
     );
 }

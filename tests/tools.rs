@@ -79,3 +79,27 @@ fn a_search_is_refused_unless_it_has_the_stated_hits() {
     assert_eq!(repo.catalog(), before);
     assert_eq!(search("src", 3)["anchor"]["search"]["hits"], 3);
 }
+
+#[test]
+fn the_audit_explains_a_line_and_says_what_it_could_not_check() {
+    let repo = project();
+    repo.write("TODO.md", "- [x] Implement `retry()`\n");
+    let audited = call(
+        &repo,
+        "audit",
+        json!({"explain": "TODO.md:1", "rules": true}),
+    );
+    let lookup = &audited["explanation"]["statements"][0]["lookups"][0];
+    assert_eq!(lookup["evidence"]["location"]["path"], "src/net.rs");
+    assert_eq!(audited["rules"][0]["id"], "absent");
+
+    repo.write("README.md", "\0");
+    let named = call(&repo, "audit", json!({"documents": ["README.md"]}));
+    assert!(named["error"].is_object(), "{named}");
+    repo.write("TODO.md", "\0");
+    let unchecked = call(&repo, "audit", json!({}))["unchecked"].to_string();
+    assert!(
+        unchecked.contains("no document could be read"),
+        "{unchecked}"
+    );
+}

@@ -12,15 +12,18 @@ pub mod plan;
 mod registry;
 pub mod resolve;
 pub mod rules;
+mod settings;
 mod words;
 
-pub use registry::coverage::{Coverage, Execution};
+pub use registry::coverage::{AppliedSettings, Coverage, Execution};
 pub use registry::evidence::{Evidence, Fact, Proof};
-pub use registry::finding::{Action, Finding, Severity};
+pub use registry::finding::{Action, Exclusion, Finding, LeftOut, Severity};
 pub use registry::steering::SteeringText;
+pub use registry::tally::{Conclusion, Tally};
 pub use registry::validate::RegistryFlaw;
 pub use registry::{
     Assessment, AuditRun, Build, Gap, Implementation, Lookup, Registry, RegistryVersion, RunType,
     Stage,
 };
+pub use settings::{AuditSettings, RuleLevel};
 pub use words::{sha256, stable_id};

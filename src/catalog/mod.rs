@@ -31,7 +31,8 @@ pub use rules::{NewEvidence, NewVerdict, clean, keep_first};
 pub use seal::{Fault, Problem, Sealer, Subject};
 pub use stamp::Stamp;
 pub use standing::{
-    JUDGED, REAFFIRMS, RESULT, SUPERSEDES, Staleness, TEST, TestRecord, WITHDRAWAL,
+    DISMISSED_SEVERITY, DISMISSES, JUDGED, REAFFIRMS, RESULT, SUPERSEDES, Staleness, TEST,
+    TestRecord, WITHDRAWAL,
 };
 pub use study::{Study, Tier};
 pub use unknown::Unknown;

@@ -18,6 +18,10 @@ pub const REAFFIRMS: Key<bool> = Key::new("reaffirms");
 pub const TEST: Key<String> = Key::new("test");
 /// On evidence: it is the result of running a linked test.
 pub const RESULT: Key<TestRecord> = Key::new("result");
+/// On a claim: the id of the audit's finding that it dismisses.
+pub const DISMISSES: Key<String> = Key::new("dismisses");
+/// On such a claim: how severe its rule rated the finding then.
+pub const DISMISSED_SEVERITY: Key<String> = Key::new("dismissed_severity");
 /// On a verdict: what the auditor had before them.
 pub const JUDGED: Key<Judged> = Key::new("judged");
 

@@ -42,7 +42,7 @@ impl<T: Vocabulary> TypedValueParser for OneOf<T> {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct TargetArgs {
     /// Look at a commit instead of the working tree
     #[arg(long, value_name = "REV", conflicts_with = "staged")]

@@ -101,7 +101,6 @@ pub enum LookupNotice {
     NoAnchorSinceRetired(RecordId),
     /// Only this many failures come with their diffs and culprits.
     OnlyFirstExplained(usize),
-    NoPlanFound,
 }
 
 /// About merges and commits.

@@ -71,8 +71,16 @@ pub struct Cache {
 }
 
 impl Repo {
+    /// From now on, no cache is read or written.
+    pub fn bypass_caches(&self) {
+        self.bypasses_caches.store(true, Ordering::Relaxed);
+    }
+
     /// A cache that cannot be read is an empty one.
     pub fn cache(&self, name: &str) -> Cache {
+        if self.bypasses_caches.load(Ordering::Relaxed) {
+            return Cache::default();
+        }
         let path = self.git().git_dir().join(format!("claims/{name}.cache"));
         let file = read_within_limit(&path).unwrap_or_default();
         Cache {

@@ -15,6 +15,7 @@ mod worktree;
 mod writing;
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 pub use cache::{Cache, CacheKey};
 pub use commits::Commit;
@@ -41,6 +42,7 @@ pub struct Repo {
     prefix: PathBuf,
     /// Paths that no search or comparison sees.
     hidden: Vec<BString>,
+    bypasses_caches: AtomicBool,
 }
 
 /// Words a failure inside gix, with its causes.
@@ -105,6 +107,7 @@ impl Repo {
             root,
             here,
             hidden: Vec::new(),
+            bypasses_caches: AtomicBool::new(false),
         };
         if repo.config("extensions.refStorage").as_deref() == Some("reftable") {
             return Err(Code::Repository.error(

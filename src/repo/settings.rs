@@ -1,5 +1,6 @@
 //! Git's configuration, and the `claims.*` settings that a team commits in `.gitclaims`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::{Repo, failed};
@@ -11,6 +12,32 @@ const TEAM_FILE: &str = ".gitclaims";
 pub struct Settings {
     pub strict: bool,
     pub default_branch: Option<String>,
+    /// Each `claims.rule.ID.severity` as it was written, by the id.
+    pub rule_severities: BTreeMap<String, String>,
+    /// Each `claims.audit.ignore` as it was written.
+    pub audit_ignore: Vec<String>,
+}
+
+impl Settings {
+    fn add_audit_settings(&mut self, file: &gix::config::File) {
+        for section in file.sections_by_name("claims").into_iter().flatten() {
+            let name = section.header().subsection_name();
+            let name = name.map(ToString::to_string).unwrap_or_default();
+            if let Some(id) = name.strip_prefix("rule.")
+                && let Some(severity) = section.value("severity")
+            {
+                self.rule_severities.insert(id.into(), severity.to_string());
+            }
+        }
+        for path in file.strings("claims.audit.ignore").unwrap_or_default() {
+            // As with git's own lists, an empty value drops those before it.
+            if path.is_empty() {
+                self.audit_ignore.clear();
+            } else {
+                self.audit_ignore.push(path.to_string());
+            }
+        }
+    }
 }
 
 impl Repo {
@@ -52,6 +79,7 @@ impl Repo {
             if let Some(name) = file.string("claims.defaultBranch") {
                 settings.default_branch = Some(name.to_string());
             }
+            settings.add_audit_settings(file);
         }
         Ok(settings)
     }

@@ -185,9 +185,6 @@ fn about_lookup(notice: LookupNotice) -> Aside {
             "Only the first {count} failures are shown in full. \
              For another, run `git claims recheck ID`."
         ),
-        LookupNotice::NoPlanFound => {
-            warning!("No plan was found. Name its documents: git claims audit DOC...")
-        }
     }
 }
 

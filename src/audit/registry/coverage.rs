@@ -1,12 +1,19 @@
 //! What an audit looked at, and the banner that says so.
 
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::audit::plan::Document;
+use crate::audit::{RuleLevel, Tally};
 use crate::suite::Outcome;
 use crate::syntax::Language;
-use crate::text::{counted, joined, short_id};
+use crate::text::{counted, first_few, joined, short_id};
+
+/// How many paths a sentence names. The JSON has them all.
+const NAMED_PATHS: usize = 8;
 
 /// What the audit did and did not look at.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +30,9 @@ pub struct Coverage {
     pub executed: Vec<Execution>,
     /// The findings that a verification pass tried to prove wrong.
     pub examined: Vec<String>,
+    /// How many of those it withdrew.
+    #[serde(default)]
+    pub withdrawn: usize,
     pub limits: Vec<String>,
     pub checkable: usize,
     pub tasks: usize,
@@ -30,6 +40,11 @@ pub struct Coverage {
     pub principles: usize,
     pub only_principles: bool,
     pub journeys: usize,
+    /// What came of the statements.
+    #[serde(default)]
+    pub tally: Tally,
+    #[serde(default)]
+    pub settings: AppliedSettings,
     pub dismissed: usize,
     /// A model's answers that failed validation.
     pub dropped_answers: usize,
@@ -42,7 +57,69 @@ pub struct Execution {
     pub suite: String,
     pub folder: String,
     pub outcome: Outcome,
+    /// Why, where its tests do not show that.
+    #[serde(default)]
+    pub reason: Option<String>,
     pub evidence: Vec<String>,
+}
+
+/// What git's config and `.gitclaims` changed.
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct AppliedSettings {
+    /// By the rule's id.
+    pub severities: BTreeMap<String, RuleLevel>,
+    /// The paths where no document is looked for, and no finding reported.
+    pub ignored: Vec<String>,
+    /// Those that lie in such a path, or whose rule is off.
+    pub findings_left_out: usize,
+}
+
+impl Execution {
+    /// Whether it is known to pass, or to fail.
+    pub fn gave_an_answer(&self) -> bool {
+        matches!(
+            self.outcome,
+            Outcome::BuildFailed
+                | Outcome::FailingTest
+                | Outcome::TestsCompleted
+                | Outcome::BuildCompleted
+        )
+    }
+}
+
+impl Display for Execution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.suite)?;
+        if self.folder != "." {
+            write!(f, " in {}", self.folder)?;
+        }
+        write!(f, ", {}", self.outcome)?;
+        match &self.reason {
+            Some(reason) => write!(f, " ({reason})"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl AppliedSettings {
+    /// `None` if nothing is set.
+    fn sentence(&self) -> Option<String> {
+        let mut parts = Vec::new();
+        for (rule, level) in &self.severities {
+            parts.push(format!("{rule} is {level}"));
+        }
+        if !self.ignored.is_empty() {
+            parts.push(format!(
+                "ignoring {}",
+                first_few(&self.ignored, NAMED_PATHS)
+            ));
+        }
+        if self.findings_left_out > 0 {
+            let findings = counted(self.findings_left_out, "finding");
+            parts.push(format!("{findings} left out"));
+        }
+        (!parts.is_empty()).then(|| format!("Settings: {}.", parts.join("; ")))
+    }
 }
 
 impl Coverage {
@@ -68,8 +145,8 @@ impl Coverage {
     }
 
     pub fn write_banner(&mut self) {
-        let mut banner = vec![
-            self.summary(),
+        let mut banner = self.headline();
+        banner.extend([
             format!(
                 "Repository: tree {}, scope `{}`.",
                 short_id(&self.tree),
@@ -89,20 +166,36 @@ impl Coverage {
                 "Findings dismissed by a person: {}. A model's answers dropped as invalid: {}.",
                 self.dismissed, self.dropped_answers
             ),
-        ];
+        ]);
         banner.extend(self.limits.iter().map(|limit| format!("Limit: {limit}")));
         banner.extend(self.documents.iter().map(Document::to_string));
         self.banner = banner;
     }
 
+    pub fn documents_read(&self) -> usize {
+        let documents = self.documents.iter();
+        documents.filter(|it| it.problem.is_none()).count()
+    }
+
+    /// The start of the banner, which every reader gets: the summary, and what was passed over.
+    pub fn headline(&self) -> Vec<String> {
+        let mut lines = vec![self.summary()];
+        lines.extend(self.settings.sentence());
+        lines
+    }
+
     /// The banner's first line.
     pub fn summary(&self) -> String {
-        let documents = self.documents.iter();
-        let unread = documents.filter(|it| it.problem.is_some()).count();
+        let unread = self.documents.len() - self.documents_read();
+        let statements = self.checkable + self.tasks;
+        let tally = match statements {
+            0 => String::new(),
+            _ => format!(": {}", self.tally),
+        };
         let mut summary = format!(
-            "{} in {}, against the {} ({}); tier {}, {}",
-            counted(self.checkable + self.tasks, "statement"),
-            counted(self.documents.len() - unread, "document"),
+            "{} in {}, against the {} ({}){tally}; tier {}, {}",
+            counted(statements, "statement"),
+            counted(self.documents_read(), "document"),
             self.target,
             self.commit.as_deref().map_or("no commit yet", short_id),
             self.tier,
@@ -134,17 +227,18 @@ impl Coverage {
                     recognised. Tier 1 shows presence, never that it works."
                 .into();
         }
-        format!("Executed at tier 2: {}.", self.outcomes())
+        format!("Executed at tier 2: {}.", joined(&self.executed, "; "))
     }
 
     fn on_verification(&self) -> String {
         if self.examined.is_empty() {
-            return "No verification pass examined any finding. One runs when --model-command is \
-                    given and there are findings."
-                .into();
+            return "The verification pass had no finding to examine.".into();
         }
-        let examined = self.examined.join(" ");
-        format!("The verification pass examined {examined}.")
+        format!(
+            "The verification pass tried to prove {} wrong, and withdrew {}.",
+            counted(self.examined.len(), "finding"),
+            self.withdrawn
+        )
     }
 
     fn on_principles(&self) -> String {

@@ -23,6 +23,9 @@ pub struct Finding {
     /// The kind of finding. Later versions add kinds.
     pub rule: String,
     pub severity: Severity,
+    /// The severity that its rule gave it, if a setting gave it another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reset_from: Option<Severity>,
     pub action: Action,
     pub title: String,
     pub advice: String,
@@ -42,7 +45,27 @@ pub struct Finding {
     pub remark: Option<String>,
 }
 
+/// A finding that is not reported, though nothing shows it to be wrong.
+#[derive(Clone)]
+pub struct LeftOut {
+    pub finding: Finding,
+    pub reason: Exclusion,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exclusion {
+    /// Its rule is set to `off`.
+    Off,
+    /// It lies in a path that is set to be ignored.
+    Ignored,
+    OutOfScope,
+}
+
 impl Severity {
+    pub fn is_serious(self) -> bool {
+        self.exceeds(Self::Low)
+    }
+
     pub fn exceeds(self, other: Self) -> bool {
         // The most urgent sorts first.
         self < other
@@ -61,5 +84,25 @@ impl Finding {
     /// Whether the revision that `--since` named had it already.
     pub fn is_old(&self) -> bool {
         self.new == Some(false)
+    }
+
+    /// As its rule rates it, whatever a team has set.
+    pub fn own_severity(&self) -> Severity {
+        self.reset_from.unwrap_or(self.severity)
+    }
+
+    /// Gives it another severity, and the action that goes with that.
+    pub fn rate(&mut self, severity: Severity) {
+        self.severity = severity;
+        if self.action != Action::Decide {
+            self.action = severity.usual_action();
+        }
+    }
+
+    pub fn add_remark(&mut self, sentence: &str) {
+        self.remark = Some(match self.remark.take() {
+            Some(earlier) => format!("{earlier} {sentence}"),
+            None => sentence.into(),
+        });
     }
 }

@@ -6,6 +6,7 @@ pub mod coverage;
 pub mod evidence;
 pub mod finding;
 pub mod steering;
+pub mod tally;
 pub mod validate;
 
 use std::cmp::Reverse;
@@ -15,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use self::coverage::Coverage;
 use self::evidence::Evidence;
-use self::finding::Finding;
+use self::finding::{Finding, LeftOut};
 use self::steering::SteeringText;
 use crate::audit::inventory::{Component, Definition};
 use crate::audit::plan::{Name, Plan};
@@ -55,6 +56,8 @@ pub struct Registry {
     pub gap: Gap,
     /// Text that seems meant to steer an analysis.
     pub notices: Vec<SteeringText>,
+    #[serde(skip)]
+    pub left_out: Vec<LeftOut>,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]

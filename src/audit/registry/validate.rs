@@ -59,6 +59,7 @@ impl Registry {
     fn check_references(&self, flaws: &mut Vec<RegistryFlaw>) {
         let mut findings = self.findings();
         findings.extend(&self.gap.dismissed);
+        findings.extend(&self.gap.withdrawn);
         let statements = unique(self.plan.statements.iter().map(|it| &it.id), flaws);
         let evidence = unique(self.evidence.iter().map(|it| &it.id), flaws);
         unique(findings.iter().map(|it| &it.id), flaws);

@@ -1,11 +1,11 @@
 //! What counts as a finding. Each rule is one file, and [`RULES`] lists them.
 //!
 //! A rule's file has its [`Rule`], a `check` that reports what it finds, and a [`Violation`] that
-//! puts that into words. Each rule has a case in `tests/fixtures/rules`, and a row in
-//! `docs/audit.md`.
+//! puts that into words. Each rule has a case in `tests/fixtures/rules`, and an entry in
+//! `docs/rules.md`. `UPDATE=1 cargo test rules` writes both.
 
 mod absent;
-mod agreement;
+pub mod agreement;
 mod built_but_unticked;
 mod claim_refuted;
 mod claim_stale;
@@ -13,11 +13,15 @@ mod contradiction;
 pub mod model_judgement;
 mod rejected_but_present;
 mod stub;
+pub mod suite_fails;
 mod tests_never_compiled;
 mod tests_skipped;
 mod unspecified;
 
 use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::audit::collector::Collector;
 use crate::audit::gap::GapComparison;
@@ -35,6 +39,7 @@ pub static RULES: &[&Rule] = &[
     &model_judgement::RULE,
     &rejected_but_present::RULE,
     &stub::RULE,
+    &suite_fails::RULE,
     &tests_never_compiled::RULE,
     &tests_skipped::RULE,
     &unspecified::RULE,
@@ -68,6 +73,19 @@ enum Check {
     Gap(for<'a> fn(&'a GapComparison<'a>, &mut Collector<'a>)),
     /// A model's answers, which the model's stage brings to the rule.
     Model,
+    /// What the build and the tests did, which `--run` brings to the rule.
+    Run,
+}
+
+/// A rule's entry in the reference.
+#[derive(Serialize, JsonSchema)]
+pub struct RuleEntry {
+    pub id: &'static str,
+    /// The usual one.
+    pub severity: Severity,
+    pub summary: &'static str,
+    /// In Markdown.
+    pub documentation: &'static str,
 }
 
 /// Something that a rule found.
@@ -110,6 +128,7 @@ pub trait Violation {
             id: stable_id("F", &[rule.id, &self.cause()]),
             rule: rule.id.into(),
             severity,
+            reset_from: None,
             action,
             title: self.title(),
             advice: self.advice(),
@@ -130,11 +149,32 @@ pub trait Violation {
 impl Rule {
     /// `None` for a finding from a later version's registry.
     pub fn of(finding: &Finding) -> Option<&'static Self> {
-        RULES.iter().copied().find(|rule| rule.raised(finding))
+        Self::named(&finding.rule)
+    }
+
+    pub fn named(id: &str) -> Option<&'static Self> {
+        RULES.iter().copied().find(|rule| rule.id == id)
     }
 
     pub fn raised(&self, finding: &Finding) -> bool {
         finding.rule == self.id
+    }
+}
+
+impl RuleEntry {
+    /// In the order of their ids.
+    pub fn all() -> Vec<Self> {
+        let mut entries = Vec::new();
+        for rule in RULES {
+            entries.push(Self {
+                id: rule.id,
+                severity: rule.severity,
+                summary: rule.summary,
+                documentation: rule.documentation,
+            });
+        }
+        entries.sort_by_key(|entry| entry.id);
+        entries
     }
 }
 

@@ -135,6 +135,7 @@ impl Command {
                 validate: Some(path),
                 ..
             }) => audit::validate(ui, &path),
+            Self::Audit(args) if args.rules => Ok(audit::rules::list(ui, args.verbose)),
             Self::Audit(args) => audit::run(ui, open()?, args),
             Self::Assert(args) => assert::run(ui, open()?, args),
             Self::Mcp(args) => mcp::run(open()?, args),

@@ -1,17 +1,20 @@
 //! The tool that audits the repository's documents.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::audit::{Finding, Registry};
+use crate::audit::rules::RuleEntry;
+use crate::audit::{Finding, Registry, Tally};
+use crate::catalog::Place;
 use crate::error::{Code, Result};
 use crate::mcp::paging::{DEFAULT_PAGE, Paging, page};
 use crate::mcp::tool::ToolCall;
-use crate::ops::audit::AuditOptions;
+use crate::ops::audit::{AuditOptions, Explanation};
 use crate::ops::{self, Workspace};
 use crate::repo::{Scope, Target};
+use crate::report::audit::Citations;
 
 /// A finding with its statements is several times as long as a claim in brief.
 const DEFAULT_FINDINGS: usize = 20;
@@ -26,6 +29,11 @@ pub struct Auditing {
     scope: Option<Vec<String>>,
     /// Mark the findings that this revision did not have as new.
     since: Option<String>,
+    /// PATH:LINE. Say what was read there, how each name resolved, and what came of it.
+    explain: Option<String>,
+    /// Also describe each rule.
+    rules: Option<bool>,
+    no_cache: Option<bool>,
     offset: Option<usize>,
     limit: Option<usize>,
 }
@@ -34,45 +42,82 @@ pub struct Auditing {
 pub struct Audited {
     /// What was and was not looked at.
     banner: Vec<String>,
-    /// Most severe first.
+    /// What came of the statements.
+    tally: Tally,
+    /// Why the audit could not check what it was asked to. No findings then mean nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unchecked: Option<String>,
+    /// Most severe first. With `explain`, only those that cite the place.
     findings: Vec<Finding>,
     /// The first few statements of each finding, by id.
     statements: BTreeMap<String, String>,
+    /// By the finding's id: where to look, or what to search for, to check it.
+    evidence: BTreeMap<String, Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<Explanation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules: Option<Vec<RuleEntry>>,
     #[serde(flatten)]
     paging: Paging,
 }
 
 pub fn audit(call: &ToolCall, given: Auditing) -> Result<Audited> {
     let ws = &call.ws;
-    let documents = given.documents.unwrap_or_default();
-    for document in &documents {
-        refuse_unless_in_repository(ws, document)?;
-    }
-    let options = AuditOptions {
-        documents,
-        target: Target::WorkingTree,
-        scope: ws.scope(&given.scope.unwrap_or_default(), &Target::WorkingTree)?,
-        run: false,
-        since: given.since,
-        model: None,
+    let audit = ops::audit::audit(ws, &options(ws, &given)?)?;
+    let unchecked = match &audit.shortfall {
+        Some(shortfall) if shortfall.is_bad_input => return Err(shortfall.error.clone()),
+        Some(shortfall) => Some(shortfall.error.message.clone()),
+        None => None,
     };
-    let registry = ops::audit::audit(ws, &options)?;
-
+    let registry = &audit.registry;
     let mut findings: Vec<Finding> = registry.findings().into_iter().cloned().collect();
+    let explanation = given.explain.map(|place| audit.explain(ws, &place));
+    let explanation = explanation.transpose()?;
+    if let Some(explanation) = &explanation {
+        let citing = explanation.findings.iter().map(|it| &it.finding.id);
+        let citing: HashSet<&String> = citing.collect();
+        findings.retain(|finding| citing.contains(&finding.id));
+    }
     let limit = given.limit.or(Some(DEFAULT_FINDINGS));
     let paging = page(&mut findings, given.offset, limit);
+    let citations = Citations::new(registry);
+    let mut evidence = BTreeMap::new();
     for finding in &mut findings {
+        evidence.insert(
+            finding.id.clone(),
+            citations.lines(finding, Place::to_string),
+        );
         finding.statements.truncate(MAX_CITED);
         finding.evidence.truncate(MAX_CITED);
     }
-    let statements = cited_statements(&registry, &findings);
-    let mut banner = registry.coverage.banner;
-    banner.truncate(DEFAULT_PAGE);
+    let banner = registry.coverage.banner.iter().take(DEFAULT_PAGE);
     Ok(Audited {
-        banner,
+        banner: banner.cloned().collect(),
+        tally: registry.coverage.tally,
+        unchecked,
+        statements: cited_statements(registry, &findings),
         findings,
-        statements,
+        evidence,
+        explanation,
+        rules: (given.rules == Some(true)).then(RuleEntry::all),
         paging,
+    })
+}
+
+fn options(ws: &Workspace, given: &Auditing) -> Result<AuditOptions> {
+    let documents = given.documents.clone().unwrap_or_default();
+    for document in &documents {
+        refuse_unless_in_repository(ws, document)?;
+    }
+    let scope = given.scope.as_deref().unwrap_or_default();
+    Ok(AuditOptions {
+        documents,
+        target: Target::WorkingTree,
+        scope: ws.scope(scope, &Target::WorkingTree)?,
+        run: false,
+        since: given.since.clone(),
+        model: None,
+        no_cache: given.no_cache == Some(true),
     })
 }
 

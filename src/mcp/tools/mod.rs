@@ -151,7 +151,7 @@ fn reading_the_code() -> Vec<Tool> {
             Access::Reads,
             "Compare the repository's documents with its code: ticked tasks that were never \
              built, documented things that are gone. It reads only, so presence is not proof \
-             that anything works.",
+             that anything works. To learn why a line did or did not give a finding, give explain.",
             audit::audit,
         ),
         Tool::new(

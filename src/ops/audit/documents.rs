@@ -53,7 +53,7 @@ fn documents_at(repo: &Repo, snapshot: Snapshot, typed: &str) -> Result<Vec<Stri
 pub fn read(ws: &Workspace, named: &[String], state: &State) -> Result<Vec<DocumentText>> {
     let repo = &ws.repo;
     let (paths, entered_by) = if named.is_empty() {
-        (found_by_layout(repo, state.snapshot)?, EnteredBy::Layout)
+        (found_by_layout(repo, state)?, EnteredBy::Layout)
     } else {
         (named.to_vec(), EnteredBy::Named)
     };
@@ -71,10 +71,13 @@ pub fn read(ws: &Workspace, named: &[String], state: &State) -> Result<Vec<Docum
     paths.par_iter().map(load).collect()
 }
 
-fn found_by_layout(repo: &Repo, snapshot: Snapshot) -> Result<Vec<String>> {
-    let files = repo.files(snapshot, &Scope::everything())?;
+fn found_by_layout(repo: &Repo, state: &State) -> Result<Vec<String>> {
+    let files = repo.files(state.snapshot, &Scope::everything())?;
     let paths = files.par_iter().map(|(path, _)| path.to_string());
-    Ok(paths.filter(|path| is_in_plan(path)).collect())
+    let settings = state.settings;
+    Ok(paths
+        .filter(|path| is_in_plan(path) && !settings.ignores(path))
+        .collect())
 }
 
 /// When each of the paths was last changed. For a change that is not committed, that is now.

@@ -3,9 +3,11 @@
 mod dismiss;
 mod documents;
 mod excerpts;
+mod explain;
 mod failing_claims;
 mod record;
 mod scope;
+mod shortfall;
 mod stages;
 mod suites;
 
@@ -13,15 +15,16 @@ use std::collections::HashMap;
 use std::path::Path;
 
 pub use dismiss::dismiss;
+pub use explain::{ExplainedName, ExplainedStatement, Explanation, Fate, Reading};
 pub use record::record;
+pub use shortfall::Shortfall;
 
 use crate::anchor::why_unsearchable;
 use crate::audit::model::Model;
-use crate::audit::{Registry, RegistryFlaw, Severity};
+use crate::audit::{AuditSettings, Registry, RegistryFlaw, Severity};
 use crate::catalog::Catalog;
 use crate::error::{Code, Result};
 use crate::exchange::MatrixRow;
-use crate::ops::notice::LookupNotice;
 use crate::ops::recheck::Survey;
 use crate::ops::{Workspace, export};
 use crate::repo::{Commit, Scope, Snapshot, Target};
@@ -34,6 +37,14 @@ pub struct AuditOptions {
     pub run: bool,
     pub since: Option<String>,
     pub model: Option<Model>,
+    pub no_cache: bool,
+}
+
+pub struct Audit {
+    pub registry: Registry,
+    pub shortfall: Option<Shortfall>,
+    snapshot: Snapshot,
+    settings: AuditSettings,
 }
 
 /// The state of the repository that is being audited.
@@ -42,11 +53,16 @@ struct State<'c> {
     /// The commit that the snapshot is, or builds on.
     tip: Option<Commit>,
     catalog: &'c Catalog,
+    settings: &'c AuditSettings,
     /// It is only for `--since` to compare with, so nothing is executed and no model is asked.
     is_baseline: bool,
 }
 
-pub fn audit(ws: &Workspace, options: &AuditOptions) -> Result<Registry> {
+pub fn audit(ws: &Workspace, options: &AuditOptions) -> Result<Audit> {
+    if options.no_cache {
+        ws.repo.bypass_caches();
+    }
+    let settings = AuditSettings::read(&ws.repo)?;
     let snapshot = ws.repo.snapshot(&options.target, &Scope::everything())?;
     require_files_in(ws, &options.scope, snapshot)?;
     let tip = match &options.target {
@@ -62,19 +78,24 @@ pub fn audit(ws: &Workspace, options: &AuditOptions) -> Result<Registry> {
         snapshot,
         tip,
         catalog: &catalog,
+        settings: &settings,
         is_baseline: false,
     };
     let mut registry = stages::run(ws, options, &state)?;
 
     if let Some(revision) = &options.since {
-        mark_new(&mut registry, &baseline(ws, options, revision)?);
+        mark_new(&mut registry, &baseline(ws, options, &settings, revision)?);
     }
     dismiss::set_aside(&mut registry, &catalog);
+    settings.apply(&mut registry);
+    registry.coverage.tally = registry.tally();
     registry.coverage.write_banner();
-    if registry.coverage.documents.is_empty() {
-        ws.notify(LookupNotice::NoPlanFound);
-    }
-    Ok(registry)
+    Ok(Audit {
+        shortfall: shortfall::find(&registry.coverage, options, &settings),
+        registry,
+        snapshot,
+        settings,
+    })
 }
 
 /// A mistyped scope must not pass for a clean one.
@@ -89,12 +110,18 @@ fn require_files_in(ws: &Workspace, scope: &Scope, snapshot: Snapshot) -> Result
     Ok(())
 }
 
-fn baseline(ws: &Workspace, options: &AuditOptions, revision: &str) -> Result<Registry> {
+fn baseline(
+    ws: &Workspace,
+    options: &AuditOptions,
+    settings: &AuditSettings,
+    revision: &str,
+) -> Result<Registry> {
     let commit = ws.repo.resolve(revision)?;
     let state = State {
         snapshot: commit.snapshot,
         catalog: &ws.past_catalog(&commit)?,
         tip: Some(commit),
+        settings,
         is_baseline: true,
     };
     stages::run(ws, options, &state)

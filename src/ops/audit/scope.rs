@@ -7,8 +7,15 @@ use crate::audit::plan::Plan;
 use crate::audit::{Evidence, Finding, Gap};
 use crate::repo::Scope;
 
+/// Takes out the findings that are not in the scope, and gives them back.
+///
 /// A finding is in the scope if it, its evidence, or a file that its statements name is.
-pub(super) fn narrow(scope: &Scope, gap: &mut Gap, plan: &mut Plan, evidence: &[Evidence]) {
+pub(super) fn narrow(
+    scope: &Scope,
+    gap: &mut Gap,
+    plan: &mut Plan,
+    evidence: &[Evidence],
+) -> Vec<Finding> {
     let is_inside = |path: &str| scope.contains(path.as_bytes());
     let mut ids_inside = HashSet::new();
     for statement in &plan.statements {
@@ -25,6 +32,9 @@ pub(super) fn narrow(scope: &Scope, gap: &mut Gap, plan: &mut Plan, evidence: &[
         let mut cited = finding.statements.iter().chain(&finding.evidence);
         is_inside(&finding.location.path) || cited.any(|id| ids_inside.contains(id))
     };
-    gap.findings.retain(touches_scope);
-    plan.findings.retain(touches_scope);
+    let mut outside = Vec::new();
+    for findings in [&mut gap.findings, &mut plan.findings] {
+        outside.extend(findings.extract_if(.., |finding| !touches_scope(finding)));
+    }
+    outside
 }

@@ -4,8 +4,8 @@ use super::{AuditOptions, State, documents, excerpts, failing_claims, scope, sui
 use crate::audit::inventory::{self, Inventory};
 use crate::audit::plan::{Class, DocumentText, Plan};
 use crate::audit::{
-    AuditRun, Build, Coverage, Evidence, Execution, Gap, Registry, RegistryVersion, RunType, Stage,
-    SteeringText, gap, rules, stable_id,
+    AppliedSettings, AuditRun, Build, Coverage, Evidence, Exclusion, Execution, Finding, Gap,
+    LeftOut, Registry, RegistryVersion, RunType, Stage, SteeringText, Tally, gap, rules, stable_id,
 };
 use crate::catalog::Stamp;
 use crate::error::Result;
@@ -35,6 +35,7 @@ struct Documents {
 struct JudgedGap {
     gap: Gap,
     evidence: Vec<Evidence>,
+    out_of_scope: Vec<Finding>,
     model: ModelUse,
 }
 
@@ -47,7 +48,8 @@ struct ModelUse {
     dropped_answers: usize,
 }
 
-/// The registry still lacks its banner, and knows nothing of `--since` and dismissals.
+/// The registry still lacks its banner, and knows nothing of `--since`, dismissals and the
+/// severities that are set.
 pub(super) fn run(ws: &Workspace, options: &AuditOptions, state: &State) -> Result<Registry> {
     let started_at = Stamp::now();
     let tree = state.snapshot.0.to_string();
@@ -69,6 +71,13 @@ pub(super) fn run(ws: &Workspace, options: &AuditOptions, state: &State) -> Resu
     let mut judgement = stages.judge(&mut documents, &inventory)?;
     excerpts::add(&ws.repo, state.snapshot, &mut judgement.evidence);
     judgement.evidence.extend(ran.output);
+    for (folder, finding) in ran.findings {
+        if options.scope.enters(folder.as_bytes()) {
+            judgement.gap.findings.push(finding);
+        } else {
+            judgement.out_of_scope.push(finding);
+        }
+    }
     Ok(stages.assemble(documents, inventory, judgement, ran.executions))
 }
 
@@ -134,10 +143,11 @@ impl Stages<'_> {
     fn compare(&self, plan: &mut Plan, inventory: &Inventory) -> JudgedGap {
         let claims = failing_claims::find(self.ws, self.state);
         let (mut gap, evidence) = gap::compare(plan, inventory, &claims);
-        scope::narrow(&self.options.scope, &mut gap, plan, &evidence);
+        let out_of_scope = scope::narrow(&self.options.scope, &mut gap, plan, &evidence);
         JudgedGap {
             gap,
             evidence,
+            out_of_scope,
             model: ModelUse::default(),
         }
     }
@@ -149,7 +159,7 @@ impl Stages<'_> {
         judgement: JudgedGap,
         executed: Vec<Execution>,
     ) -> Registry {
-        let coverage = self.coverage(&documents, &inventory, &judgement.model, executed);
+        let coverage = self.coverage(&documents, &inventory, &judgement, executed);
         let mut notices = documents.steering;
         notices.extend(inventory.notices);
         let mut definitions = inventory.definitions;
@@ -181,6 +191,7 @@ impl Stages<'_> {
             },
             gap: judgement.gap,
             notices,
+            left_out: out_of_scope(judgement.out_of_scope),
         }
     }
 
@@ -188,7 +199,7 @@ impl Stages<'_> {
         &self,
         documents: &Documents,
         inventory: &Inventory,
-        model: &ModelUse,
+        JudgedGap { gap, model, .. }: &JudgedGap,
         executed: Vec<Execution>,
     ) -> Coverage {
         let Documents { texts, plan, .. } = documents;
@@ -208,6 +219,7 @@ impl Stages<'_> {
             tier: tiers.max().unwrap_or(1),
             executed,
             examined: model.examined.clone(),
+            withdrawn: gap.withdrawn.len(),
             limits,
             checkable: count(Class::Checkable),
             tasks: count(Class::Task),
@@ -215,11 +227,21 @@ impl Stages<'_> {
             principles,
             only_principles: principles > 0 && principles == statements.len(),
             journeys: plan.journeys.len(),
+            tally: Tally::default(),
+            settings: AppliedSettings::default(),
             dismissed: 0,
             dropped_answers: model.dropped_answers,
             banner: Vec::new(),
         }
     }
+}
+
+fn out_of_scope(findings: Vec<Finding>) -> Vec<LeftOut> {
+    let reason = Exclusion::OutOfScope;
+    let findings = findings.into_iter();
+    findings
+        .map(|finding| LeftOut { finding, reason })
+        .collect()
 }
 
 fn built_in(stage: &str) -> Stage {

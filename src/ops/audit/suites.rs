@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use crate::audit::inventory::Inventory;
-use crate::audit::{Evidence, Execution, Fact, sha256};
+use crate::audit::rules::suite_fails;
+use crate::audit::{Evidence, Execution, Fact, Finding, sha256};
+use crate::catalog::Place;
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::run::{RunOptions, execute};
 use crate::repo::{Snapshot, Target};
-use crate::suite::{Step, TestIndex};
+use crate::suite::{Step, SuiteRun, TestIndex, TestResult};
 
 /// Enough for a cold build of a large project, and still an end to a suite that hangs.
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
@@ -18,6 +20,8 @@ pub(super) struct Ran {
     pub executions: Vec<Execution>,
     /// Of every step of every suite.
     pub output: Vec<Evidence>,
+    /// One for each suite that failed, after the suite's folder.
+    pub findings: Vec<(String, Finding)>,
 }
 
 pub(super) fn run(
@@ -46,14 +50,35 @@ pub(super) fn run(
             cited.push(output.id.clone());
             ran.output.push(output);
         }
+        // A suite stops at the step that fails.
+        let last_output = Vec::from_iter(cited.last().cloned());
+        if let Some(finding) = suite_fails::finding(&run, first_failure(&run, &tests), last_output)
+        {
+            ran.findings.push((run.folder.clone(), finding));
+        }
         ran.executions.push(Execution {
             suite: run.name,
             folder: run.folder,
             outcome: run.outcome,
+            reason: run.reason.map(|reason| reason.to_string()),
             evidence: cited,
         });
     }
     Ok(ran)
+}
+
+/// Where the source has a test that failed.
+fn first_failure(run: &SuiteRun, tests: &TestIndex) -> Option<Place> {
+    if run.cases.iter().all(|it| it.result != TestResult::Failed) {
+        return None;
+    }
+    let mut results = tests.results(std::slice::from_ref(run)).into_iter();
+    let (position, _) = results.find(|&(_, result)| result == TestResult::Failed)?;
+    let test = &tests.tests()[position];
+    Some(Place {
+        path: test.file.clone(),
+        lines: Some(test.lines()),
+    })
 }
 
 fn output_of(step: &Step, folder: &str) -> Evidence {

@@ -36,6 +36,8 @@ struct Guide<'r> {
     findings: Vec<&'r Finding>,
     statements: HashMap<&'r str, (&'r Statement, &'r Assessment)>,
     evidence: HashMap<&'r str, &'r Evidence>,
+    /// The ids of the findings that the verification pass examined.
+    examined: HashSet<&'r String>,
     catalog: &'r Catalog,
     matrix: &'r [MatrixRow],
 }
@@ -72,6 +74,7 @@ pub fn render(
         findings: registry.findings(),
         statements,
         evidence: evidence.map(|item| (item.id.as_str(), item)).collect(),
+        examined: registry.coverage.examined.iter().collect(),
         catalog,
         matrix,
     };
@@ -102,6 +105,10 @@ impl Guide<'_> {
         ranked.truncate(HEADLINES);
         ranked.sort_by_key(|(finding, _)| finding.severity);
         ranked.into_iter().map(|(finding, _)| finding).collect()
+    }
+
+    fn was_examined(&self, finding: &Finding) -> bool {
+        self.examined.contains(&finding.id)
     }
 
     fn count(&self, severity: &Severity) -> usize {

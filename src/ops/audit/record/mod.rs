@@ -1,21 +1,21 @@
 //! Turns an audit's statements into claims, so that `recheck` and the hook keep them true.
 
 mod evidence;
+mod faults;
 mod searches;
 mod verdict;
 
 use std::collections::HashMap;
 
 use self::evidence::EvidenceDrafter;
-use super::dismiss::DISMISSES;
+use self::faults::Faults;
 use crate::anchor::Pinner;
 use crate::audit::plan::{Class, Genre, Requirement, Role, Statement};
 use crate::audit::{Assessment, Registry};
-use crate::catalog::{Catalog, Claim, ClaimId, Key, Ruling};
+use crate::catalog::{Catalog, Claim, ClaimId, DISMISSES, Key, Ruling};
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::claims::set_source;
-use crate::repo::Scope;
 use crate::text::clipped;
 
 /// On a claim: the id of the statement that it was recorded from.
@@ -34,6 +34,7 @@ pub struct Recorded {
 struct Recorder<'a> {
     registry: &'a Registry,
     pinner: &'a Pinner<'a>,
+    faults: &'a Faults<'a>,
     drafter: EvidenceDrafter<'a>,
 }
 
@@ -47,10 +48,12 @@ pub(super) fn is_the_audits_own(claim: &Claim) -> bool {
 /// Makes a claim of each statement that is promised or done. Reading never makes one supported.
 pub fn record(ws: &Workspace, registry: &Registry) -> Result<Recorded> {
     let pinner = ws.pinner()?;
+    let faults = Faults::of(registry);
     let recorder = Recorder {
         registry,
         pinner: &pinner,
-        drafter: EvidenceDrafter::new(ws, &pinner, registry),
+        faults: &faults,
+        drafter: EvidenceDrafter::new(ws, &pinner, &faults, registry),
     };
     let (_, recorded) = ws.write(|catalog| recorder.write(catalog))?;
     Ok(recorded)
@@ -113,12 +116,11 @@ impl Recorder<'_> {
         if !claim.is_active() || !is_the_audits_own(claim) {
             return false;
         }
-        let is_broken = self.drafter.is_refuted(assessment);
         if claim.ruling() != Some(Ruling::Refuted) {
-            return is_broken;
+            return !self.faults.refuting(assessment).is_empty();
         }
-        // A narrower scope hides faults, which is not the same as mending them.
-        !is_broken && self.registry.coverage.scope == Scope::everything().paths()
+        // A narrower scope or a setting hides faults, which is not the same as mending them.
+        !self.faults.doubts(assessment)
     }
 }
 

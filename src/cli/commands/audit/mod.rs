@@ -1,31 +1,28 @@
 //! `git claims audit`
 
-use std::collections::{BTreeMap, HashMap};
+mod explain;
+mod findings;
+pub mod rules;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use owo_colors::{OwoColorize, Style};
+use serde::Serialize;
 
 use crate::audit::model::Model;
-use crate::audit::plan::Statement;
 use crate::audit::{Finding, Registry, Severity};
 use crate::catalog::vocabulary;
+use crate::cli::Answer;
 use crate::cli::args::{TargetArgs, one_of};
 use crate::cli::commands::check::print_report;
 use crate::cli::ui::{Ui, safe};
-use crate::cli::{Answer, words};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ops::annotate::CatalogLines;
-use crate::ops::audit::AuditOptions;
+use crate::ops::audit::{Audit, AuditOptions, Shortfall};
 use crate::ops::{self, Workspace};
 use crate::repo::Target;
 use crate::report::{self, ReportFormat, guide};
 use crate::text::counted;
-
-/// More low findings than this would push the severe ones off the screen.
-const MAX_LOW: usize = 10;
-/// Of the lines under a finding's heading.
-const INDENT: usize = 4;
 
 vocabulary! {
     Threshold { High = "high", Medium = "medium", Low = "low", Info = "info", Never = "never" }
@@ -33,13 +30,13 @@ vocabulary! {
 
 /// Compare what the documents promise with what the code shows
 ///
-/// It needs no set-up, no model and no network. It finds READMEs, docs, roadmaps, decision records,
-/// and the layouts of spec-kit, Kiro, OpenSpec and BMAD. Exits 1 if a finding is as severe as
-/// --fail-on.
+/// It needs no set-up, no model and no network. It finds READMEs, docs, roadmaps, decision records
+/// and the folders of planning tools. Exits 1 if a finding is as severe as --fail-on, and 2 if it
+/// could not check: it read no document, or not one that you named, or --run could not run a suite.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Read only these documents or folders: Markdown, MDX, text, HTML, DOCX, PDF, or tickets in
-    /// CSV
+    /// Read only these documents or folders: Markdown and other markup, HTML, DOCX, PDF, or tickets
+    /// in CSV
     #[arg(value_name = "DOC", value_hint = clap::ValueHint::AnyPath)]
     documents: Vec<String>,
     #[command(flatten)]
@@ -120,9 +117,37 @@ pub struct Args {
         conflicts_with_all = ["documents", "record", "dismiss", "html", "run"]
     )]
     pub validate: Option<PathBuf>,
-    /// List every finding, and the agreements too
+    /// Say what was read at this place, how each name resolved, and what came of it
+    #[arg(
+        long,
+        value_name = "PATH:LINE",
+        value_hint = clap::ValueHint::FilePath,
+        conflicts_with_all = ["record", "dismiss", "html", "format", "validate"]
+    )]
+    explain: Option<String>,
+    /// List the rules, instead of auditing
+    #[arg(
+        long,
+        conflicts_with_all = [
+            "documents", "record", "dismiss", "html", "run", "format", "validate", "explain"
+        ]
+    )]
+    pub rules: bool,
+    /// Neither read nor write the caches, a model's answers included
+    #[arg(long)]
+    no_cache: bool,
+    /// List every finding, the agreements and the whole banner; with --rules, each rule in full
     #[arg(short, long)]
-    verbose: bool,
+    pub verbose: bool,
+}
+
+/// A result as JSON, with the reason why it is no answer if there is one.
+#[derive(Serialize)]
+struct WithError<'r, T> {
+    #[serde(flatten)]
+    result: &'r T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'r Error>,
 }
 
 impl Threshold {
@@ -156,46 +181,92 @@ pub fn validate(ui: &mut Ui, path: &Path) -> Result<Answer> {
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let model = model(&args);
-    let target = args.target.into();
+    let target = args.target.clone().into();
     let options = AuditOptions {
-        documents: args.documents,
+        documents: args.documents.clone(),
         scope: ws.scope(&args.scope, &target)?,
         target,
         run: args.run,
-        since: args.since,
-        model,
+        since: args.since.clone(),
+        model: model(&args),
+        no_cache: args.no_cache,
     };
-    let registry = ops::audit::audit(ws, &options)?;
-    if let (Some(id), Some(reason)) = (&args.dismiss, &args.message) {
-        return dismiss(ui, ws, &registry, id, reason);
+    let audit = ops::audit::audit(ws, &options)?;
+    let registry = &audit.registry;
+    if let Some(place) = &args.explain {
+        return explain(ui, ws, &audit, place);
     }
-    let mut recorded = None;
+    if let (Some(id), Some(reason)) = (&args.dismiss, &args.message) {
+        return dismiss(ui, ws, registry, id, reason);
+    }
     if args.record {
-        recorded = Some(ops::audit::record(ws, &registry)?);
+        record(ui, ws, registry)?;
     }
     if let Some(path) = &args.html {
-        write_guide(ws, &registry, &options.target, path)?;
+        write_guide(ws, registry, &options.target, path)?;
         ui.hint(format!("Wrote the guide to {}", path.display()));
     }
-    ui.report(&registry, |ui, registry| {
-        describe_coverage(ui, registry, args.verbose);
-        describe_findings(ui, ws, registry, args.verbose);
+    let answer = answer(ui, &audit, args.fail_on);
+    ui.report(&WithError::new(registry, &answer), |ui, _| {
+        findings::describe(ui, ws, registry, args.verbose);
     });
-    if let Some(recorded) = recorded {
-        ui.hint(format!(
-            "Recorded {} and updated {}; {} refuted. See `git claims status`.",
-            counted(recorded.added.len(), "new claim"),
-            recorded.updated.len(),
-            recorded.refuted
-        ));
-    }
-    let fails = |finding: &Finding| args.fail_on.is_reached_by(finding);
     if let Some(format) = args.format {
-        let diagnostics = report::audit::diagnostics(&registry, &CatalogLines::read(ws), fails);
+        let fails = |finding: &Finding| args.fail_on.is_reached_by(finding);
+        let diagnostics = report::audit::diagnostics(registry, &CatalogLines::read(ws), fails);
         print_report(ui, format, &diagnostics)?;
     }
-    Ok((!registry.findings().into_iter().any(fails)).into())
+    Ok(answer)
+}
+
+/// What could not be checked is never a success, unless the audit was only asked to report.
+fn answer(ui: &mut Ui, audit: &Audit, fail_on: Threshold) -> Answer {
+    let mut findings = audit.registry.findings().into_iter();
+    let fails = findings.any(|finding| fail_on.is_reached_by(finding));
+    if let Some(Shortfall {
+        error,
+        is_bad_input,
+    }) = &audit.shortfall
+    {
+        if *is_bad_input || (!fails && fail_on != Threshold::Never) {
+            return Answer::Failed(error.clone());
+        }
+        ui.warn(&error.message);
+        ui.hint(&error.hint);
+    }
+    (!fails).into()
+}
+
+impl<'r, T> WithError<'r, T> {
+    fn new(result: &'r T, answer: &'r Answer) -> Self {
+        let error = match answer {
+            Answer::Failed(error) => Some(error),
+            Answer::Yes | Answer::No => None,
+        };
+        Self { result, error }
+    }
+}
+
+fn explain(ui: &mut Ui, ws: &Workspace, audit: &Audit, place: &str) -> Result<Answer> {
+    let explanation = audit.explain(ws, place)?;
+    let answer = match &audit.shortfall {
+        Some(shortfall) if shortfall.is_bad_input => Answer::Failed(shortfall.error.clone()),
+        _ => Answer::Yes,
+    };
+    ui.report(&WithError::new(&explanation, &answer), |ui, _| {
+        explain::describe(ui, ws, &audit.registry, &explanation);
+    });
+    Ok(answer)
+}
+
+fn record(ui: &mut Ui, ws: &Workspace, registry: &Registry) -> Result<()> {
+    let recorded = ops::audit::record(ws, registry)?;
+    ui.hint(format!(
+        "Recorded {} and updated {}; {} refuted. See `git claims status`.",
+        counted(recorded.added.len(), "new claim"),
+        recorded.updated.len(),
+        recorded.refuted
+    ));
+    Ok(())
 }
 
 fn model(args: &Args) -> Option<Model> {
@@ -233,100 +304,4 @@ fn write_guide(ws: &Workspace, registry: &Registry, target: &Target, path: &Path
     let project = folder.unwrap_or_default().to_string_lossy();
     let page = guide::render(&project, registry, &catalog, &matrix);
     ws.write_output(path, page.as_bytes())
-}
-
-fn style(severity: Severity) -> Style {
-    match severity {
-        Severity::High => Style::new().red().bold(),
-        Severity::Medium => Style::new().yellow().bold(),
-        Severity::Low => Style::new().cyan(),
-        Severity::Info => Style::new().green(),
-    }
-}
-
-fn describe_coverage(ui: &mut Ui, registry: &Registry, verbose: bool) {
-    let coverage = &registry.coverage;
-    let shown = if verbose { coverage.banner.len() } else { 1 };
-    for line in coverage.banner.iter().take(shown) {
-        ui.line(safe(line).dimmed());
-    }
-    ui.line("");
-    for document in &coverage.documents {
-        if document.problem.is_some() || !document.unread_pages.is_empty() {
-            ui.warn(document.to_string());
-        }
-    }
-    for steering in &registry.notices {
-        ui.warn(format!("{}: {}", steering.location, steering.message));
-    }
-}
-
-fn describe_findings(ui: &mut Ui, ws: &Workspace, registry: &Registry, verbose: bool) {
-    let statements = registry.plan.statements.iter();
-    let statements = statements.map(|it| (it.id.as_str(), it)).collect();
-    let mut counts: BTreeMap<Severity, usize> = BTreeMap::new();
-    let mut old = 0;
-    let mut hides_some = false;
-    for finding in registry.findings() {
-        if finding.is_old() && !verbose {
-            old += 1;
-            continue;
-        }
-        let count = counts.entry(finding.severity).or_default();
-        *count += 1;
-        let is_worth_room = match finding.severity {
-            Severity::High | Severity::Medium => true,
-            Severity::Low => *count <= MAX_LOW,
-            Severity::Info => false,
-        };
-        if verbose || is_worth_room {
-            describe_finding(ui, ws, finding, &statements);
-        } else {
-            hides_some = true;
-        }
-    }
-
-    let mut total = if counts.is_empty() {
-        "No findings".into()
-    } else {
-        format!("\nFindings: {}", words::breakdown(&counts, style))
-    };
-    if old > 0 {
-        total += &format!("; {old} more are not new");
-    }
-    if hides_some {
-        total += " (-v lists them all)";
-    }
-    ui.line(total);
-}
-
-fn describe_finding(
-    ui: &mut Ui,
-    ws: &Workspace,
-    finding: &Finding,
-    statements: &HashMap<&str, &Statement>,
-) {
-    ui.line(format_args!(
-        "{}  {}  {}",
-        finding.severity.style(style(finding.severity)),
-        safe(&ws.typed_here(&finding.location)).magenta(),
-        finding.id.dimmed()
-    ));
-    ui.wrap(INDENT, &finding.title);
-
-    let cited = finding.statements.iter().map(|id| statements[id.as_str()]);
-    let mut elsewhere = cited.filter(|statement| statement.place() != finding.location);
-    if finding.severity != Severity::Info
-        && let Some(first) = elsewhere.next()
-    {
-        let place = ws.typed_here(&first.place());
-        match elsewhere.count() {
-            0 => ui.wrap(INDENT, &format!("said in {place}")),
-            more => ui.wrap(INDENT, &format!("said in {place} and {more} more")),
-        }
-    }
-    if let Some(remark) = &finding.remark {
-        ui.wrap(INDENT, remark);
-    }
-    ui.wrap(INDENT, &format!("{}: {}", finding.action, finding.advice));
 }

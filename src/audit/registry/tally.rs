@@ -1,0 +1,168 @@
+//! What the audit made of each statement in the end, and how many came to each end.
+
+use std::collections::HashSet;
+use std::fmt::{self, Display};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Assessment, Implementation, Registry};
+use crate::audit::inventory::{DefinitionKind, component_of};
+use crate::audit::plan::{Claimed, Requirement, Role, Statement};
+use crate::audit::rules::agreement;
+use crate::audit::{Evidence, Fact, Finding};
+use crate::catalog::vocabulary;
+use crate::code::FileClass;
+use crate::suite::Outcome;
+
+vocabulary! {
+    /// What came of a statement. One that is open or deferred is not due.
+    Conclusion {
+        Confirmed = "confirmed",
+        Contradicted = "contradicted",
+        Undecided = "undecided",
+        NotDue = "not-due",
+    }
+}
+
+/// Each statement is counted once.
+#[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Tally {
+    /// Product code defines what it names, and no finding speaks against it.
+    pub confirmed: usize,
+    /// A high or medium finding about the code cites it.
+    pub contradicted: usize,
+    pub undecided: usize,
+    /// The documents call it open, underway or deferred.
+    pub not_due: usize,
+}
+
+/// What speaks for and against the statements.
+struct Grounds<'r> {
+    /// By id.
+    contradicted: HashSet<&'r String>,
+    /// By id: those that any fault cites, even one that is low, dismissed or left out.
+    doubted: HashSet<&'r String>,
+    /// The ids of the evidence that can confirm a statement.
+    product_definitions: HashSet<&'r String>,
+}
+
+impl Registry {
+    /// One for each statement, in the same order.
+    pub fn conclusions(&self) -> Vec<Conclusion> {
+        let grounds = Grounds::of(self);
+        let assessed = self.plan.statements.iter().zip(&self.gap.assessments);
+        assessed
+            .map(|(statement, assessment)| grounds.conclude(statement, assessment))
+            .collect()
+    }
+
+    pub fn tally(&self) -> Tally {
+        let mut tally = Tally::default();
+        for conclusion in self.conclusions() {
+            match conclusion {
+                Conclusion::Confirmed => tally.confirmed += 1,
+                Conclusion::Contradicted => tally.contradicted += 1,
+                Conclusion::Undecided => tally.undecided += 1,
+                Conclusion::NotDue => tally.not_due += 1,
+            }
+        }
+        tally
+    }
+}
+
+impl<'r> Grounds<'r> {
+    fn of(registry: &'r Registry) -> Self {
+        let is_fault = |finding: &&Finding| !agreement::RULE.raised(finding);
+        let mut contradicted = HashSet::new();
+        for finding in registry.gap.findings.iter().filter(is_fault) {
+            if finding.severity.is_serious() {
+                contradicted.extend(&finding.statements);
+            }
+        }
+        let mut all = registry.findings();
+        all.extend(&registry.gap.dismissed);
+        all.extend(registry.left_out.iter().map(|it| &it.finding));
+        let faults = all.into_iter().filter(is_fault);
+        Self {
+            contradicted,
+            doubted: faults.flat_map(|finding| &finding.statements).collect(),
+            product_definitions: product_definitions(registry),
+        }
+    }
+
+    fn conclude(&self, statement: &Statement, assessment: &Assessment) -> Conclusion {
+        let is_open = matches!(statement.claimed, Claimed::NotStarted | Claimed::Underway);
+        if is_open || statement.requirement == Requirement::Deferred {
+            Conclusion::NotDue
+        } else if self.contradicted.contains(&statement.id) {
+            Conclusion::Contradicted
+        } else if self.confirms(statement, assessment) {
+            Conclusion::Confirmed
+        } else {
+            Conclusion::Undecided
+        }
+    }
+
+    fn confirms(&self, statement: &Statement, assessment: &Assessment) -> bool {
+        let mut cited = assessment.evidence.iter();
+        assessment.implementation == Implementation::Present
+            && cited.any(|id| self.product_definitions.contains(id))
+            && !self.doubted.contains(&statement.id)
+            && statement.requirement != Requirement::Rejected
+            && statement.names.iter().all(|it| it.role != Role::Unwanted)
+    }
+}
+
+/// Leaves out the components whose build or tests were seen to fail.
+fn product_definitions(registry: &Registry) -> HashSet<&String> {
+    let mut failing = HashSet::new();
+    for component in &registry.build.components {
+        if matches!(
+            component.outcome,
+            Outcome::BuildFailed | Outcome::FailingTest
+        ) {
+            failing.insert(component.id.as_str());
+        }
+    }
+    let mut ids = HashSet::new();
+    for item in &registry.evidence {
+        if is_product_definition(item) && !failing.contains(component_of(&item.location.path)) {
+            ids.insert(&item.id);
+        }
+    }
+    ids
+}
+
+fn is_product_definition(item: &Evidence) -> bool {
+    let Some(Fact::Defined { kind, .. }) = &item.fact else {
+        return false;
+    };
+    // Any sentence may name the program itself or a library, and neither is the promised work.
+    let is_own_work = !matches!(
+        kind,
+        DefinitionKind::Test | DefinitionKind::Program | DefinitionKind::Dependency
+    );
+    is_own_work && FileClass::of(&item.location.path) == FileClass::Product
+}
+
+impl Tally {
+    /// The statements that are due.
+    pub fn promises(&self) -> usize {
+        self.confirmed + self.contradicted + self.undecided
+    }
+}
+
+impl Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} confirmed, {} contradicted, {} undecided",
+            self.confirmed, self.contradicted, self.undecided
+        )?;
+        if self.not_due > 0 {
+            write!(f, ", {} not yet due", self.not_due)?;
+        }
+        Ok(())
+    }
+}
