@@ -9,7 +9,8 @@ use super::records::show_verdict;
 use super::renaming::{renaming, rewrite};
 use super::{Index, LossKind, losses};
 use crate::catalog::{
-    Catalog, Claim, ClaimId, Evidence, EvidenceId, REAFFIRMS, WITHDRAWAL, vocabulary,
+    Catalog, Claim, ClaimId, DISMISSED_SEVERITY, DISMISSES, Evidence, EvidenceId, REAFFIRMS,
+    WITHDRAWAL, vocabulary,
 };
 use crate::text::joined;
 
@@ -27,6 +28,7 @@ vocabulary! {
         Withdrawn = "withdrawn",
         Judged = "judged",
         Retired = "retired",
+        Dismissed = "dismissed",
         Renumbered = "renumbered",
         Lost = "lost",
     }
@@ -69,8 +71,12 @@ pub fn changes(old: &Catalog, new: &Catalog) -> Vec<Change> {
             rewrite(before, &renaming);
         }
         for (event, text) in events(before.as_ref(), after) {
-            // A new claim had no check that could fail.
-            let silences = before.is_some() && !matches!(event, Event::Edited | Event::Attached);
+            let silences = match event {
+                Event::Dismissed => true,
+                Event::Edited | Event::Attached => false,
+                // A new claim had no check that could fail.
+                _ => before.is_some(),
+            };
             changes.push(Change::new(after, event, text, silences));
         }
     }
@@ -96,6 +102,7 @@ fn events(before: Option<&Claim>, after: &Claim) -> Vec<Worded> {
         Some(before) => edits(before, after),
         None => vec![(Event::Added, "added".into())],
     };
+    events.extend(dismissal(before, after));
     let successors = after.successors().into_iter();
     let replaced: HashMap<_, _> = successors.map(|(old, newer)| (newer.id, old)).collect();
     for item in &after.evidence {
@@ -114,6 +121,20 @@ fn events(before: Option<&Claim>, after: &Claim) -> Vec<Worded> {
         events.push((Event::Retired, format!("retired: {reason}")));
     }
     events
+}
+
+/// A dismissal that is new, or that now covers something else.
+fn dismissal(before: Option<&Claim>, after: &Claim) -> Option<Worded> {
+    let finding = after.ext.get(DISMISSES)?;
+    let covered = |claim: &Claim| (claim.ext.get(DISMISSES), claim.ext.get(DISMISSED_SEVERITY));
+    if !after.is_active() || before.map(covered) == Some(covered(after)) {
+        return None;
+    }
+    let text = match after.ext.get(DISMISSED_SEVERITY) {
+        Some(severity) => format!("dismisses the audit's {severity} finding {finding}"),
+        None => format!("dismisses the audit's finding {finding}"),
+    };
+    Some((Event::Dismissed, text))
 }
 
 fn arrival(item: &Evidence, replaced: Option<EvidenceId>) -> Worded {
