@@ -8,7 +8,7 @@ use super::prompts::CHALLENGE;
 use super::{Consultation, MAX_REASON_CHARS, Questions};
 use crate::audit::plan::Plan;
 use crate::audit::rules::model_judgement;
-use crate::audit::{Evidence, Finding, Gap, Implementation, Severity};
+use crate::audit::{Evidence, Finding, Gap, Implementation};
 use crate::error::Result;
 use crate::text::clipped;
 
@@ -38,16 +38,17 @@ impl Consultation<'_> {
         self.announce("Challenging", &[&questions]);
 
         let mut examined = Vec::new();
-        for (input, answer) in self.ask::<ChallengerAnswer>(&questions)? {
+        self.ask(&questions, |input, answer: ChallengerAnswer| {
             let id = &answer.finding;
             match gap.findings.iter().position(|finding| finding.id == *id) {
                 Some(index) if input.contains(id) && !examined.contains(id) => {
                     answer.apply(index, gap);
                     examined.push(answer.finding);
+                    true
                 }
-                _ => self.dropped += 1,
+                _ => false,
             }
-        }
+        })?;
         Ok(examined)
     }
 }
@@ -67,8 +68,7 @@ fn cases(plan: &Plan, gap: &Gap, evidence: &[Evidence]) -> Vec<String> {
     }
     let mut cases = Vec::new();
     for finding in &gap.findings {
-        let is_serious = matches!(finding.severity, Severity::High | Severity::Medium);
-        if !is_serious && !is_the_models_own(finding) {
+        if !finding.severity.is_serious() && !is_the_models_own(finding) {
             continue;
         }
         let mut case = format!("finding {}: {}\n", finding.id, finding.title);
@@ -89,7 +89,7 @@ impl ChallengerAnswer {
         if self.upheld || !is_the_models_own(&gap.findings[index]) {
             let verb = if self.upheld { "upheld" } else { "doubts" };
             let reason = clipped(&self.reason, MAX_REASON_CHARS);
-            gap.findings[index].remark = Some(format!("A model {verb} this: {reason}"));
+            gap.findings[index].add_remark(&format!("A model {verb} this: {reason}"));
             return;
         }
         let withdrawn = gap.findings.remove(index);

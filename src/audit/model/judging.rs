@@ -58,17 +58,17 @@ impl Consultation<'_> {
             .into_iter()
             .map(|index| (plan.statements[index].id.as_str(), index))
             .collect();
-        for (input, answer) in self.ask::<JudgeAnswer>(&questions)? {
+        self.ask(&questions, |input, answer: JudgeAnswer| {
             let Some(checked) = answer.check(input, &open, observations) else {
-                self.dropped += 1;
-                continue;
+                return false;
             };
             if checked.implementation != Implementation::Unknown {
                 open.remove(answer.statement.as_str());
                 checked.record(&plan.statements[checked.index], &answer.reason, gap);
                 evidence.extend(checked.cited.into_iter().cloned());
             }
-        }
+            true
+        })?;
         let mut ids = HashSet::new();
         evidence.retain(|item| ids.insert(item.id.clone()));
         self.challenge(plan, gap, evidence)

@@ -113,48 +113,55 @@ impl Consultation<'_> {
         ));
     }
 
-    /// The answers that have the right shape, each with the input that it is for.
-    fn ask<'q, A: DeserializeOwned>(
+    /// Gives `accept` each answer that has the right shape, after the input that it is for.
+    ///
+    /// `accept` says whether the answer was valid.
+    fn ask<A: DeserializeOwned>(
         &mut self,
-        Questions { prompt, inputs }: &'q Questions,
-    ) -> Result<Vec<(&'q str, A)>> {
+        Questions { prompt, inputs }: &Questions,
+        mut accept: impl FnMut(&str, A) -> bool,
+    ) -> Result<()> {
         self.stages.push(Stage {
             stage: prompt.stage.into(),
             model: self.model.command.clone(),
             prompt_version: Some(prompt.version.into()),
         });
-        let mut answers = Vec::new();
         for (number, input) in (1..).zip(inputs) {
             let label = format!("{} {number}/{}", prompt.stage, inputs.len());
-            let reply = self.reply(prompt, input, &label)?;
+            let cached = self.cached_reply(prompt, input);
+            let is_fresh = cached.is_none();
+            let reply = match cached {
+                Some(reply) => Some(reply),
+                None => self.run(prompt, input, &label)?,
+            };
             let Some(objects) = reply.as_deref().and_then(replies::objects) else {
                 self.dropped += 1;
                 continue;
             };
+            let mut is_usable = objects.is_empty();
             for object in objects {
-                match serde_json::from_value(object) {
-                    Ok(answer) => answers.push((input.as_str(), answer)),
-                    Err(_) => self.dropped += 1,
+                if serde_json::from_value(object).is_ok_and(|answer| accept(input, answer)) {
+                    is_usable = true;
+                } else {
+                    self.dropped += 1;
                 }
             }
+            // A refusal or an apology may be gone by the next run, so it is not kept.
+            if is_fresh && is_usable {
+                // Saved at once, so that a run that is interrupted goes on from here.
+                self.cache.put(self.cache_key(prompt, input), &reply);
+                self.cache.save();
+            }
         }
-        Ok(answers)
+        Ok(())
     }
 
     /// `None` if the model ran out of time.
-    fn reply(&mut self, prompt: &Prompt, input: &str, label: &str) -> Result<Option<String>> {
-        if let Some(reply) = self.cached_reply(prompt, input) {
-            return Ok(Some(reply));
-        }
+    fn run(&mut self, prompt: &Prompt, input: &str, label: &str) -> Result<Option<String>> {
         let question = format!("{}\n{input}", prompt.text);
-        let Some(reply) = program::run(self.model, &question, label)? else {
-            self.timed_out += 1;
-            return Ok(None);
-        };
-        // Saved at once, so that a run that is interrupted goes on from here.
-        self.cache.put(self.cache_key(prompt, input), &reply);
-        self.cache.save();
-        Ok(Some(reply))
+        let reply = program::run(self.model, &question, label)?;
+        self.timed_out += usize::from(reply.is_none());
+        Ok(reply)
     }
 
     fn cached_reply(&self, prompt: &Prompt, input: &str) -> Option<String> {

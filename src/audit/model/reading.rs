@@ -103,12 +103,13 @@ impl Consultation<'_> {
 
     fn quotations(&mut self, questions: &Questions, files: &[ShownFile]) -> Result<Vec<Located>> {
         let mut found = Vec::new();
-        for (input, answer) in self.ask::<Quotation>(questions)? {
-            match answer.locate(input, files) {
-                Some(located) => found.push(located),
-                None => self.dropped += 1,
-            }
-        }
+        self.ask(questions, |input, answer: Quotation| {
+            let Some(located) = answer.locate(input, files) else {
+                return false;
+            };
+            found.push(located);
+            true
+        })?;
         Ok(found)
     }
 }
