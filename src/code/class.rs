@@ -17,8 +17,33 @@ pub enum FileClass {
     Document,
 }
 
-const VENDORED_FOLDERS: [&str; 3] = ["node_modules", "vendor", "third_party"];
-const GENERATED_FOLDERS: [&str; 4] = ["dist", "coverage", "_bmad", ".specify"];
+const VENDORED_FOLDERS: [&str; 2] = ["node_modules", "third_party"];
+/// Planning tools keep their own programs in these, and plans that name code without being any.
+const TOOL_FOLDERS: [&str; 8] = [
+    "_bmad",
+    "_bmad-output",
+    ".bmad",
+    ".bmad-core",
+    ".beads",
+    ".planning",
+    ".specify",
+    ".taskmaster",
+];
+/// Bundles and reports are made of these, and of files that are in no language.
+const BUILT_ENDINGS: [&str; 6] = [".js", ".mjs", ".cjs", ".d.ts", ".d.mts", ".d.cts"];
+/// Below one of these, `coverage/` is a part of the product.
+const SOURCE_ROOTS: [&str; 5] = ["src", "lib", "app", "internal", "pkg"];
+/// Below one of these, `vendor/` is about people who sell things.
+const FEATURE_FOLDERS: [&str; 6] = [
+    "components",
+    "controllers",
+    "features",
+    "pages",
+    "routes",
+    "screens",
+];
+/// No test runner for these languages looks in `spec/`.
+const ENDINGS_WITHOUT_SPECS: [&str; 7] = [".rs", ".go", ".py", ".java", ".kt", ".cs", ".swift"];
 const GENERATED_ENDINGS: [&str; 8] = [
     ".min.js",
     ".lock",
@@ -29,12 +54,11 @@ const GENERATED_ENDINGS: [&str; 8] = [
     ".snap",
     ".map",
 ];
-const TEST_FOLDERS: [&str; 9] = [
+const TEST_FOLDERS: [&str; 8] = [
     "test",
     "tests",
     "__tests__",
     "e2e",
-    "spec",
     "benches",
     "fixture",
     "fixtures",
@@ -47,9 +71,18 @@ const EXAMPLE_FOLDERS: [&str; 2] = ["example", "examples"];
 /// In `src/main/java/com/example`, the folders after one of these only spell a package's name.
 const PACKAGE_ROOTS: [&str; 4] = ["java", "kotlin", "scala", "groovy"];
 
-const DOCUMENT_EXTENSIONS: [&str; 8] =
-    ["md", "mdx", "markdown", "txt", "rst", "adoc", "docx", "pdf"];
-const DOCUMENT_NAMES: [&str; 4] = ["readme", "todo", "roadmap", "sprint-status.yaml"];
+const DOCUMENT_EXTENSIONS: [&str; 11] = [
+    "md", "mdc", "mdx", "markdown", "txt", "rst", "adoc", "asciidoc", "mdoc", "docx", "pdf",
+];
+const DOCUMENT_NAMES: [&str; 7] = [
+    "readme",
+    "todo",
+    "roadmap",
+    "sprint-status.yaml",
+    ".clinerules",
+    ".cursorrules",
+    ".windsurfrules",
+];
 /// HTML is a document only in these. Elsewhere it is a page of the product.
 const DOCUMENT_FOLDERS: [&str; 6] = ["doc", "docs", "specs", "plan", "plans", "requirements"];
 
@@ -58,15 +91,15 @@ impl FileClass {
     /// folder, written with a final slash.
     pub fn of(path: &str) -> Self {
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-        let folder = without_package(folder);
-        let lies_in = |names: &[&str]| folder.split('/').any(|part| names.contains(&part));
+        let folder = without_route(without_package(folder), name);
+        let lies_in = |names: &[&str]| has_any(folder, names);
         if is_document(folder, name) {
             Self::Document
-        } else if lies_in(&VENDORED_FOLDERS) {
+        } else if lies_in(&VENDORED_FOLDERS) || is_in_vendor(folder) {
             Self::Vendored
-        } else if lies_in(&GENERATED_FOLDERS) || ends_in_any(name, &GENERATED_ENDINGS) {
+        } else if lies_in(&TOOL_FOLDERS) || is_generated(folder, name) {
             Self::Generated
-        } else if folder.split('/').any(is_test_folder) || is_named_like_a_test(name) {
+        } else if is_among_tests(folder, name) || is_named_like_a_test(name) {
             Self::Test
         } else if lies_in(&EXAMPLE_FOLDERS) {
             Self::Example
@@ -91,6 +124,54 @@ fn without_package(folder: &str) -> &str {
         (grandparent, parent, end) = (parent, name, end + 1);
     }
     folder
+}
+
+/// In Next.js, the folders between `app` and a page only spell its address.
+fn without_route<'f>(folder: &'f str, name: &str) -> &'f str {
+    let is_page = matches!(
+        name.split_once('.'),
+        Some(("page" | "route" | "layout", "ts" | "tsx" | "js" | "jsx"))
+    );
+    if !is_page || folder.contains("node_modules") {
+        return folder;
+    }
+    above(folder, "app").unwrap_or(folder)
+}
+
+/// What precedes the first folder with this name, if there is one.
+fn above<'f>(folder: &'f str, name: &str) -> Option<&'f str> {
+    let mut start = 0;
+    for part in folder.split('/') {
+        if part == name {
+            return Some(&folder[..start]);
+        }
+        start += part.len() + 1;
+    }
+    None
+}
+
+fn has_any(folder: &str, names: &[&str]) -> bool {
+    folder.split('/').any(|part| names.contains(&part))
+}
+
+fn is_in_vendor(folder: &str) -> bool {
+    above(folder, "vendor").is_some_and(|outer| !has_any(outer, &FEATURE_FOLDERS))
+}
+
+/// Products have modules called `dist` and `coverage` too, so what they hold decides.
+fn is_generated(folder: &str, name: &str) -> bool {
+    if ends_in_any(name, &GENERATED_ENDINGS) || folder.contains(".claude/get-shit-done") {
+        return true;
+    }
+    let is_report = above(folder, "coverage")
+        .is_some_and(|outer| !has_any(outer, &SOURCE_ROOTS) || folder.contains("lcov-report"));
+    let is_output = is_report || has_any(folder, &["dist"]);
+    is_output && (Language::of(name).is_none() || ends_in_any(name, &BUILT_ENDINGS))
+}
+
+fn is_among_tests(folder: &str, name: &str) -> bool {
+    folder.split('/').any(is_test_folder)
+        || (has_any(folder, &["spec"]) && !ends_in_any(name, &ENDINGS_WITHOUT_SPECS))
 }
 
 fn ends_in_any(text: &str, endings: &[&str]) -> bool {
@@ -121,7 +202,23 @@ fn is_document(folder: &str, name: &str) -> bool {
             .split('/')
             .any(|part| DOCUMENT_FOLDERS.contains(&part));
     }
-    DOCUMENT_EXTENSIONS.contains(&extension) || DOCUMENT_NAMES.contains(&name.as_str())
+    DOCUMENT_EXTENSIONS.contains(&extension)
+        || DOCUMENT_NAMES.contains(&name.as_str())
+        || is_manual_page(folder, &name)
+        || (folder, name.as_str()) == ("tasks", "tasks.json")
+}
+
+/// `tool.1`, but not a version such as `libz.so.1` or `python3.8`, nor a rotated `app.log.1`.
+fn is_manual_page(folder: &str, name: &str) -> bool {
+    let Some((stem, section)) = name.rsplit_once('.') else {
+        return false;
+    };
+    let is_for_manuals =
+        |part: &str| part.starts_with("man") || part.to_lowercase().starts_with("doc");
+    matches!(section.as_bytes(), [b'1'..=b'8'])
+        && stem.ends_with(char::is_alphabetic)
+        && !ends_in_any(stem, &[".so", ".log"])
+        && (folder.is_empty() || folder.split('/').any(is_for_manuals))
 }
 
 #[cfg(test)]
@@ -139,6 +236,19 @@ mod tests {
             ("src/main/java/com/example/App.java", FileClass::Product),
             ("src/test/java/com/example/Fake.java", FileClass::Test),
             ("examples/src/main/java/App.java", FileClass::Example),
+            ("coverage/report.py", FileClass::Product),
+            ("src/coverage/merge.js", FileClass::Product),
+            ("src/dist/download.rs", FileClass::Product),
+            ("pkg/spec/parse.go", FileClass::Product),
+            ("src/pages/vendor/Orders.tsx", FileClass::Product),
+            ("src/app/api/test/route.ts", FileClass::Product),
+            ("libz.so.1", FileClass::Product),
+            ("coverage/lcov.info", FileClass::Generated),
+            ("coverage/sorter.js", FileClass::Generated),
+            ("src/web/dist/index.d.ts", FileClass::Generated),
+            (".taskmaster/tasks/tasks.json", FileClass::Generated),
+            ("man/man1/tool.1", FileClass::Document),
+            ("spec/support/helper.rb", FileClass::Test),
             ("tests/net.rs", FileClass::Test),
             ("tests/", FileClass::Test),
             ("app/test_net.py", FileClass::Test),
