@@ -237,10 +237,13 @@ fn a_pdf_is_read_by_its_fonts_and_indents() {
 
 #[test]
 fn an_unreadable_document_says_why() {
-    let nested = "<div>".repeat(5001);
+    let nested = "<article>".repeat(600);
+    let bold: String = (0..300).map(|id| format!("<b id={id}>")).collect();
+    let tangled = format!("<p>{bold}{}", "<p>x".repeat(300));
     for (name, content, why) in [
         ("spec.md", "\0\0\0", "it is not text"),
         ("spec.html", &nested, "it nests deeper"),
+        ("spec.html", &tangled, "it leaves too many tags open"),
         ("tickets.csv", "Who,When\nAda,May\n", "it has no column"),
     ] {
         let registry = audit(name, content);
@@ -295,4 +298,267 @@ fn a_row_without_words_is_no_ticket() {
         "Key,Title,Status\nP-1,Pay,Open\nTotal: 1,,\n",
     );
     assert_eq!(statements(&registry), ["not-started: P-1 Pay"]);
+}
+
+/// Each statement as `line: text`.
+fn placed(registry: &Value) -> Vec<String> {
+    let brief = |found: &Value| {
+        let text = found["text"].as_str().unwrap();
+        format!("{}: {text}", found["lines"]["start"])
+    };
+    let statements = registry["plan"]["statements"].as_array().unwrap();
+    statements.iter().map(brief).collect()
+}
+
+#[test]
+fn restructuredtext_keeps_its_lines() {
+    let page = "\
+======
+Kettle
+======
+
+Call :func:`~kettle.boil` or ``pour_out``, as
+:ref:`the_guide <start>` says. Then type::
+
+    $ kettle boil --fast
+
+.. code-block:: sh
+   :caption: Twice
+
+   kettle pour
+
+.. option:: -q, --quiet
+
+   Says nothing.
+
+   .. versionchanged:: 2.0
+      It was ``--hush``.
+
+.. A comment on ``old_name``.
+
+--loud  Whistles.
+
++---------------+-------+
+| ``KETTLE_ON`` | Heats |
++---------------+-------+
+";
+    let expected = [
+        "5: Call `kettle.boil()` or `pour_out`, as the_guide says.",
+        "8: `kettle boil --fast`",
+        "13: `kettle pour`",
+        "15: `-q, --quiet`",
+        "24: `--loud` Whistles.",
+        "27: `KETTLE_ON` | Heats",
+    ];
+    assert_eq!(placed(&audit("README.rst", page)), expected);
+}
+
+#[test]
+fn asciidoc_keeps_its_lines() {
+    let page = "\
+= Kettle
+:toc: left
+
+////
+Not `old_name`.
+////
+See link:a_b.html[the guide] for `+pour_out+`.
+
+.Boiling
+[source,sh]
+----
+kettle boil --fast <1>
+----
+
+--loud:: Whistles.
+
+* [*] Add `descale()`
+** [ ] Add `rinse()`
+";
+    let registry = audit("README.adoc", page);
+    let expected = [
+        "7: See the guide for `pour_out`.",
+        "12: `kettle boil --fast`",
+        "15: `--loud` Whistles.",
+        "17: Add `descale()`",
+        "18: Add `rinse()`",
+    ];
+    assert_eq!(placed(&registry), expected);
+    let ticked = &registry["plan"]["statements"][3];
+    assert_eq!(ticked["claimed"], "documented-complete");
+}
+
+#[test]
+fn a_manual_page_keeps_its_lines() {
+    let man = r#".TH KETTLE 1
+.SH OPTIONS
+.TP
+.BR \-q ", " \-\-quiet
+Says \fBnothing\fP. \" Or little.
+.PP
+It reads \fBKETTLE_ON\fR.
+.EX
+$ kettle boil \-\-fast
+.EE
+.SH HISTORY
+It had \fB\-\-hush\fR.
+"#;
+    let expected = [
+        "4: `-q, --quiet` Says nothing.",
+        "7: It reads `KETTLE_ON`.",
+        "9: `kettle boil --fast`",
+    ];
+    assert_eq!(placed(&audit("kettle.1", man)), expected);
+
+    let mdoc = ".Dd May 1\n.Sh NAME\n.Nm kettle\n.Sh OPTIONS\n.Bl -tag\n.It Fl q , Fl -quiet\n\
+        Says nothing.\n.El\n.Nm\nreads\n.Ev KETTLE_ON .\n";
+    let expected = [
+        "6: `-q, --quiet` Says nothing.",
+        "9: kettle reads `KETTLE_ON`.",
+    ];
+    assert_eq!(placed(&audit("kettle.8", mdoc)), expected);
+}
+
+#[test]
+fn guides_are_found_where_people_keep_them() {
+    let expected = [
+        ".cursor/rules/api.mdc agent-instructions guide",
+        ".github/copilot-instructions.md agent-instructions guide",
+        "Documentation/usage.adoc plain guide",
+        "README.rst plain guide",
+        "api/CLAUDE.md agent-instructions guide",
+        "docs/stories/1.2.mail-template.md plain tasks",
+        "man/man1/kettle.1 plain guide",
+        "specs/002-migration/tasks.md spec-kit tasks",
+        "website/docs/migrations.md plain guide",
+    ];
+    let paths = expected.map(|line| line.split(' ').next().unwrap());
+    assert_eq!(found_among(&paths), expected);
+}
+
+#[test]
+fn the_past_and_the_manuals_of_tools_are_left_out() {
+    let found = found_among(&[
+        ".cursor/rules/taskmaster/commands.mdc",
+        ".planning/research/ARCHITECTURE.md",
+        ".taskmaster/CLAUDE.md",
+        ".taskmaster/templates/example_prd.txt",
+        "Documentation/RelNotes/2.1.adoc",
+        "backlog/archive/tasks/task-1.md",
+        "doc/whatsnew.rst",
+        "docs/Kettle-2.0-Migration-Guide.md",
+        "docs/upgrading.md",
+        "website/versioned_docs/version-1/usage.md",
+    ]);
+    assert_eq!(found, [""; 0]);
+}
+
+#[test]
+fn instructions_for_agents_promise_only_paths_and_commands() {
+    let notes = "You MUST be brief. Prefer `snake_case`.\n\n- [x] Read it all\n\n\
+        Routes are in `src/routes.ts`.\n\n\
+        <!-- TOOL:START -->\nOpen `tool/manual.md`.\n<!-- TOOL:END -->\n\nRun `npm run lint`.\n";
+    let expected = [
+        "5: Routes are in `src/routes.ts`.",
+        "11: Run `npm run lint`.",
+    ];
+    assert_eq!(placed(&audit("AGENTS.md", notes)), expected);
+
+    let generated = "Auto-generated from all feature plans.\n\nRun `npm run lint`.\n\n\
+        <!-- MANUAL ADDITIONS START -->\nRun `npm run e2e`.\n<!-- MANUAL ADDITIONS END -->\n";
+    let expected = ["6: Run `npm run e2e`."];
+    assert_eq!(placed(&audit("CLAUDE.md", generated)), expected);
+}
+
+#[test]
+fn a_gsd_plan_is_done_once_it_has_a_summary() {
+    let plan = "---\nplan: 01\n---\n<tasks>\n<task type=\"auto\">\n  <name>Task 1: Pay</name>\n  \
+        <files>src/pay.ts</files>\n  <action>It MUST use a < b.</action>\n</task>\n\
+        <task type=\"checkpoint:decision\"><name>Ask</name></task>\n</tasks>\n- [ ] It builds\n";
+    let repo = Sandbox::with(&[
+        (".planning/phases/01-shop/01-01-PLAN.md", plan),
+        (".planning/phases/01-shop/01-01-SUMMARY.md", "- [x] All\n"),
+        (".planning/phases/01-shop/01-02-PLAN.md", plan),
+    ]);
+    let registry = repo.json("audit");
+    let expected = ["documented-complete: Pay", "not-started: Pay"];
+    assert_eq!(statements(&registry), expected);
+    let task = &registry["plan"]["statements"][0];
+    assert_eq!(task["lines"]["start"], 6);
+    assert_eq!(task["names"][0]["path"], "src/pay.ts");
+}
+
+#[test]
+fn task_master_has_tasks_under_each_tag() {
+    let tasks = r#"{"shop": {"tasks": [
+        {"id": 1, "title": "Pay", "status": "done", "details": "By card\nor not", "subtasks": [
+            {"id": 1, "title": "Refund", "status": "review", "details": null}]},
+        {"id": 2, "title": "Fax", "status": "cancelled", "subtasks": [
+            {"id": 1, "title": "Dial", "status": "done"}]}]},
+      "admin": {"tasks": [
+        {"id": "1", "title": "Ban", "status": "parked"}]}}"#;
+    let registry = Sandbox::with(&[(".taskmaster/tasks/tasks.json", tasks)]).json("audit");
+    let expected = ["2: 1 Pay — By card", "3: 1.1 Refund", "7: 1 Ban"];
+    assert_eq!(placed(&registry), expected);
+    assert_eq!(claims(&registry), "documented-complete underway unknown");
+}
+
+#[test]
+fn a_backlog_task_has_a_title_and_criteria() {
+    let task = "---\nid: task-4\ntitle: >-\n  Pay: by\n  card\nstatus: In Progress\n\
+        assignee: @ada\n---\n## Acceptance Criteria\n- [x] #1 It charges\n\
+        ## Definition of Done\n- [ ] #1 It lints\n";
+    let registry = Sandbox::with(&[("backlog/tasks/task-4 - Pay.md", task)]).json("audit");
+    let expected = ["3: task-4: Pay: by card", "10: It charges"];
+    assert_eq!(placed(&registry), expected);
+    assert_eq!(claims(&registry), "underway documented-complete");
+}
+
+/// What is claimed for each statement.
+fn claims(registry: &Value) -> String {
+    let statements = registry["plan"]["statements"].as_array().unwrap().iter();
+    let claims: Vec<&str> = statements.flat_map(|it| it["claimed"].as_str()).collect();
+    claims.join(" ")
+}
+
+#[test]
+fn a_ticket_is_done_only_if_its_tracker_says_so() {
+    const DONE: &str = "documented-complete";
+    let jira = "Summary,Status,Status Category,Resolution\n";
+    let linear = "Title,Status,Completed,Canceled\n";
+    let azure = "Title 1,Title 2,State,Reason\n";
+    for (header, row, claimed) in [
+        (jira, "Pay,Live,Done,Unresolved", DONE),
+        (jira, "Pay,Resolved,In Progress,Fixed", "underway"),
+        (jira, "Pay,Closed,Done,Won't Do", ""),
+        (jira, "Pay,Closed,Done,Moved", "unknown"),
+        (linear, "Pay,Live,2026-05-01T10:00:00Z,", DONE),
+        (linear, "Pay,Shelved,,2026-05-01T10:00:00Z", ""),
+        (linear, "Pay,Shelved,,", "unknown"),
+        (azure, ",Pay,Closed,Work finished", DONE),
+        (azure, "Pay,,Closed,Obsolete", ""),
+    ] {
+        let registry = audit("tickets.csv", format!("{header}{row}\nShip,,,\n"));
+        let expected = format!("{claimed} unknown");
+        assert_eq!(claims(&registry), expected.trim(), "{row}");
+    }
+    let github = r#"[{"number": 1, "title": "Pay", "state": "CLOSED", "stateReason": "COMPLETED"},
+        {"number": 2, "title": "Fax", "state": "CLOSED", "stateReason": "NOT_PLANNED"}]"#;
+    let expected = ["documented-complete: 1 Pay"];
+    assert_eq!(statements(&audit("issues.json", github)), expected);
+}
+
+#[test]
+fn a_stray_nul_hides_nothing() {
+    let registry = audit("spec.md", "It MUST add up every\0 row.\n\0\0\0\0");
+    assert_eq!(placed(&registry), ["1: It MUST add up every row."]);
+    let discarded = &registry["coverage"]["documents"][0]["discarded"];
+    assert_eq!(*discarded, json!(["NUL characters"]));
+}
+
+#[test]
+fn a_page_that_is_laid_out_in_one_cell_keeps_its_paragraphs() {
+    let page = format!("<table><tr><td>{}", "<p>Words.".repeat(500));
+    let registry = audit("spec.html", page + "<p>It MUST end.");
+    assert_eq!(statements(&registry), ["no-claim: It MUST end."]);
 }

@@ -117,7 +117,13 @@ impl Document {
     }
 
     pub fn is_archived(&self) -> bool {
-        self.path.contains("/archive/") || self.path.contains("/archived/")
+        ["/archive/", "/archived/", ".planning/milestones/"]
+            .iter()
+            .any(|folder| self.path.contains(folder))
+    }
+
+    pub(super) fn was_named(&self) -> bool {
+        self.entered_by == EnteredBy::Named
     }
 
     /// Whether a statement's lines are those of a converted text, and not of the file.

@@ -23,6 +23,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::document::{Document, DocumentText, EnteredBy, Genre};
+pub use self::layouts::{Status, Tracked};
 pub use self::limits::{Limit, Measure};
 pub use self::names::{Name, Named, Role};
 pub use self::phrasing::WordKind;
@@ -37,6 +38,9 @@ pub struct Plan {
     pub journeys: Vec<Journey>,
     /// Where the plan disagrees with itself, or asks for what it never specifies.
     pub findings: Vec<Finding>,
+    /// Only the rules need these.
+    #[serde(skip)]
+    pub tracked: Vec<Tracked>,
 }
 
 impl Plan {
@@ -49,6 +53,7 @@ impl Plan {
             plan.aspirations.extend(part.aspirations);
             plan.journeys.extend(part.journeys);
         }
+        layouts::settle(&mut plan, documents);
         links::drop_archived_copies(&mut plan);
         links::link(&mut plan.statements, documents);
         plan

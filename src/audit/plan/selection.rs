@@ -2,18 +2,14 @@
 
 use super::document::{Genre, format_of};
 use super::formats::Usage;
-use super::layouts;
+use super::layouts::{self, Layout};
 use super::path::DocumentPath;
 use crate::audit::words::re;
 use crate::code::FileClass;
 
 /// Whether the plan may read this file.
 pub fn is_document(path: &str) -> bool {
-    if FileClass::of(path) == FileClass::Document {
-        return true;
-    }
-    let path = DocumentPath::new(path);
-    layouts::ask(|layout| layout.own_format(&path)).is_some()
+    FileClass::of(path) == FileClass::Document || has_own_format(&DocumentPath::new(path))
 }
 
 /// Whether this file is read when no document is named.
@@ -33,11 +29,19 @@ pub(super) fn genre_of(path: &DocumentPath) -> Genre {
     if format_of(path).usage == Usage::Tickets {
         return Genre::Tickets;
     }
+    // Whoever names such a document has it read, but not as a promise about today.
+    if tells_of_the_past(path) {
+        return Genre::Design;
+    }
     let owner = layouts::owner(path);
     owner
         .genre_by_place(path)
         .or_else(|| layouts::ask(|layout| layout.genre_by_name(path)))
         .unwrap_or_else(|| owner.fallback_genre(path, is_authored(path)))
+}
+
+fn has_own_format(path: &DocumentPath) -> bool {
+    layouts::ask(|layout| layout.own_format(path)).is_some()
 }
 
 /// Whether its format is one that a guide would be written in.
@@ -51,15 +55,38 @@ fn is_authored(path: &DocumentPath) -> bool {
 
 /// Such files are full of "must" and of names, and promise nothing about the product.
 fn only_looks_like_a_plan(path: &DocumentPath) -> bool {
-    let for_agents = re!(r"^(agents?|claude|gemini|skill|llms.*)$");
-    let of_the_past = re!(r"^(changelog.*|changes|history|news|release.?notes.*)$");
-    let legal = re!(r"^(license.*|copying|code.of.conduct)$");
     let stem = path.stem();
-    for_agents.is_match(stem)
-        || of_the_past.is_match(stem)
-        || legal.is_match(stem)
-        || stem.contains("template")
-        || re!(r"(^|/)(templates?|blog)/").is_match(path.folder())
+    let for_agents = re!(r"^(agents?|claude|gemini|skill|llms.*)$").is_match(stem)
+        && layouts::owner(path).layout() != Layout::AgentInstructions;
+    // With a number in front, it is a story or a task about templates.
+    let is_template = stem.contains("template") && !re!(r"^([a-z]+-)?\d").is_match(stem);
+    for_agents
+        || is_template
+        || tells_of_the_past(path)
+        || re!(r"^(license.*|copying|code.of.conduct)$").is_match(stem)
+        || re!(r"(^|/)(_?templates?|_build|_themes?|blog|_posts)/").is_match(path.folder())
+}
+
+/// Changelogs, release notes, guides to upgrading, and the manuals of earlier versions.
+fn tells_of_the_past(path: &DocumentPath) -> bool {
+    let stem = path.stem();
+    if re!(r"^(changelog.*|changes|history|news|release.?notes.*)$").is_match(stem) {
+        return true;
+    }
+    // In a plan, a migration or a release is work to do.
+    if layouts::owner(path).layout() != Layout::Plain || layouts::is_named_like_a_plan(path) {
+        return false;
+    }
+    let name = re!(concat!(
+        r"change.?log|release.?notes|what.?s.?new|breaking.?changes",
+        r"|^(releases|deprecat(ed|ions)|migrat(ing|ion)|upgrad(e|ing)|v\d+\.\d+|v?\d+\.\d+\.[\dx]+)$",
+        r"|(migrat|upgrad)[a-z]*.(guide|notes|from|to\b|v?\d)|\d.(migration|upgrade)$",
+    ));
+    let folder = re!(concat!(
+        r"(^|/)(change.?logs?(\.d)?|changes|news|releases|rel(ease.?)?notes|what.?s.?new",
+        r"|(migrat(ing|ion)|upgrad(e|ing))(.guides?)?|versioned_docs)/",
+    ));
+    name.is_match(stem) || folder.is_match(path.folder())
 }
 
 /// Whether it comes with tests, examples, a tool's settings or other people's code.

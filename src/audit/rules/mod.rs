@@ -12,6 +12,7 @@ mod claim_stale;
 mod contradiction;
 pub mod model_judgement;
 mod rejected_but_present;
+mod status_conflict;
 mod stub;
 pub mod suite_fails;
 mod tests_never_compiled;
@@ -38,6 +39,7 @@ pub static RULES: &[&Rule] = &[
     &contradiction::RULE,
     &model_judgement::RULE,
     &rejected_but_present::RULE,
+    &status_conflict::RULE,
     &stub::RULE,
     &suite_fails::RULE,
     &tests_never_compiled::RULE,

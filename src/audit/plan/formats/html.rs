@@ -1,12 +1,15 @@
 //! HTML as Markdown.
 
 use std::mem::take;
+use std::time::{Duration, Instant};
 
+use html5ever::ParseOpts;
+use html5ever::tendril::TendrilSink;
 use scraper::node::Element;
-use scraper::{Html, Node};
+use scraper::{Html, HtmlTreeSink, Node};
 
 use super::{Converted, Converter, DocumentFormat, Unreadable, Usage, all_prose, output};
-use crate::audit::words::{on_one_line, re};
+use crate::audit::words::on_one_line;
 
 pub const HTML: DocumentFormat = DocumentFormat {
     name: Some("html"),
@@ -17,8 +20,14 @@ pub const HTML: DocumentFormat = DocumentFormat {
     prose: all_prose,
 };
 
-/// The parser takes quadratic time over elements that are never closed.
-const MAX_OPEN_ELEMENTS: usize = 5000;
+/// Each tag costs the parser a pass over the open elements. Browsers stop nesting here too.
+const MAX_DEPTH: usize = 512;
+/// Small enough that no piece can hold the parser up for long.
+const PIECE_BYTES: usize = 4096;
+/// A page of the largest size takes a few seconds. One tag with endless attributes takes hours.
+const TIME_LIMIT: Duration = Duration::from_secs(20);
+/// A row with more text lays out a page, and holds no record.
+const MAX_ROW_BYTES: usize = 2000;
 
 /// Elements that set their text apart, and mean nothing more to a plan.
 const PLAIN_BLOCKS: [&str; 11] = [
@@ -73,8 +82,7 @@ enum WalkStep<N> {
 }
 
 fn convert(text: &str) -> Result<Converted, Unreadable> {
-    check_depth(text)?;
-    let html = Html::parse_document(text);
+    let html = parse(text)?;
     let mut writer = HtmlWriter::default();
     writer.converted.discarded.push("styling");
     // A stack of our own, since a page may nest deeper than a thread's stack allows.
@@ -106,23 +114,35 @@ fn convert(text: &str) -> Result<Converted, Unreadable> {
     Ok(writer.converted)
 }
 
-/// Counts tags without parsing, since it is the parser that has to be spared.
-fn check_depth(text: &str) -> Result<(), Unreadable> {
-    let container = re!(r"(?i)</?(div|span|ul|ol|table|section|blockquote|b|i|em|strong)\b");
-    let mut depth: usize = 0;
-    for tag in container.find_iter(text) {
-        if tag.as_str().starts_with("</") {
-            depth = depth.saturating_sub(1);
-        } else {
-            depth += 1;
+/// Parses a piece at a time, to stop as soon as the tree gets out of hand.
+fn parse(text: &str) -> Result<Html, Unreadable> {
+    let started = Instant::now();
+    let sink = HtmlTreeSink::new(Html::new_document());
+    let mut parser = html5ever::parse_document(sink, ParseOpts::default());
+    let mut bytes_read = 0;
+    let mut nodes_checked = 0;
+    while bytes_read < text.len() {
+        let end = text.ceil_char_boundary(bytes_read + PIECE_BYTES);
+        parser.process(text[bytes_read..end].into());
+        bytes_read = end;
+
+        let html = parser.tokenizer.sink.sink.0.borrow();
+        let nodes = html.tree.nodes();
+        let node_count = nodes.len();
+        let mut new_nodes = nodes.rev().take(node_count - nodes_checked);
+        if new_nodes.any(|node| node.ancestors().nth(MAX_DEPTH).is_some()) {
+            return Err(Unreadable::TooDeep { limit: MAX_DEPTH });
         }
-        if depth > MAX_OPEN_ELEMENTS {
-            return Err(Unreadable::TooDeep {
-                limit: MAX_OPEN_ELEMENTS,
-            });
+        // Formatting that is never closed is copied into every paragraph after it.
+        if node_count > bytes_read + PIECE_BYTES {
+            return Err(Unreadable::TooTangled);
         }
+        if started.elapsed() > TIME_LIMIT {
+            return Err(Unreadable::TooSlow { limit: TIME_LIMIT });
+        }
+        nodes_checked = node_count;
     }
-    Ok(())
+    Ok(parser.finish())
 }
 
 /// What is lost with an element whose content is no part of the document's text.
@@ -232,15 +252,20 @@ impl HtmlWriter {
 
     fn end_block(&mut self) {
         // A row is one block, whatever its cells hold.
-        if self.in_row {
+        if self.in_row && self.block.len() <= MAX_ROW_BYTES {
+            self.block.push(' ');
             return;
         }
-        let text = on_one_line(&self.block);
+        self.in_row = false;
+        let text = on_one_line(&take(&mut self.block));
         // A checkbox waits for its text, which may be in a paragraph of its own.
-        if matches!(text.as_str(), "" | "[ ]" | "[x]") {
+        if matches!(text.as_str(), "[ ]" | "[x]") {
+            self.block = text + " ";
             return;
         }
-        self.block.clear();
+        if text.is_empty() {
+            return;
+        }
         let markdown = if let Some(level) = self.heading.take() {
             output::heading(level, &text)
         } else if let Some(&is_numbered) = self.lists.last()

@@ -1,13 +1,20 @@
 //! The formats that documents are saved in. Each is turned into Markdown, with a note of what
 //! was lost on the way.
 //!
-//! To add one, write a file with its [`DocumentFormat`] and list that in [`FORMATS`].
+//! To add one, write a file with its [`DocumentFormat`] and list that in [`FORMATS`]. If people
+//! edit it as text, write its Markdown on a [`Page`], so that findings name the file's own lines.
 
+mod asciidoc;
 mod docx;
+mod front_matter;
 mod html;
+mod man;
 mod markdown;
 pub mod output;
+mod page;
 mod pdf;
+mod progress;
+mod rst;
 mod tickets;
 mod xml;
 mod yaml;
@@ -16,19 +23,28 @@ use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::time::Duration;
 
+pub use self::front_matter::FrontMatter;
+pub use self::man::MAN;
+pub use self::markdown::MARKDOWN;
+pub use self::page::Page;
+pub use self::progress::Progress;
 pub use self::yaml::YAML;
 use crate::text::decode;
 
 static FORMATS: &[&DocumentFormat] = &[
-    &markdown::MARKDOWN,
+    &MARKDOWN,
     &markdown::MDX,
     &markdown::TEXT,
     &markdown::NO_EXTENSION,
+    &rst::RST,
+    &asciidoc::ASCIIDOC,
+    &MAN,
     &html::HTML,
     &docx::DOCX,
     &pdf::PDF,
     &tickets::CSV,
     &tickets::TSV,
+    &tickets::JSON,
     &YAML,
 ];
 
@@ -36,6 +52,8 @@ static FORMATS: &[&DocumentFormat] = &[
 const MAX_DOCUMENT_BYTES: usize = 64 << 20;
 /// Far more text than any plan has. It is also the most that a document may unpack to.
 const MAX_TEXT_BYTES: usize = 32 << 20;
+/// Compressed data has a control character in about every ninth byte, and UTF-16 in every second.
+const MIN_BYTES_PER_CONTROL: usize = 20;
 
 pub struct DocumentFormat {
     /// What the registry calls it. With `None`, that is the file's extension.
@@ -87,6 +105,7 @@ pub enum Unreadable {
     TooDeep {
         limit: usize,
     },
+    TooTangled,
     TooSlow {
         limit: Duration,
     },
@@ -121,7 +140,14 @@ impl DocumentFormat {
         }
         match self.converter {
             Converter::Binary(convert) => convert(bytes),
-            Converter::Text(convert) => convert(&as_text(bytes)?),
+            Converter::Text(convert) => {
+                let text = as_text(bytes)?;
+                let mut converted = convert(&text.replace('\0', ""))?;
+                if text.contains('\0') {
+                    converted.discarded.push("NUL characters");
+                }
+                Ok(converted)
+            }
         }
     }
 }
@@ -136,10 +162,17 @@ fn as_text(bytes: &[u8]) -> Result<String, Unreadable> {
         return Err(Unreadable::TooMuchText);
     }
     let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-    if text.contains('\0') {
+    if text.contains('\0') && is_binary(&text) {
         return Err(Unreadable::NotText);
     }
     Ok(text)
+}
+
+/// A stray NUL does not make it so, nor does the run of them that a crash leaves at a file's end.
+fn is_binary(text: &str) -> bool {
+    let text = text.trim_end_matches(['\0', '\n']);
+    let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    text.bytes().filter(is_control).count() * MIN_BYTES_PER_CONTROL >= text.len()
 }
 
 impl From<crate::error::Error> for Unreadable {
@@ -159,6 +192,7 @@ impl Display for Unreadable {
                 write!(f, "it unpacks to more than the limit of {text_mib} MiB")
             }
             Self::TooDeep { limit } => write!(f, "it nests deeper than the limit of {limit}"),
+            Self::TooTangled => write!(f, "it leaves too many tags open; close them"),
             Self::TooSlow { limit } => {
                 let seconds = limit.as_secs();
                 write!(f, "reading it takes more than the limit of {seconds} s")

@@ -7,7 +7,9 @@ pub const END_OF_LIST: &str = "\n<!-- -->\n";
 const CHECKBOXES: [(char, &str); 3] = [('☐', "[ ]"), ('☒', "[x]"), ('☑', "[x]")];
 
 /// Word has nine levels of list. The cap keeps a file from asking for an endless indent.
-const MAX_LIST_DEPTH: usize = 8;
+pub const MAX_LIST_DEPTH: usize = 8;
+/// Markdown has no more.
+pub const HEADING_LEVELS: usize = 6;
 /// Any length from three will do. A model's answers are cached by the text, so it stays.
 const MIN_FENCE: usize = 5;
 
@@ -21,15 +23,19 @@ pub fn paragraph(depth: usize, text: &str) -> String {
 }
 
 pub fn code_block(code: &str) -> String {
-    // The fence has to outrun the code's own tildes, such as those in a traceback.
-    let longest_run = code.split(|c| c != '~').map(str::len).max().unwrap_or(0);
-    let fence = "~".repeat(MIN_FENCE.max(longest_run + 1));
+    let fence = fence_for(code);
     format!("\n{fence}\n{code}\n{fence}\n\n")
+}
+
+/// A fence has to outrun the code's own tildes, such as those in a traceback.
+pub fn fence_for(code: &str) -> String {
+    let longest_run = code.split(|c| c != '~').map(str::len).max().unwrap_or(0);
+    "~".repeat(MIN_FENCE.max(longest_run + 1))
 }
 
 /// `depth` is 0 in the outermost list.
 pub fn list_item(depth: usize, is_numbered: bool, text: &str) -> String {
-    let indent = indent(depth.min(MAX_LIST_DEPTH));
+    let indent = indent(depth);
     let marker = if is_numbered { "1." } else { "-" };
     for (drawn, typed) in CHECKBOXES {
         if let Some(task) = text.strip_prefix(drawn) {
@@ -48,8 +54,8 @@ fn as_text(text: &str) -> String {
     }
 }
 
-fn indent(depth: usize) -> String {
-    "    ".repeat(depth)
+pub fn indent(depth: usize) -> String {
+    "    ".repeat(depth.min(MAX_LIST_DEPTH))
 }
 
 pub fn starts_with_checkbox(text: &str) -> bool {

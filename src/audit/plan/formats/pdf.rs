@@ -37,8 +37,6 @@ const SIZE_SLACK: i64 = 1;
 const INDENT_SLACK: i64 = 2;
 /// A line that reaches this far across the text was more likely wrapped than ended.
 const WRAPPED_PERCENT: i64 = 70;
-/// Markdown has no more.
-const HEADING_LEVELS: usize = 6;
 
 /// Characters that typesetting puts in place of what was typed.
 const TYPOGRAPHY: [(char, &str); 5] = [
@@ -313,7 +311,7 @@ impl Typesetting {
     fn outside_lists(&self, first: &PrintedLine, text: &str) -> Option<String> {
         if first.size > self.body_size + SIZE_SLACK {
             let larger_sizes = self.sizes.range(first.size + 1..).count();
-            let level = (larger_sizes + 1).min(HEADING_LEVELS);
+            let level = (larger_sizes + 1).min(output::HEADING_LEVELS);
             return Some(output::heading(level, text));
         }
         if first.is_all_code {

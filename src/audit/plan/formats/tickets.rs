@@ -1,8 +1,12 @@
 //! An export from a ticket tracker, as a list of tasks.
 
-use super::{Converted, Converter, DocumentFormat, Unreadable, Usage, all_prose, output};
+use serde_json::Value;
+
+use super::page::Page;
+use super::{Converted, Converter, DocumentFormat, Progress, Unreadable, Usage, all_prose};
 use crate::audit::words::{folded, on_one_line, re};
 use crate::exchange::read_records;
+use crate::text::joined;
 
 pub const CSV: DocumentFormat = DocumentFormat {
     name: Some("csv"),
@@ -19,8 +23,16 @@ pub const TSV: DocumentFormat = DocumentFormat {
     ..CSV
 };
 
+/// An array of objects, as `gh issue list --json` prints it, or an object on each line.
+pub const JSON: DocumentFormat = DocumentFormat {
+    name: Some("json"),
+    extensions: &["json", "jsonl"],
+    converter: Converter::Text(convert_json),
+    ..CSV
+};
+
 // What trackers call each column, folded. Where a file has several, the first listed is taken.
-const KEY_COLUMNS: &[&str] = &["issuekey", "key", "id", "number"];
+const KEY_COLUMNS: &[&str] = &["issuekey", "key", "id", "issueid", "number"];
 const TITLE_COLUMNS: &[&str] = &[
     "summary",
     "title",
@@ -30,41 +42,63 @@ const TITLE_COLUMNS: &[&str] = &[
     "requirement",
 ];
 const STATUS_COLUMNS: &[&str] = &["status", "state"];
+const CATEGORY_COLUMNS: &[&str] = &["statuscategory", "statecategory", "statetype"];
+const REASON_COLUMNS: &[&str] = &["statereason", "reason", "resolvedreason"];
+const COMPLETED_COLUMNS: &[&str] = &["completed", "completedat"];
+const CANCELED_COLUMNS: &[&str] = &["canceled", "canceledat"];
 const DESCRIPTION_COLUMNS: &[&str] = &["description", "body"];
 
 struct TicketColumns {
     key: Option<usize>,
-    title: usize,
-    status: Option<usize>,
+    /// A tree from Azure Boards has one for each level, and fills one in each row.
+    titles: Vec<usize>,
     description: Option<usize>,
+    status: Option<usize>,
+    /// Jira sorts each team's own statuses into To Do, In Progress and Done.
+    category: Option<usize>,
+    /// Jira's word on how a ticket ended.
+    resolution: Option<usize>,
+    /// GitHub's and Azure's word on the last change of state, whichever that was.
+    reason: Option<usize>,
+    /// Linear dates these two, whatever a team calls them.
+    completed: Option<usize>,
+    canceled: Option<usize>,
+}
+
+fn convert_json(text: &str) -> Result<Converted, Unreadable> {
+    match serde_json::from_str(text) {
+        Ok(Value::Array(tickets)) => convert(&joined(&tickets, "\n")),
+        Ok(ticket) => convert(&ticket.to_string()),
+        Err(_) if text.trim_start().starts_with('{') => convert(text),
+        Err(error) => Err(Unreadable::Malformed {
+            expected: "JSON file",
+            cause: error.to_string(),
+        }),
+    }
 }
 
 fn convert(text: &str) -> Result<Converted, Unreadable> {
     // The header is the widest row that has a title column.
-    let likeness = |row: &[String]| position(row, TITLE_COLUMNS).map_or(0, |_| row.len());
+    let likeness = |row: &[String]| usize::from(!titles(row).is_empty()) * row.len();
     let (header, rows) = read_records(text, likeness)?;
-    let columns = TicketColumns {
-        key: position(&header, KEY_COLUMNS),
-        title: position(&header, TITLE_COLUMNS).ok_or(Unreadable::NoTitleColumn)?,
-        status: position(&header, STATUS_COLUMNS),
-        description: position(&header, DESCRIPTION_COLUMNS),
-    };
-    let mut markdown = String::new();
-    let mut lines_written = 0;
+    let columns = TicketColumns::of(&header).ok_or(Unreadable::NoTitleColumn)?;
+    let mut page = Page::default();
+    page.discard("every column but the key, title, status and description");
     for row in rows {
-        let Some(ticket) = columns.ticket(&row.cells) else {
+        let Some(mut ticket) = columns.text(&row.cells) else {
             continue;
         };
-        // Blank lines make a statement's line number the ticket's row number.
-        markdown += &"\n".repeat(row.number.saturating_sub(lines_written + 1));
-        markdown += &output::list_item(0, false, &ticket);
-        lines_written = row.number;
+        if let Some(progress) = columns.progress(&row.cells) {
+            let Some(checkbox) = progress.checkbox() else {
+                page.discard("tickets that were closed without being done");
+                continue;
+            };
+            ticket = format!("{checkbox} {ticket}");
+        }
+        // A statement's line number is the ticket's row number.
+        page.item(row.number.saturating_sub(1), 0, false, &ticket);
     }
-    Ok(Converted {
-        markdown,
-        discarded: vec!["every column but the key, title, status and description"],
-        unread_pages: Vec::new(),
-    })
+    Ok(page.finish())
 }
 
 fn position(header: &[String], names: &[&str]) -> Option<usize> {
@@ -73,39 +107,73 @@ fn position(header: &[String], names: &[&str]) -> Option<usize> {
         .find_map(|name| header.iter().position(|cell| folded(cell) == *name))
 }
 
+fn titles(header: &[String]) -> Vec<usize> {
+    let is_level = |&column: &usize| re!(r"^title\d$").is_match(&folded(&header[column]));
+    let levels = (0..header.len()).filter(is_level);
+    let title = position(header, TITLE_COLUMNS);
+    title.into_iter().chain(levels).collect()
+}
+
+fn cell(cells: &[String], column: Option<usize>) -> String {
+    let text = column.and_then(|column| cells.get(column));
+    text.map_or(String::new(), |text| on_one_line(text))
+}
+
 impl TicketColumns {
-    /// `None` for a row that says nothing, such as a total under the table.
-    fn ticket(&self, cells: &[String]) -> Option<String> {
-        let cell = |column: Option<usize>| match column.and_then(|column| cells.get(column)) {
-            Some(text) => on_one_line(text),
-            None => String::new(),
+    fn of(header: &[String]) -> Option<Self> {
+        let columns = Self {
+            key: position(header, KEY_COLUMNS),
+            titles: titles(header),
+            description: position(header, DESCRIPTION_COLUMNS),
+            status: position(header, STATUS_COLUMNS),
+            category: position(header, CATEGORY_COLUMNS),
+            resolution: position(header, &["resolution"]),
+            reason: position(header, REASON_COLUMNS),
+            completed: position(header, COMPLETED_COLUMNS),
+            canceled: position(header, CANCELED_COLUMNS),
         };
-        let title = cell(Some(self.title));
-        let description = cell(self.description);
+        (!columns.titles.is_empty()).then_some(columns)
+    }
+
+    /// `None` for a row that says nothing, such as a total under the table.
+    fn text(&self, cells: &[String]) -> Option<String> {
+        let within_row = self.titles.iter().take(cells.len());
+        let mut titles = within_row.map(|&column| cell(cells, Some(column)));
+        let title = titles.find(|title| !title.is_empty()).unwrap_or_default();
+        let description = cell(cells, self.description);
         if title.is_empty() && description.is_empty() {
             return None;
         }
-        let mut parts = Vec::new();
-        if self.status.is_some() {
-            parts.push(checkbox(&cell(self.status)).to_owned());
-        }
-        parts.extend([cell(self.key), title]);
+        let mut parts = vec![cell(cells, self.key), title];
         if !description.is_empty() {
             parts.push(format!("— {description}"));
         }
         parts.retain(|part| !part.is_empty());
         Some(parts.join(" "))
     }
-}
 
-fn checkbox(status: &str) -> &'static str {
-    let done = re!(r"(?i)^(done|closed|resolved|completed?|fixed|shipped|released|merged)$");
-    let underway = re!(r"(?i)progress|review|doing|testing|^started");
-    if done.is_match(status) {
-        "[x]"
-    } else if underway.is_match(status) {
-        "[~]"
-    } else {
-        "[ ]"
+    /// `None` if the export says nothing of progress.
+    fn progress(&self, cells: &[String]) -> Option<Progress> {
+        self.status.or(self.category).or(self.completed)?;
+        let meaning = |column| Progress::of(&cell(cells, column));
+        let is_dated = |column| re!(r"\d[-/. ]+\d").is_match(&cell(cells, column));
+        let words = [self.status, self.category, self.resolution, self.reason];
+        if words.map(meaning).contains(&Progress::Dropped) || is_dated(self.canceled) {
+            return Some(Progress::Dropped);
+        }
+        let progress = match (meaning(self.category), meaning(self.status)) {
+            (Progress::Unknown, Progress::Unknown) if is_dated(self.completed) => Progress::Done,
+            (Progress::Unknown, status) => status,
+            (category, _) => category,
+        };
+        // Closing a ticket as "Deferred", or with a team's own word, does not say that it is built.
+        let resolution = folded(&cell(cells, self.resolution));
+        let has_resolution = !matches!(resolution.as_str(), "" | "unresolved");
+        let ended_otherwise = (has_resolution && meaning(self.resolution) != Progress::Done)
+            || meaning(self.reason) == Progress::Open;
+        if progress == Progress::Done && ended_otherwise {
+            return Some(Progress::Unknown);
+        }
+        Some(progress)
     }
 }

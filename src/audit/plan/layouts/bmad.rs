@@ -4,14 +4,17 @@
 //! Stories are numbered within their epic, as `Story 1.2`. Their progress is kept apart from them,
 //! in `sprint-status.yaml`.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use yaml_rust2::parser::Parser;
 use yaml_rust2::{Event, ScanError};
 
-use super::{Conventions, Layout, Topic};
+use super::{Conventions, Layout, Status, Topic, Tracked};
 use crate::audit::plan::document::{DocumentText, Genre};
-use crate::audit::plan::formats::{Converted, Converter, DocumentFormat, Unreadable, Usage, YAML};
+use crate::audit::plan::formats::{
+    Converted, Converter, DocumentFormat, Progress, Unreadable, Usage, YAML,
+};
 use crate::audit::plan::path::DocumentPath;
 use crate::audit::plan::statement::Claimed;
 use crate::audit::words::re;
@@ -38,8 +41,10 @@ impl Conventions for Bmad {
     }
 
     fn genre_by_name(&self, path: &DocumentPath) -> Option<Genre> {
-        path.is_within("implementation-artifacts/")
-            .then_some(Genre::Tasks)
+        // Earlier versions kept their stories under `docs/`.
+        let story = re!(r"(^|/)(stories|sprint-artifacts)/(story-)?\d+[.-]\d[^/]*$");
+        let is_work = path.is_within("implementation-artifacts/") || story.is_match(path.as_str());
+        is_work.then_some(Genre::Tasks)
     }
 
     fn feature_folder<'p>(&self, path: &'p str) -> Option<&'p str> {
@@ -60,11 +65,50 @@ impl Conventions for Bmad {
     }
 
     fn story_progress(&self, file: &DocumentText) -> Vec<(String, Claimed)> {
-        if YAML.name != Some(&file.document.format) {
-            return Vec::new();
-        }
-        sprint_status(&file.text).unwrap_or_default()
+        let story = |entry: SprintEntry| {
+            let (_, [epic, story]) = re!(r"^(\d+)-(\d+)-").captures(&entry.key)?.extract();
+            Some((format!("Story {epic}.{story}"), entry.claimed))
+        };
+        entries_of(file).into_iter().filter_map(story).collect()
     }
+
+    /// A story's file is named after its key, and lies beside the sprint file or in `stories/`.
+    fn tracked(&self, documents: &[DocumentText]) -> Vec<Tracked> {
+        let mut listed = HashMap::new();
+        for file in documents {
+            let folder = file.document.path.trim_end_matches(|c| c != '/');
+            for entry in entries_of(file) {
+                let status = Status::at(file, entry.line, entry.claimed);
+                listed.insert((folder, entry.key), status);
+            }
+        }
+        let story = |file: &DocumentText| {
+            let path = file.document.path.strip_suffix(".md")?;
+            let (folder, key) = path.split_at(path.trim_end_matches(|c| c != '/').len());
+            let status = |folder| listed.get(&(folder, key.to_owned())).cloned();
+            let status = status(folder).or_else(|| status(folder.strip_suffix("stories/")?))?;
+            Some(Tracked {
+                own: Status::at_top_of(file),
+                ..Tracked::new(format!("story {key}"), status, file)
+            })
+        };
+        documents.iter().filter_map(story).collect()
+    }
+}
+
+/// Such as `1-2-log-in: done`.
+struct SprintEntry {
+    key: String,
+    claimed: Claimed,
+    /// From 0.
+    line: usize,
+}
+
+fn entries_of(file: &DocumentText) -> Vec<SprintEntry> {
+    if YAML.name != Some(&file.document.format) {
+        return Vec::new();
+    }
+    sprint_status(&file.text).unwrap_or_default()
 }
 
 fn check_sprint_status(yaml: &str) -> Result<Converted, Unreadable> {
@@ -78,20 +122,24 @@ fn check_sprint_status(yaml: &str) -> Result<Converted, Unreadable> {
     })
 }
 
-/// Reads entries such as `1-2-log-in: done`.
-///
 /// Agents edit this file as text, and leave keys repeated. A loader would refuse those, so this
 /// takes the parser's events, and the last entry wins.
-fn sprint_status(yaml: &str) -> Result<Vec<(String, Claimed)>, ScanError> {
+fn sprint_status(yaml: &str) -> Result<Vec<SprintEntry>, ScanError> {
     // The settings above this key hold paths such as `{project-root}/docs`, which are not YAML.
     let statuses = re!(r"(?m)^development_status:").find(yaml);
-    let mut parser = Parser::new_from_str(&yaml[statuses.map_or(0, |key| key.start())..]);
+    let (settings, statuses) = yaml.split_at(statuses.map_or(0, |key| key.start()));
+    let lines_above = settings.lines().count();
+    let mut parser = Parser::new_from_str(statuses);
     let mut stories = Vec::new();
     let mut open_key: Option<String> = None;
     loop {
-        match (parser.next_token()?.0, open_key.take()) {
+        let (event, marker) = parser.next_token()?;
+        match (event, open_key.take()) {
             (Event::Scalar(key, ..), None) => open_key = Some(key),
-            (Event::Scalar(status, ..), Some(key)) => stories.extend(story(&key, &status)),
+            (Event::Scalar(status, ..), Some(key)) => {
+                let line = lines_above + marker.line().saturating_sub(1);
+                stories.extend(story(key, &status, line));
+            }
             (Event::StreamEnd, _) => return Ok(stories),
             _ => {}
         }
@@ -99,18 +147,10 @@ fn sprint_status(yaml: &str) -> Result<Vec<(String, Claimed)>, ScanError> {
 }
 
 /// `None` for the entries of epics and retrospectives, and for lists of stories.
-fn story(key: &str, status: &str) -> Option<(String, Claimed)> {
-    let (_, [epic, story]) = re!(r"^(\d+)-(\d+)-").captures(key)?.extract();
+fn story(key: String, status: &str, line: usize) -> Option<SprintEntry> {
+    re!(r"^\d+-\d+").find(&key)?;
     // A remark may follow.
     let status = re!(r"^[a-z-]+").find(status)?.as_str();
-    Some((format!("Story {epic}.{story}"), progress(status)))
-}
-
-fn progress(status: &str) -> Claimed {
-    match status {
-        "done" => Claimed::DocumentedComplete,
-        "in-progress" | "review" => Claimed::Underway,
-        "backlog" | "ready-for-dev" | "drafted" => Claimed::NotStarted,
-        _ => Claimed::Unknown,
-    }
+    let claimed = Progress::of(status).claimed();
+    Some(SprintEntry { key, claimed, line })
 }

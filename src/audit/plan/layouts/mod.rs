@@ -3,16 +3,23 @@
 //! To add one, write a file that implements [`Conventions`], give it a word in [`Layout`], and
 //! list it in [`LAYOUTS`].
 
+mod agent_instructions;
+mod backlog_md;
 mod bmad;
 mod decision_records;
+mod gsd;
 mod kiro;
 mod openspec;
 mod plain;
 mod spec_kit;
+mod task_master;
+mod tracked;
 
 use std::ops::Range;
 
 pub use self::plain::is_named_like_a_plan;
+pub use self::tracked::{Status, Tracked};
+use super::Plan;
 use super::document::{DocumentText, Genre};
 use super::formats::DocumentFormat;
 use super::path::DocumentPath;
@@ -26,6 +33,10 @@ vocabulary! {
         Kiro = "kiro",
         OpenSpec = "openspec",
         Bmad = "bmad",
+        Gsd = "gsd",
+        TaskMaster = "task-master",
+        BacklogMd = "backlog-md",
+        AgentInstructions = "agent-instructions",
         DecisionRecords = "decision-records",
         Plain = "plain",
     }
@@ -36,7 +47,11 @@ pub static LAYOUTS: &[&dyn Conventions] = &[
     &kiro::Kiro,
     &openspec::OpenSpec,
     &bmad::Bmad,
+    &gsd::Gsd,
+    &task_master::TaskMaster,
+    &backlog_md::BacklogMd,
     &spec_kit::SpecKit,
+    &agent_instructions::AgentInstructions,
     &decision_records::DecisionRecords,
     &plain::Plain,
 ];
@@ -140,6 +155,16 @@ pub trait Conventions: Sync {
     fn story_progress(&self, _file: &DocumentText) -> Vec<(String, Claimed)> {
         Vec::new()
     }
+
+    // These are given all the documents, once each has been read.
+
+    /// Corrects what reading each document alone, and as any other, gets wrong.
+    fn revise(&self, _plan: &mut Plan, _documents: &[DocumentText]) {}
+
+    /// The work whose progress the tool records in two places.
+    fn tracked(&self, _documents: &[DocumentText]) -> Vec<Tracked> {
+        Vec::new()
+    }
 }
 
 /// Where a document is kept, in a tool that amends its specification by proposals.
@@ -183,6 +208,20 @@ pub fn owner(path: &DocumentPath) -> &'static dyn Conventions {
         .copied()
         .find(is_home)
         .unwrap_or(&plain::Plain)
+}
+
+fn owned_by(layout: Layout, documents: &[DocumentText]) -> impl Iterator<Item = &DocumentText> {
+    let is_read = |file: &&DocumentText| file.document.problem.is_none();
+    let read = documents.iter().filter(is_read);
+    read.filter(move |file| file.document.layout == layout)
+}
+
+/// Gives each layout its say on the plan as a whole.
+pub fn settle(plan: &mut Plan, documents: &[DocumentText]) {
+    for layout in LAYOUTS {
+        layout.revise(plan, documents);
+        plan.tracked.extend(layout.tracked(documents));
+    }
 }
 
 /// The first answer that any layout gives.

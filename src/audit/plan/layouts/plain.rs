@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Conventions, Layout};
 use crate::audit::plan::document::Genre;
+use crate::audit::plan::formats::{DocumentFormat, MAN};
 use crate::audit::plan::path::DocumentPath;
 use crate::audit::words::re;
 
@@ -17,7 +18,7 @@ const PLAN_NAMES: [&str; 7] = [
     "design",
     "architecture",
 ];
-const PLAN_FOLDERS: [&str; 3] = ["specs/", "plans/", "requirements/"];
+const PLAN_FOLDERS: [&str; 5] = ["specs/", "plans/", "requirements/", "prd/", "epics/"];
 
 pub struct Plain;
 
@@ -80,6 +81,10 @@ fn is_named_like_a_guide(path: &DocumentPath) -> bool {
         r"|quick.?start|getting.?started)$",
     ));
     // The letters in front allow for `userguide/` and `apidocs/`.
-    let folder = re!(r"(^|/)[a-z]*(docs?|documentation|manual|guides?)/");
-    name.is_match(path.stem()) || folder.is_match(path.as_str())
+    let folder = re!(concat!(
+        r"(^|/)([a-z]*(docs?|documentation|manual|guides?)",
+        r"|man(\d|pages)?|modules/[^/]+/pages|src/site)/",
+    ));
+    let is_manual_page = DocumentFormat::for_extension(path.extension()).name == MAN.name;
+    name.is_match(path.stem()) || folder.is_match(path.as_str()) || is_manual_page
 }

@@ -2,10 +2,11 @@
 //!
 //! A task reads `T001 [P] [US1] Do this`, where `US1` is the specification's `User Story 1`.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Conventions, Layout, Topic};
-use crate::audit::plan::document::Genre;
+use super::{Conventions, Layout, Status, Topic, Tracked, owned_by};
+use crate::audit::plan::document::{DocumentText, Genre};
 use crate::audit::plan::path::DocumentPath;
 use crate::audit::words::re;
 
@@ -61,5 +62,17 @@ impl Conventions for SpecKit {
 
     fn question_marker(&self) -> Option<&'static str> {
         Some("NEEDS CLARIFICATION")
+    }
+
+    fn tracked(&self, documents: &[DocumentText]) -> Vec<Tracked> {
+        let own = owned_by(self.layout(), documents);
+        let by_path: HashMap<&str, _> = own.map(|it| (&*it.document.path, it)).collect();
+        let feature = |tasks: &DocumentText| {
+            let folder = tasks.document.path.strip_suffix("/tasks.md")?;
+            let status = Status::at_top_of(by_path.get(&*format!("{folder}/spec.md"))?)?;
+            let name = format!("feature {}", folder.rsplit('/').next()?);
+            Some(Tracked::new(name, status, tasks))
+        };
+        documents.iter().filter_map(feature).collect()
     }
 }

@@ -30,10 +30,13 @@ pub struct Checkbox<'b> {
 impl<'b> Checkbox<'b> {
     /// `[x]`, or `[ ]*` for an optional task.
     fn typed(item: &'b str) -> Option<Self> {
-        let (whole, [mark, star]) = re!(r"^\[([ xX~-])\](\*?)(?: |$)").captures(item)?.extract();
+        let (whole, [mark, star]) = re!(r"^\[([ xX~?-])\](\*?)(?: |$)")
+            .captures(item)?
+            .extract();
         let claimed = match mark {
             " " => Claimed::NotStarted,
             "~" | "-" => Claimed::Underway,
+            "?" => Claimed::Unknown,
             _ => Claimed::DocumentedComplete,
         };
         Some(Self {
