@@ -1,16 +1,24 @@
 //! The code model: what kind of file a path is, and what the files declare.
 //!
 //! `syntax` knows languages. This module knows what is built on them: `ecosystems` read manifests,
-//! and `frameworks` read outlines.
+//! and `frameworks` read outlines. A [`Codebase`] holds every file with its imports resolved, and
+//! [`Reach`] says which of its code can run.
 
 mod class;
+mod codebase;
 mod declaration;
 pub mod ecosystems;
 pub mod frameworks;
+mod imports;
 mod outlines;
+pub mod paths;
+mod reach;
 mod stubs;
 
 pub use class::FileClass;
+pub use codebase::{CodeFile, Codebase, FileId};
 pub use declaration::{Declaration, Declared};
+pub use imports::ImportTarget;
 pub use outlines::Outlines;
+pub use reach::Reach;
 pub use stubs::stub_admission;

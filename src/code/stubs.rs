@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use gix::bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use crate::syntax::{Definition, Effect, SourceFile};
+use super::CodeFile;
+use crate::syntax::{Definition, Effect, Language};
 
 /// A longer body does real work, whatever its comments say.
 const MAX_BODY_BYTES: usize = 1500;
@@ -29,16 +30,16 @@ static ADMISSION: LazyLock<Regex> = LazyLock::new(|| {
 ///
 /// A stub needs both signs, since a body that does nothing is often meant so, and a note often
 /// stands in code that works.
-pub fn stub_admission(file: &SourceFile, function: &Definition) -> Option<String> {
+pub fn stub_admission(file: &CodeFile, function: &Definition) -> Option<String> {
     let body = function.body.as_ref()?;
     if body.effect == Effect::Works || body.bytes.len() > MAX_BODY_BYTES || function.is_abstract {
         return None;
     }
-    let code = &file.data[function.bytes.start..body.bytes.end];
+    let code = &file.text.as_bytes()[function.bytes.start..body.bytes.end];
     let is_method = !function.owners().is_empty();
     let asks_for_override = body.effect == Effect::GivesUp
         && is_method
-        && file.language.throwing_means_abstract()
+        && file.language.is_some_and(Language::throwing_means_abstract)
         && !code.contains_str("TODO")
         && !code.contains_str("FIXME");
     if asks_for_override {
@@ -55,7 +56,7 @@ pub fn stub_admission(file: &SourceFile, function: &Definition) -> Option<String
 }
 
 /// The lines of the comments that lead directly to a definition, nearest first.
-fn comment_lines_above<'f>(file: &'f SourceFile, definition: &Definition) -> Vec<&'f [u8]> {
+fn comment_lines_above<'f>(file: &'f CodeFile, definition: &Definition) -> Vec<&'f [u8]> {
     let comments = &file.outline.comments;
     let mut top = definition.lines.start;
     let earlier = &comments[..comments.partition_point(|comment| comment.line < top)];

@@ -30,7 +30,7 @@ pub struct DefinitionMatch<'t> {
 
 /// All the roles of one node.
 #[derive(Clone, Copy, Default)]
-pub struct Roles(u32);
+pub struct Roles(u64);
 
 impl Roles {
     pub fn has(self, role: Role) -> bool {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use super::outline::{Call, Definition, Effect, Outline};
+use super::outline::{Call, Definition, Effect, Import, Outline};
 use super::tokens::{Scan, TokenKind};
 use super::tree::Tree;
 use super::{Language, SourceFile};
@@ -98,6 +98,12 @@ fn describe_definition(outline: &Outline, definition: &Definition) -> String {
             write!(line, " [{word}]").unwrap();
         }
     }
+    if !definition.supertypes.is_empty() {
+        write!(line, " : {}", definition.supertypes.join(" ")).unwrap();
+    }
+    if let Some(value) = &definition.value {
+        write!(line, " = {}", value.escape_debug()).unwrap();
+    }
     for attribute in &definition.attributes {
         write!(line, " @{}", describe_call(attribute)).unwrap();
     }
@@ -107,6 +113,17 @@ fn describe_definition(outline: &Outline, definition: &Definition) -> String {
         .filter(|other| other.path == definition.path);
     if namesakes.count() > 1 {
         write!(line, " as {}", outline.unique_name(definition)).unwrap();
+    }
+    line
+}
+
+fn describe_import(import: &Import) -> String {
+    let mut line = format!("import {}", import.names.join(" "));
+    if let Some(module) = &import.module {
+        write!(line, " from {module}").unwrap();
+    }
+    for binding in &import.bindings {
+        write!(line, " [{} as {}]", binding.name, binding.local).unwrap();
     }
     line
 }
@@ -122,7 +139,7 @@ fn describe(outline: &Outline) -> String {
         lines.push(format!("package {}", outline.package.join(" ")));
     }
     for import in &outline.imports {
-        lines.push(format!("import {}", import.names.join(" ")));
+        lines.push(describe_import(import));
     }
     for name in &outline.submodules {
         lines.push(format!("submodule {name}"));

@@ -10,6 +10,7 @@ mod captures;
 mod cases;
 mod definitions;
 mod digest;
+mod imports;
 mod language;
 mod languages;
 mod markdown;
@@ -25,7 +26,10 @@ mod vocabulary;
 pub use digest::DigestVersion;
 pub use language::Language;
 pub use names::qualifies;
-pub use outline::{Argument, Call, Definition, Effect, Outline, SymbolKind};
+pub use outline::{
+    Argument, Binding, Call, Comment, Definition, Effect, Import, Literal, Outline, Reference,
+    SymbolKind,
+};
 pub use source::{SourceFile, Symbol};
 
 /// Larger source files are generated, and take seconds to parse.

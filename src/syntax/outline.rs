@@ -36,6 +36,10 @@ pub struct Outline {
     pub calls: Vec<Call>,
     pub literals: Vec<Literal>,
     pub comments: Vec<Comment>,
+    /// The statement that makes a module's default export.
+    pub default_export: Option<Lines>,
+    /// Code that only a design tool runs.
+    pub previews: Vec<Lines>,
     /// The first line that the grammar could not read. The code may still be valid.
     pub error_line: Option<u32>,
 }
@@ -53,6 +57,10 @@ pub struct Definition {
     pub attributes: Vec<Call>,
     pub signature: Signature,
     pub body: Option<Body>,
+    /// The names in what a type extends or implements.
+    pub supertypes: Vec<String>,
+    /// What a constant or a field is set to, if that is short: `3`, `"utf-8"` or `5*1024`.
+    pub value: Option<String>,
     /// It, or a suite around it, is marked as not to be run.
     pub is_skipped: bool,
     /// It is there to be overridden.
@@ -79,6 +87,8 @@ impl Definition {
             attributes: Vec::new(),
             signature: Signature::default(),
             body: None,
+            supertypes: Vec::new(),
+            value: None,
             is_skipped: false,
             is_abstract: false,
             is_forward: false,
@@ -154,6 +164,27 @@ pub struct Reference {
 pub struct Import {
     /// Each name and string in the statement.
     pub names: Vec<String>,
+    /// As it is written: `./net`, `..net` or `java.util.List`. `None` if it is computed.
+    pub module: Option<String>,
+    /// The names that it picks out. With none, it takes the module as a whole.
+    pub bindings: Vec<Binding>,
+    /// It passes the names on to whoever imports this file.
+    pub is_reexport: bool,
+    pub lines: Lines,
+}
+
+/// One name that an import brings in.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Binding {
+    /// As the module calls it.
+    pub name: String,
+    /// As the importing file calls it.
+    pub local: String,
+}
+
+impl Binding {
+    /// The name of a module's default export.
+    pub const DEFAULT: &str = "default";
 }
 
 /// A call, a macro, an index such as `environ["HOME"]`, or an attribute.

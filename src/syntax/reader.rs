@@ -7,11 +7,15 @@ use tree_sitter::Node;
 
 use super::calls::Brackets;
 use super::captures::Captures;
-use super::outline::{Definition, Import, Literal, Outline, Parameter, Reference, SymbolKind};
+use super::outline::{Definition, Literal, Outline, Parameter, Reference, SymbolKind};
 use super::tokens::{Scan, Token, TokenKind};
 use super::tree::{Tree, contains};
 use super::vocabulary::Role;
-use super::{Language, body, definitions, markdown};
+use super::{Language, body, definitions, imports, markdown};
+use crate::catalog::Lines;
+
+/// A longer initialiser is code, and no value that a document would state.
+const MAX_VALUE_TOKENS: usize = 12;
 
 impl Outline {
     /// A file past [`super::MAX_SOURCE_BYTES`] has no definitions, and an error at its start.
@@ -58,7 +62,12 @@ impl Reader<'_> {
         for &(role, node) in self.captures.nodes() {
             match role {
                 Role::Package => outline.package = definitions::split_path(&self.tree.text(node)),
-                Role::Import => outline.imports.push(self.import(node)),
+                Role::Import => {
+                    let import = imports::read(node, self.captures, self.scan);
+                    outline.imports.push(import);
+                }
+                Role::DefaultExport => outline.default_export = Some(lines_of(node)),
+                Role::Preview => outline.previews.push(lines_of(node)),
                 Role::Submodule => outline.submodules.push(self.tree.text(node).into_owned()),
                 Role::Attribute => attributes.push(node.byte_range()),
                 _ => {}
@@ -76,15 +85,6 @@ impl Reader<'_> {
         outline
     }
 
-    fn import(&self, statement: Node) -> Import {
-        let tokens = self.scan.within(statement.byte_range()).iter();
-        let named =
-            tokens.filter(|token| matches!(token.kind, TokenKind::Name | TokenKind::String));
-        Import {
-            names: named.map(Token::value).collect(),
-        }
-    }
-
     fn definitions(&self) -> Vec<Definition> {
         let mut definitions = definitions::find(self.tree, self.captures, self.scan);
         let parents = parents(&definitions);
@@ -97,6 +97,7 @@ impl Reader<'_> {
             if parent.is_some_and(|parent| definitions[parent].is_skipped) {
                 definitions[index].is_skipped = true;
             }
+            definitions[index].value = self.value_of(&definitions[index]);
             if let Some(body) = &mut definitions[index].body {
                 let tokens = self.scan.within(body.bytes.clone());
                 body.effect = body::effect(self.tree.language, tokens, |offset| {
@@ -108,6 +109,23 @@ impl Reader<'_> {
             }
         }
         definitions
+    }
+
+    fn value_of(&self, definition: &Definition) -> Option<String> {
+        if !matches!(definition.kind, SymbolKind::Value | SymbolKind::Member) {
+            return None;
+        }
+        let tokens = self
+            .scan
+            .within(definition.name_offset..definition.bytes.end);
+        let sign = tokens.iter().position(|token| token.is("="))?;
+        let value = match &tokens[sign + 1..] {
+            [value @ .., last] if last.is(";") || last.is(",") => value,
+            value => value,
+        };
+        (1..=MAX_VALUE_TOKENS)
+            .contains(&value.len())
+            .then(|| spaced(value))
     }
 
     /// Adds what a node says to the definition that it is in.
@@ -132,6 +150,11 @@ impl Reader<'_> {
             }
             Role::MarksSkipped if self.marks(definition, node) => definition.is_skipped = true,
             Role::MarksAbstract if self.marks(definition, node) => definition.is_abstract = true,
+            Role::Supertypes if definition.kind == SymbolKind::Type => {
+                let tokens = self.scan.within(node.byte_range()).iter();
+                let names = tokens.filter(|token| token.kind == TokenKind::Name);
+                definition.supertypes.extend(names.map(Token::value));
+            }
             Role::Parameter if is_in_head => {
                 definition.signature.parameters.push(self.parameter(node))
             }
@@ -184,6 +207,10 @@ impl Reader<'_> {
             has_default: default.is_some(),
         }
     }
+}
+
+fn lines_of(node: Node) -> Lines {
+    Lines::of(node.start_position().row..node.end_position().row + 1)
 }
 
 /// A prototype would only make the name of its function ambiguous.

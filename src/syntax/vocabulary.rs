@@ -30,6 +30,16 @@ pub enum Role {
     Package,
     /// `@import`: a whole statement.
     Import,
+    /// `@import.module`: the name of the module in it. Without one, that is its only string.
+    ImportModule,
+    /// `@import.name`: a name that it picks out. `as` and another name may follow.
+    ImportName,
+    /// `@import.default`: the name that it gives to the module's default export.
+    ImportDefault,
+    /// `@default_export`: a whole statement.
+    DefaultExport,
+    /// `@preview`: code that only a design tool runs.
+    Preview,
     /// `@submodule`: the name of a module whose code is in another file.
     Submodule,
     /// `@wrapper`: a parent that belongs to the definition directly in it, as `export` does.
@@ -52,6 +62,8 @@ pub enum Role {
     MarksAbstract,
     /// `@gives_up`: a panic or throw. It matters if the body begins with it.
     GivesUp,
+    /// `@supertypes`: what a type extends or implements.
+    Supertypes,
     /// `@parameter`: one whole parameter.
     Parameter,
     /// `@parameter.name`: what is left without it and the default is the type.
@@ -134,6 +146,12 @@ fn role_of(capture: &str) -> Option<Role> {
         "interpolation" => Role::Interpolation,
         "package" => Role::Package,
         "import" => Role::Import,
+        "import.module" => Role::ImportModule,
+        "import.name" => Role::ImportName,
+        "import.default" => Role::ImportDefault,
+        "default_export" => Role::DefaultExport,
+        "preview" => Role::Preview,
+        "supertypes" => Role::Supertypes,
         "submodule" => Role::Submodule,
         "wrapper" => Role::Wrapper,
         "attribute" => Role::Attribute,

@@ -26,11 +26,12 @@ vocabulary! {
 
 vocabulary! {
     /// Something to know about a definition. A group has subcommands of its own; an open one also
-    /// takes any other word.
+    /// takes any other word. An unreachable one cannot run but in tests.
     Property {
         Function = "function",
         Stub = "stub",
         Called = "called",
+        Unreachable = "unreachable",
         Skipped = "skipped",
         NeverCompiled = "never-compiled",
         Group = "group",

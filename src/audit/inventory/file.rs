@@ -1,18 +1,14 @@
 //! What one file adds to the inventory.
 
-use gix::bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 
 use super::definition::{Definition, DefinitionKind, Property};
 use crate::audit::SteeringText;
 use crate::audit::words::re;
 use crate::catalog::Lines;
-use crate::code::ecosystems::cargo::ModuleTree;
-use crate::code::{Declaration, FileClass, Outlines, ecosystems, frameworks, stub_admission};
-use crate::syntax::{self, Language, Outline, SourceFile, SymbolKind};
+use crate::code::{CodeFile, Declaration, FileClass, ecosystems, frameworks, stub_admission};
+use crate::syntax::{self, Outline, SymbolKind};
 
-/// Git takes a file for binary if it has a NUL among its first so many bytes.
-const BINARY_TEST_BYTES: usize = 8000;
 /// A shorter word is everywhere, and a longer one is encoded data.
 const WORD_LENGTHS: std::ops::Range<usize> = 3..80;
 /// A test cites its requirement in its name, or in a comment or docstring this near to it.
@@ -34,35 +30,34 @@ pub struct FileInventory<'p> {
     pub quoted_words: Vec<String>,
     /// If it has tests, the words in its imports.
     pub test_imports: Option<Vec<String>>,
-    pub modules: ModuleTree,
+    /// It is Rust that nothing brings into the build.
+    pub is_never_compiled: bool,
     pub steering_text: Option<SteeringText>,
 }
 
 impl<'p> FileInventory<'p> {
-    pub fn read(path: &'p str, data: &[u8], outlines: &Outlines) -> Self {
+    /// `is_unreachable` is asked about each definition, by its place in the outline.
+    pub fn read(code: &'p CodeFile, is_unreachable: impl Fn(usize) -> bool) -> Self {
+        let CodeFile { path, text, .. } = code;
         let mut file = Self {
             path,
-            size: data.len(),
-            is_source: Language::of(path).is_some(),
-            is_test: FileClass::of(path) == FileClass::Test,
+            size: text.len(),
+            is_source: code.language.is_some(),
+            is_test: code.class == FileClass::Test,
+            is_never_compiled: code.is_never_compiled,
+            steering_text: SteeringText::scan(path, text),
+            words: identifiers(text),
             ..Self::default()
         };
-        if data[..data.len().min(BINARY_TEST_BYTES)].contains(&0) {
-            return file;
+        file.declare(ecosystems::declarations(path, text));
+        for (index, found) in code.outline.definitions.iter().enumerate() {
+            let mut definition = file.define(code, found);
+            if is_unreachable(index) {
+                definition.traits.insert(Property::Unreachable);
+            }
+            file.definitions.push(definition);
         }
-        let text = String::from_utf8_lossy(data);
-        file.steering_text = SteeringText::scan(path, &text);
-        file.words = identifiers(&text);
-        file.declare(ecosystems::declarations(path, &text));
-        let source = if file.is_source {
-            outlines.read(path, data)
-        } else {
-            None
-        };
-        file.modules = ModuleTree::of_file(path, &text, source.as_ref().map(|code| &code.outline));
-        if let Some(source) = source {
-            file.read_source(source);
-        }
+        file.read_source(&code.outline);
         file
     }
 
@@ -73,11 +68,7 @@ impl<'p> FileInventory<'p> {
         }
     }
 
-    fn read_source(&mut self, source: SourceFile) {
-        let outline = &source.outline;
-        for definition in &outline.definitions {
-            self.definitions.push(self.define(&source, definition));
-        }
+    fn read_source(&mut self, outline: &Outline) {
         if outline
             .definitions
             .iter()
@@ -115,11 +106,11 @@ impl<'p> FileInventory<'p> {
             self.quoted_words
                 .extend(quoted_words(&comment.text).map(String::from));
         }
-        let references = source.outline.references.into_iter();
-        self.used_names = references.map(|reference| reference.name).collect();
+        let references = outline.references.iter();
+        self.used_names = references.map(|reference| reference.name.clone()).collect();
     }
 
-    fn define(&self, source: &SourceFile, found: &syntax::Definition) -> Definition {
+    fn define(&self, source: &CodeFile, found: &syntax::Definition) -> Definition {
         let mut definition =
             Definition::new(DefinitionKind::Symbol, found.name(), self.path, found.lines);
         definition.within = found.owners().to_vec();
@@ -187,14 +178,14 @@ fn imported_words(outline: &Outline) -> Vec<String> {
 }
 
 /// The requirements and stories that a test cites, with commas between them.
-fn cited_labels(source: &SourceFile, test: &syntax::Definition) -> String {
+fn cited_labels(source: &CodeFile, test: &syntax::Definition) -> String {
     let mut prose = test.owners().join(" ");
-    for line in source.data[test.name_offset..test.bytes.end]
+    for line in source.text[test.name_offset..test.bytes.end]
         .lines()
         .take(CITING_LINES)
     {
         prose.push(' ');
-        prose.push_str(&line.to_str_lossy());
+        prose.push_str(line);
     }
     let labels = re!(r"\b(?:N?FR|SC|REQ)-?\d+\b|\bStory \d+\.\d+").find_iter(&prose);
     crate::text::joined(labels.map(|label| label.as_str()), ",")

@@ -8,7 +8,7 @@ mod removed_names;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
+use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -17,10 +17,8 @@ pub use self::definition::{Definition, DefinitionKind, Property};
 use self::file::FileInventory;
 pub use self::history::Removal;
 use crate::audit::SteeringText;
-use crate::code::ecosystems::cargo::ModuleTree;
-use crate::code::{FileClass, Outlines};
-use crate::error::{Code, Result};
-use crate::progress::Progress;
+use crate::code::{Codebase, FileClass, Reach};
+use crate::error::Result;
 use crate::repo::{Commit, ObjectId, Repo, Scope, Snapshot};
 use crate::syntax::{Language, MAX_SOURCE_BYTES};
 
@@ -29,6 +27,8 @@ pub struct Inventory {
     /// The run that made it.
     pub run: String,
     pub files: BTreeSet<String>,
+    /// Files that may hold code, and could not be read.
+    pub unread: Vec<String>,
     pub components: Vec<Component>,
     pub definitions: Vec<Definition>,
     pub removals: Vec<Removal>,
@@ -59,7 +59,11 @@ pub fn read(
         files: paths.iter().map(|(path, _)| path.clone()).collect(),
         ..Inventory::default()
     };
-    let mut files = inventory.read_files(repo, &paths, documents)?;
+    let code = Codebase::read(repo, &paths, documents);
+    let reach = Reach::of(&code);
+    inventory.note_unread(&code.unread);
+    let read_one = |(id, file)| FileInventory::read(file, |index| reach.is_unreachable(id, index));
+    let mut files: Vec<FileInventory> = code.files.par_iter().enumerate().map(read_one).collect();
     let source_files = files.iter().filter(|file| file.is_source);
     let source_bytes = source_files.map(|file| file.size).sum();
     // The first file that has a word is the one that is cited for it.
@@ -73,43 +77,14 @@ pub fn read(
 }
 
 impl Inventory {
-    /// A source file that cannot be read becomes a limit of the audit.
-    fn read_files<'p>(
-        &mut self,
-        repo: &Repo,
-        paths: &'p [(String, ObjectId)],
-        documents: &[String],
-    ) -> Result<Vec<FileInventory<'p>>> {
-        let mut wanted: Vec<&(String, ObjectId)> = paths.iter().collect();
-        wanted.retain(|(path, _)| FileClass::of(path).is_own_code() && !documents.contains(path));
-        let outlines = Outlines::new(repo);
-        let progress = Progress::new("Reading code", wanted.len());
-        let read_one = |&(path, blob): &&'p (String, ObjectId)| {
-            progress.step();
-            match repo.blob(*blob) {
-                Ok(data) if data.len() <= MAX_SOURCE_BYTES => {
-                    Ok(Some(FileInventory::read(path, &data, &outlines)))
-                }
-                Err(error) if error.code == Code::MissingObject => Err(error.within(path)),
-                _ => Ok(None),
-            }
-        };
-        let files: Vec<Option<FileInventory>> =
-            wanted.par_iter().map(read_one).collect::<Result<_>>()?;
-
-        let mut unread = Vec::new();
-        for ((path, _), file) in wanted.iter().zip(&files) {
-            if file.is_none() && Language::of(path).is_some() {
-                unread.push(path.as_str());
-            }
-        }
+    fn note_unread(&mut self, unread: &[String]) {
+        self.unread = unread.to_vec();
         if !unread.is_empty() {
             self.limits.push(format!(
-                "These source files are too large, or unreadable: {}",
+                "These files are too large, or are not in this clone: {}",
                 unread.join(" ")
             ));
         }
-        Ok(files.into_iter().flatten().collect())
     }
 
     fn take_in(&mut self, files: Vec<FileInventory>) {
@@ -155,14 +130,7 @@ fn mark_called_stubs(files: &mut [FileInventory]) {
 }
 
 fn mark_never_compiled(files: &mut [FileInventory]) {
-    let mut modules = ModuleTree::default();
-    for file in files.iter_mut() {
-        modules.merge(std::mem::take(&mut file.modules));
-    }
-    for file in files
-        .iter_mut()
-        .filter(|file| modules.leaves_out(file.path))
-    {
+    for file in files.iter_mut().filter(|file| file.is_never_compiled) {
         // What such a file declares, no user can call.
         file.quoted_words.clear();
         file.definitions

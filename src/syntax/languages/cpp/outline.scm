@@ -121,5 +121,6 @@
 (function_declarator declarator: (template_function arguments: (_) @generics))
 
 (using_declaration) @import
+(base_class_clause) @supertypes
 
 (raw_string_literal) @string

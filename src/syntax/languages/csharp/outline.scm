@@ -49,6 +49,8 @@
 
 (file_scoped_namespace_declaration name: (_) @package)
 (using_directive) @import
+(using_directive (qualified_name) @import.module)
+(base_list) @supertypes
 
 [(comment) (documentation_comment)] @comment
 [

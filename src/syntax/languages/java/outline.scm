@@ -43,7 +43,8 @@
 (spread_parameter (modifiers) @attribute)
 
 (package_declaration [(identifier) (scoped_identifier)] @package)
-(import_declaration) @import
+(import_declaration [(identifier) (scoped_identifier)] @import.module) @import
+[(superclass) (super_interfaces) (extends_interfaces)] @supertypes
 
 [(line_comment) (block_comment)] @comment
 [(string_literal) (character_literal)] @string

@@ -52,7 +52,15 @@
  (#eq? @_error "Error"))
 
 (import_statement) @import
+(import_statement source: (_) @import.module)
+(export_statement source: (_) @import.module) @import
 ((call_expression function: (identifier) @_callee) @import (#eq? @_callee "require"))
+(call_expression function: (import)) @import
+(import_clause (identifier) @import.default)
+(import_specifier name: _ @import.name)
+(export_specifier name: _ @import.name)
+(export_statement "default") @default_export
+(class_heritage) @supertypes
 
 (comment) @comment
 [(string) (template_string)] @string

@@ -54,6 +54,8 @@
 
 (package_header (qualified_identifier) @package)
 (import) @import
+(import (qualified_identifier) @import.module)
+(delegation_specifiers) @supertypes
 
 [(line_comment) (block_comment)] @comment
 [(string_literal) (multiline_string_literal) (character_literal)] @string

@@ -76,6 +76,8 @@
   (include_expression)
   (include_once_expression)
 ] @import
+(namespace_use_declaration (namespace_use_clause (qualified_name) @import.module))
+[(base_clause) (class_interface_clause)] @supertypes
 
 (comment) @comment
 [(string) (encapsed_string) (heredoc) (nowdoc) (shell_command_expression) (text)] @string

@@ -16,7 +16,11 @@
 (parameters (typed_parameter . (_) @parameter.name) @parameter)
 (parameters (_ name: (_) @parameter.name value: (_) @parameter.default) @parameter)
 
-[(import_statement) (import_from_statement)] @import
+(import_statement name: (dotted_name) @import @import.module)
+(import_statement name: (aliased_import name: (_) @import.module) @import)
+(import_from_statement module_name: (_) @import.module) @import
+(import_from_statement name: [(dotted_name) @import.name (aliased_import name: (_) @import.name)])
+(class_definition superclasses: (_) @supertypes)
 
 (comment) @comment
 (string) @string

@@ -94,6 +94,7 @@
 (method_parameters
   [(splat_parameter) (hash_splat_parameter) (block_parameter) (forward_parameter)] @parameter)
 
+(superclass) @supertypes
 ((call !receiver method: (identifier) @_callee) @import
  (#any-of? @_callee "require" "require_relative"))
 

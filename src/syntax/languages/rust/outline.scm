@@ -30,7 +30,8 @@
 ((macro_invocation macro: (identifier) @gives_up)
  (#any-of? @gives_up "todo" "unimplemented" "panic"))
 
-(use_declaration) @import
+(use_declaration argument: (_) @import.module) @import
+(use_as_clause path: [(identifier) @import.name (scoped_identifier name: (_) @import.name)])
 (mod_item name: (_) @submodule !body)
 ; Inside a macro such as `cfg_if!`.
 (token_tree "mod" . (identifier) @submodule)

@@ -68,6 +68,9 @@
 ((tuple_expression (bang "!" @no_error)) @_tuple (#eq? @_tuple "()"))
 
 (import_declaration) @import
+(import_declaration (identifier) @import.module)
+(inheritance_specifier) @supertypes
+((macro_invocation) @preview (#match? @preview "^#Preview"))
 
 [(comment) (multiline_comment)] @comment
 [(line_string_literal) (multi_line_string_literal) (raw_string_literal) (regex_literal)] @string

@@ -1,0 +1,186 @@
+//! All of a project's own files at one snapshot, read once for everything that looks at code.
+
+use std::collections::BTreeSet;
+
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
+
+use super::ecosystems::cargo::ModuleTree;
+use super::paths::extension_of;
+use super::{FileClass, ImportTarget, Outlines, imports};
+use crate::progress::Progress;
+use crate::repo::{ObjectId, Repo};
+use crate::syntax::{Language, MAX_SOURCE_BYTES, Outline};
+
+/// Git takes a file for binary if it has a NUL among its first so many bytes.
+const BINARY_TEST_BYTES: usize = 8000;
+/// These hold no code, and are what a partial clone most often lacks.
+const MEDIA_EXTENSIONS: &str = "png jpg jpeg gif webp avif bmp ico icns tif tiff psd heic mp3 wav \
+    ogg flac m4a mp4 mov webm avi mkv ttf otf woff woff2 eot zip gz tgz bz2 xz 7z jar wasm bin \
+    exe dll so dylib a db sqlite sqlite3 parquet onnx pt pkl xlsx pptx csv tsv jsonl log glb";
+
+/// A file's place in [`Codebase::files`].
+pub type FileId = usize;
+
+#[derive(Default)]
+pub struct Codebase {
+    /// The product's, its tests' and its examples' text files, in the order of their paths.
+    pub files: Vec<CodeFile>,
+    /// Of every file in the snapshot, whether it was read or not.
+    pub paths: BTreeSet<String>,
+    /// Files that may hold code, and are too large or not in this clone.
+    pub unread: Vec<String>,
+}
+
+pub struct CodeFile {
+    pub path: String,
+    pub class: FileClass,
+    pub text: String,
+    /// `None` for settings, templates and code in a language that has no grammar.
+    pub language: Option<Language>,
+    /// Empty without a language. Its offsets are those of `text`.
+    pub outline: Outline,
+    /// One for each of the outline's imports.
+    pub targets: Vec<ImportTarget>,
+    /// It is Rust that nothing brings into the build.
+    pub is_never_compiled: bool,
+}
+
+enum Reading {
+    Text(Box<CodeFile>),
+    NoCode,
+    Failed,
+}
+
+impl Codebase {
+    /// `documents` are further files that belong to the plan, and so are not read.
+    pub fn read(repo: &Repo, blobs: &[(String, ObjectId)], documents: &[String]) -> Self {
+        let mut wanted: Vec<&(String, ObjectId)> = blobs.iter().collect();
+        wanted.retain(|(path, _)| may_hold_code(path) && !documents.contains(path));
+        let outlines = Outlines::new(repo);
+        let progress = Progress::new("Reading code", wanted.len());
+        let read_one = |(path, blob): &&(String, ObjectId)| {
+            progress.step();
+            read_file(repo, &outlines, path, *blob)
+        };
+        let readings: Vec<Reading> = wanted.par_iter().map(read_one).collect();
+
+        let mut code = Self {
+            paths: blobs.iter().map(|(path, _)| path.clone()).collect(),
+            ..Self::default()
+        };
+        for ((path, _), reading) in wanted.into_iter().zip(readings) {
+            match reading {
+                Reading::Text(file) => code.files.push(*file),
+                Reading::NoCode => {}
+                Reading::Failed => code.unread.push(path.clone()),
+            }
+        }
+        code.link()
+    }
+
+    /// From paths and their texts, for tests.
+    #[cfg(test)]
+    pub fn of(files: &[(&str, &str)]) -> Self {
+        let mut code = Self::default();
+        for &(path, text) in files {
+            code.paths.insert(path.into());
+            if may_hold_code(path) {
+                let parse = |language, data: &[u8]| Outline::read(language, data);
+                code.files.push(CodeFile::new(path, text.into(), parse));
+            }
+        }
+        code.link()
+    }
+
+    fn link(mut self) -> Self {
+        self.files.sort_by(|a, b| a.path.cmp(&b.path));
+        let mut modules = ModuleTree::default();
+        for file in &self.files {
+            let outline = Some(&file.outline);
+            modules.merge(ModuleTree::of_file(&file.path, &file.text, outline));
+        }
+        let resolved = imports::resolve_all(&self);
+        for (file, targets) in self.files.iter_mut().zip(resolved) {
+            file.targets = targets;
+            file.is_never_compiled = modules.leaves_out(&file.path);
+        }
+        self
+    }
+
+    pub fn id_of(&self, path: &str) -> Option<FileId> {
+        let by_path = |file: &CodeFile| file.path.as_str().cmp(path);
+        self.files.binary_search_by(by_path).ok()
+    }
+
+    pub fn file(&self, path: &str) -> Option<&CodeFile> {
+        Some(&self.files[self.id_of(path)?])
+    }
+
+    /// The files that were read, anywhere below a folder.
+    pub fn ids_in(&self, folder: &str) -> std::ops::Range<FileId> {
+        if folder.is_empty() {
+            return 0..self.files.len();
+        }
+        let first_from = |bound: String| self.files.partition_point(|file| file.path < bound);
+        // `0` is the character after `/`.
+        first_from(format!("{folder}/"))..first_from(format!("{folder}0"))
+    }
+
+    pub fn has_folder(&self, folder: &str) -> bool {
+        let prefix = format!("{folder}/");
+        let next = self.paths.range(prefix.clone()..).next();
+        folder.is_empty() || next.is_some_and(|path| path.starts_with(&prefix))
+    }
+}
+
+impl CodeFile {
+    fn new(path: &str, text: String, parse: impl Fn(Language, &[u8]) -> Outline) -> Self {
+        let language = Language::of_file(path, text.as_bytes()).filter(|found| found.is_code());
+        let outline = language.map(|language| parse(language, text.as_bytes()));
+        Self {
+            path: path.into(),
+            class: FileClass::of(path),
+            text,
+            language,
+            outline: outline.unwrap_or_default(),
+            targets: Vec::new(),
+            is_never_compiled: false,
+        }
+    }
+
+    /// Such as `rust`, or nothing.
+    pub fn language_name(&self) -> &'static str {
+        self.language.map_or("", Language::name)
+    }
+
+    pub fn is_product_source(&self) -> bool {
+        self.class == FileClass::Product && self.language.is_some()
+    }
+}
+
+fn may_hold_code(path: &str) -> bool {
+    let extension = extension_of(path).to_lowercase();
+    FileClass::of(path).is_own_code() && !MEDIA_EXTENSIONS.split(' ').any(|it| it == extension)
+}
+
+fn read_file(repo: &Repo, outlines: &Outlines, path: &str, blob: ObjectId) -> Reading {
+    let Ok(data) = repo.blob(blob) else {
+        return Reading::Failed;
+    };
+    if data[..data.len().min(BINARY_TEST_BYTES)].contains(&0) {
+        return Reading::NoCode;
+    }
+    if data.len() > MAX_SOURCE_BYTES {
+        // Anything else of this size is data.
+        return match Language::of(path) {
+            Some(_) => Reading::Failed,
+            None => Reading::NoCode,
+        };
+    }
+    let text = String::from_utf8_lossy(&data).into_owned();
+    let parse = |_, data: &[u8]| {
+        let source = outlines.read(path, data);
+        source.map(|source| source.outline).unwrap_or_default()
+    };
+    Reading::Text(Box::new(CodeFile::new(path, text, parse)))
+}
