@@ -29,6 +29,7 @@ mod runners;
 mod running;
 mod sandbox;
 mod signatures;
+mod statements;
 mod symbols;
 mod tools;
 

@@ -28,6 +28,8 @@ pub struct Block {
     pub kind: BlockKind,
     pub text: String,
     pub lines: Lines,
+    /// How many lists are around it. An item's second paragraph has the item's depth here.
+    nesting: usize,
 }
 
 impl Block {
@@ -36,6 +38,15 @@ impl Block {
         match self.kind {
             BlockKind::Item { depth, .. } => depth,
             _ => 0,
+        }
+    }
+
+    /// Whether it is still part of an earlier item of this depth.
+    pub fn is_under_item(&self, item_depth: usize) -> bool {
+        match self.kind {
+            BlockKind::Item { depth, .. } => depth > item_depth,
+            BlockKind::Heading(_) => false,
+            _ => self.nesting >= item_depth,
         }
     }
 }
@@ -83,8 +94,8 @@ impl Splitter<'_> {
         match tag {
             Tag::Heading { level, .. } => self.begin(BlockKind::Heading(level as usize)),
             Tag::List(first_number) => {
-                self.lists.push(first_number);
                 self.begin(BlockKind::Paragraph);
+                self.lists.push(first_number);
             }
             Tag::Item => {
                 let number = self.next_number();
@@ -105,8 +116,8 @@ impl Splitter<'_> {
     fn close(&mut self, tag: TagEnd) {
         match tag {
             TagEnd::List(_) => {
-                self.lists.pop();
                 self.begin(BlockKind::Paragraph);
+                self.lists.pop();
             }
             TagEnd::Paragraph
             | TagEnd::Heading(_)
@@ -142,7 +153,12 @@ impl Splitter<'_> {
             BlockKind::Code { .. } => self.markdown[span].to_owned(),
             _ => without_markup(&unwrapped(&self.markdown[span])),
         };
-        self.blocks.push(Block { kind, text, lines });
+        self.blocks.push(Block {
+            kind,
+            text,
+            lines,
+            nesting: self.lists.len(),
+        });
     }
 
     /// From 0.

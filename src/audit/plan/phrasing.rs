@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::layouts::question_markers;
 use super::limits::{Limit, without_label};
+use super::names;
 use super::statement::Statement;
 use crate::audit::words::{re, stems};
 
@@ -32,7 +33,7 @@ impl Statement {
 
     /// Whether its verb, after any number and tags, asks for something new.
     pub fn asks_to_build(&self) -> bool {
-        re!(r"(?i)^(T?[\d.]+ |\[\w+\] )*(create|implement|add|write|define)\b").is_match(&self.text)
+        names::asks_to_build(&self.text)
     }
 
     /// Whether it asks to create something, where "add" may only ask to change it.
@@ -74,7 +75,27 @@ impl Statement {
     /// The stems of what it is about, which are the same whether it wants that or rules it out.
     pub fn topic(&self) -> BTreeSet<String> {
         let stance = re!(r"(?i)\b(never|provide|offer|include|allow)\b");
-        stems(&stance.replace_all(without_label(&self.text), ""))
+        let text = without_label(&self.text);
+        let mut topic = stems(&stance.replace_all(text, ""));
+        // Version 1 is not version 2.
+        topic.extend(
+            re!(r"\w*\d\w*")
+                .find_iter(text)
+                .map(|it| it.as_str().into()),
+        );
+        topic
+    }
+
+    /// Whether its heading, or the rest of its table, has to say what it is about.
+    pub fn is_fragment(&self) -> bool {
+        let fragment = re!(r"(?i)^(must|shall|should|may)\b|^[\w -]+: | \| ");
+        self.label.is_none() && fragment.is_match(&self.text)
+    }
+
+    pub fn negations(&self) -> usize {
+        re!(r"(?i)\b(not|no|never|cannot)\b")
+            .find_iter(&self.text)
+            .count()
     }
 
     /// The one numeric bound that it sets.

@@ -40,6 +40,9 @@ vocabulary! {
 pub struct Statement {
     pub id: String,
     pub text: String,
+    /// For a task, each bullet or paragraph under it. Their names are among the task's own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<String>,
     pub path: String,
     /// For a converted document, in its converted text.
     pub lines: Lines,
@@ -64,6 +67,10 @@ pub struct Statement {
 impl Statement {
     /// A plain requirement, before its surroundings are taken into account.
     pub fn new(document: &Document, text: &str, lines: Lines) -> Self {
+        Self::naming(document, text, lines, names::in_prose(text))
+    }
+
+    pub(super) fn naming(document: &Document, text: &str, lines: Lines, names: Vec<Named>) -> Self {
         let claimed = match document.genre {
             Genre::Guide => Claimed::DocumentedComplete,
             _ => Claimed::NoClaim,
@@ -71,6 +78,7 @@ impl Statement {
         Self {
             id: stable_id("S", &[&document.path, text]),
             text: text.into(),
+            details: Vec::new(),
             path: document.path.clone(),
             lines,
             class: Class::Checkable,
@@ -82,7 +90,7 @@ impl Statement {
             story: None,
             cites: Vec::new(),
             tasks: Vec::new(),
-            names: names::in_prose(text),
+            names,
             genre: document.genre,
             archived: document.is_archived(),
             by_model: false,

@@ -85,8 +85,8 @@ pub fn resolve<'a>(
     statement: &Statement,
     named: &Named,
 ) -> Vec<PartResolution<'a>> {
-    if named.role == Role::Past {
-        return vec![PartResolution::whole(Err(SkipReason::OfAnotherTime))];
+    if let Some(reason) = SkipReason::of_role(named.role) {
+        return vec![PartResolution::whole(Err(reason))];
     }
     let mention = Mention {
         index,

@@ -2,10 +2,20 @@
 
 use std::fmt::{self, Display};
 
+use crate::audit::plan::Role;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SkipReason {
     /// The statement speaks of it as past or future.
     OfAnotherTime,
+    /// Its task deletes or replaces it.
+    Outgoing,
+    /// Its statement was skipped, put off, or left out of the scope.
+    Waived,
+    /// The document itself defines it.
+    ShownInDocument,
+    /// It is in a project that the document had its reader create or clone.
+    ReadersProject,
     /// The statement gives it as an example or an option.
     OnlyAnExample,
     /// It is not found, but the statement does not promise it either.
@@ -44,11 +54,29 @@ pub enum SkipReason {
     OnlyAPrefix,
 }
 
+impl SkipReason {
+    /// Where the document itself says that the name is not to be looked for.
+    pub(super) fn of_role(role: Role) -> Option<Self> {
+        match role {
+            Role::Past => Some(Self::OfAnotherTime),
+            Role::Outgoing => Some(Self::Outgoing),
+            Role::Waived => Some(Self::Waived),
+            Role::Shown => Some(Self::ShownInDocument),
+            Role::Foreign => Some(Self::ReadersProject),
+            Role::Subject | Role::Mentioned | Role::Tentative | Role::Unwanted => None,
+        }
+    }
+}
+
 /// A clause that can follow "because".
 impl Display for SkipReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::OfAnotherTime => "the statement speaks of it as past or future",
+            Self::Outgoing => "its task deletes or replaces it",
+            Self::Waived => "it is skipped, put off, or out of scope",
+            Self::ShownInDocument => "the document itself defines it, or has its reader write it",
+            Self::ReadersProject => "it is in a project that the reader creates or clones",
             Self::OnlyAnExample => "it is only an example or an option",
             Self::NotPromised => "it was not found, but it is named only in passing",
             Self::PlainWord => "nothing marks it as a name in the code",

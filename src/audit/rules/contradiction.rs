@@ -5,7 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use super::{Check, QUOTED_CHARS, Rule, Violation};
 use crate::audit::Severity;
 use crate::audit::collector::Collector;
-use crate::audit::plan::{Class, DocumentText, Limit, Measure, Plan, Requirement, Statement};
+use crate::audit::plan::{
+    Class, DocumentText, Genre, Limit, Measure, Plan, Requirement, Statement,
+};
 use crate::catalog::Place;
 use crate::text::clipped;
 
@@ -18,7 +20,8 @@ No code can satisfy both statements, and whoever builds it will pick one without
 
 For example, \"Archives MUST be limited to 10 MB\" and \"The maximum archive size is 25 MB\".
 
-It is low if the two belong to different features.",
+It is low if the two belong to different features or stories, if both are in guides, or if a list
+of non-goals rules out what another document requires.",
     needs_decision: true,
     breaks_a_promise: false,
     check: Check::Plan(check),
@@ -44,7 +47,11 @@ fn check<'a>(plan: &'a Plan, _: &'a [DocumentText], findings: &mut Collector<'a>
 fn is_current_promise(statement: &Statement) -> bool {
     statement.class == Class::Checkable
         && !statement.archived
-        && statement.requirement != Requirement::Deferred
+        && !matches!(
+            statement.requirement,
+            Requirement::Deferred | Requirement::Unknown
+        )
+        && !statement.is_fragment()
         && !statement.opens_with_code()
         && !statement.is_scenario_step()
 }
@@ -81,7 +88,9 @@ impl<'a> Promises<'a> {
             _ => return None,
         };
         let subject = later.topic();
-        if subject.is_empty() {
+        // "When it is not paid, it MUST NOT ship" agrees with "When it is paid, it MUST ship".
+        let own_negations = usize::from(later.requirement == Requirement::Rejected);
+        if subject.is_empty() || later.negations() > own_negations {
             return None;
         }
         let earlier = self.demands.get(&(subject.clone(), opposite)).copied();
@@ -118,6 +127,24 @@ impl<'a> Contradiction<'a> {
         statements.sort_by_key(|statement| &statement.id);
         statements
     }
+
+    /// Whether each may be right where it stands.
+    fn may_differ_in_scope(&self) -> bool {
+        let both = [self.earlier, self.later];
+        let [earlier, later] = both;
+        // Two features may well differ, and a later one may replace an earlier one.
+        let differ_in_feature =
+            earlier.feature != later.feature && both.iter().all(|it| !it.feature.is_empty());
+        let differ_in_story =
+            earlier.story != later.story && both.iter().all(|it| it.story.is_some());
+        // Guides go through options, plans and versions in the same words.
+        let are_guides = both.iter().all(|it| it.genre == Genre::Guide);
+        // A non-goal is its own document's, and may be the goal of the next.
+        let is_non_goal =
+            |it: &&Statement| it.requirement == Requirement::Rejected && !it.has_keyword();
+        let is_others_non_goal = earlier.path != later.path && both.iter().any(is_non_goal);
+        differ_in_feature || differ_in_story || are_guides || is_others_non_goal
+    }
 }
 
 impl Violation for Contradiction<'_> {
@@ -135,13 +162,10 @@ impl Violation for Contradiction<'_> {
     }
 
     fn severity(&self) -> Severity {
-        let earlier = &self.earlier.feature;
-        let later = &self.later.feature;
-        // Two features may well differ, and a later one may replace an earlier one.
-        if earlier == later || earlier.is_empty() || later.is_empty() {
-            RULE.severity
-        } else {
+        if self.may_differ_in_scope() {
             Severity::Low
+        } else {
+            RULE.severity
         }
     }
 

@@ -8,21 +8,29 @@ const NEAR_BYTES: usize = 70;
 
 vocabulary! {
     /// How a statement treats a name: as its very subject, in passing, as one possibility, as a
-    /// thing of another time, or as something that is not to be.
+    /// thing of another time, or as something that is not to be. The remaining roles say why it
+    /// is not promised.
     Role {
         Subject = "subject",
         Mentioned = "mentioned",
         Tentative = "tentative",
         Past = "past",
         Unwanted = "unwanted",
+        /// Its task deletes or replaces it.
+        Outgoing = "outgoing",
+        /// Its statement was skipped, put off, or left out of the scope.
+        Waived = "waived",
+        /// The document itself defines it, or has its reader write it.
+        Shown = "shown",
+        /// It is in a project that the document had its reader create or clone.
+        Foreign = "foreign",
     }
 }
 
 impl Role {
     /// The role of a name that stands between these two parts of a statement.
     pub(super) fn between(before: &str, after: &str) -> Self {
-        let clause = re!(r"[.;] | — | – ").split(before).last();
-        let clause = clause.unwrap_or_default().to_lowercase();
+        let clause = clause_before(before);
         let near = &clause[clause.floor_char_boundary(clause.len().saturating_sub(NEAR_BYTES))..];
         if is_ruled_out(&clause, after) {
             Self::Unwanted
@@ -36,6 +44,13 @@ impl Role {
             Self::Mentioned
         }
     }
+}
+
+/// In lower case.
+pub(super) fn clause_before(before: &str) -> String {
+    let ends = re!(r"(e\.g|i\.e)\. |([.;] | — | – )").captures_iter(before);
+    let last_end = ends.filter_map(|found| found.get(2)).last();
+    before[last_end.map_or(0, |end| end.end())..].to_lowercase()
 }
 
 fn is_ruled_out(clause: &str, after: &str) -> bool {
@@ -58,7 +73,8 @@ fn is_of_another_time(near: &str, after: &str) -> bool {
     let becomes_something_else = re!(r"^ *(→|->)");
     let said_soon_after = re!(concat!(
         r"^[^.]{0,40}",
-        r"\b(removed|deprecated|renamed|no longer|not needed|planned|coming soon|not yet)\b",
+        r"\b(removed|deleted|deprecated|renamed|(is|are) gone|no longer|not needed|not exist",
+        r"|planned|coming soon|not yet)\b",
     ));
     said_before.is_match(near)
         || becomes_something_else.is_match(after)
@@ -78,7 +94,7 @@ fn is_one_possibility(near: &str, after: &str) -> bool {
 fn is_subject(near: &str) -> bool {
     let building = re!(concat!(
         r"\b(create|implement|add|define|write|build|introduce|export|expose|provide|extend",
-        r"|update)s?",
+        r"|update)s?:?",
         r"( (an?|the|new|struct|class|function|method|module|component|hook|helper|file))* $",
     ));
     !near.contains(char::is_alphabetic) || building.is_match(near)

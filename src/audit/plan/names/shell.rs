@@ -3,7 +3,7 @@
 //! A guide's lines are not quite shell, with their `[--flag]` and `<file>`. And a shell's lexer
 //! would drop the quotes by which an argument is told from a subcommand.
 
-use super::{Name, spelling};
+use super::{Name, has, paths};
 use crate::audit::words::re;
 
 /// Words in front of a command that do not change what it is.
@@ -62,7 +62,7 @@ impl ShellReader {
         }
         let (program, arguments) = words.split_first()?;
         if (is_launched || program.starts_with("./"))
-            && let Some(file) = spelling::path(program)
+            && let Some(file) = paths::path(program)
         {
             return Some(file);
         }
@@ -126,10 +126,6 @@ fn flag_name(word: &str) -> Option<String> {
 
 fn is_plain_word(word: &str) -> bool {
     re!(r"^[a-z][\w:-]*$").is_match(word)
-}
-
-fn has(word_list: &str, word: &str) -> bool {
-    word_list.split(' ').any(|listed| listed == word)
 }
 
 #[cfg(test)]

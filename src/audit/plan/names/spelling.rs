@@ -3,32 +3,6 @@
 use super::Name;
 use crate::audit::words::re;
 
-/// Only these make a file of a word with a dot, which could as well be a field or a host.
-const FILE_EXTENSIONS: [&str; 26] = [
-    "rs", "py", "ts", "tsx", "js", "jsx", "mjs", "cjs", "go", "md", "mdx", "json", "toml", "yml",
-    "yaml", "sh", "sql", "css", "html", "txt", "c", "h", "cpp", "java", "rb", "conf",
-];
-
-/// `./src/net.rs:10`, or `src/net/`.
-pub fn path(code: &str) -> Option<Name> {
-    let line_numbers = re!(r":\d+(-\d+)?$");
-    let path = line_numbers.replace(code.trim_start_matches("./"), "");
-    let is_folder = re!(r"^(\.?[\w-]+/)+$").is_match(&path);
-    (is_folder || is_file(&path)).then(|| Name::Path {
-        path: path.trim_end_matches('/').into(),
-    })
-}
-
-fn is_file(path: &str) -> bool {
-    let Some((stem, extension)) = path.rsplit_once('.') else {
-        return false;
-    };
-    // Such as Node.js.
-    let is_brand = || extension == "js" && re!(r"^[A-Z]\w+$").is_match(stem);
-    let relative_path = re!(r"^(\.?[\w@-]+[\w.@-]*/)*\.?\w[\w.-]*$");
-    FILE_EXTENSIONS.contains(&extension) && relative_path.is_match(stem) && !is_brand()
-}
-
 /// `GET /users`, with or without a query.
 pub fn route(code: &str) -> Option<Name> {
     let route = re!(r"^(GET|POST|PUT|PATCH|DELETE) (/[^ ?]*)").captures(code)?;
@@ -78,6 +52,7 @@ fn is_identifier(word: &str) -> bool {
         r"^_*[a-z][a-z0-9]*(_[a-z0-9]+|[A-Z][A-Za-z0-9]+)+_*$", // snake_case or camelCase
         r"|^_[a-z]+$",                                          // _private
         r"|^[A-Z][a-z0-9]+([A-Z]+[a-z0-9]+)+$",                 // PascalCase
+        r"|^[A-Z]{3,}[a-z]{2}[A-Za-z0-9]*$",                    // HTTPClient
     ));
     identifier.is_match(word)
 }

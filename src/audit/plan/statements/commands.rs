@@ -35,15 +35,15 @@ impl DocumentReader<'_> {
         let may_be_output = language.is_empty() && !has_prompts;
         let mut shell = ShellReader::default();
         for TypedLine { command, lines } in typed_lines(block, has_prompts) {
+            self.tutorial.follow(&command, self.sections.level());
             let names = shell.read(&command);
             if names.is_empty() || (may_be_output && command.ends_with(['.', ':', ','])) {
                 continue;
             }
-            let step = self.add(&format!("`{command}`"), lines, Requirement::Required);
-            // Its section may have put it in the past.
-            let is_past = step.names.iter().any(|named| named.role == Role::Past);
-            let role = if is_past { Role::Past } else { Role::Mentioned };
-            step.names = names.into_iter().map(|name| Named { name, role }).collect();
+            let role = Role::Mentioned;
+            let mut names = Vec::from_iter(names.into_iter().map(|name| Named { name, role }));
+            self.situate(&mut names);
+            self.add_naming(&format!("`{command}`"), lines, Requirement::Required, names);
         }
     }
 }

@@ -1,28 +1,37 @@
 //! Turns one document's blocks into statements, aspirations and journeys.
 //!
 //! A [`DocumentReader`] goes through the blocks in order, and hands each to the step for its kind:
-//! [`tasks`], [`commands`] or [`prose`]. What the headings above a block say is in [`sections`].
+//! [`tasks`], [`details`], [`commands`] or [`prose`]. What surrounds a block may change what it
+//! promises: see [`sections`], [`remarks`] and [`tutorial`].
 
 mod commands;
+mod details;
+mod headings;
 mod keywords;
 mod labels;
 mod prose;
+mod remarks;
 mod sections;
 mod sentences;
 mod status;
 mod tasks;
+mod tutorial;
+mod waivers;
 
 use std::collections::HashMap;
 
+use self::details::OpenTask;
 use self::prose::LeadIn;
+use self::remarks::{About, Remark};
 use self::sections::Sections;
 use self::status::DocumentStatus;
-use self::tasks::OpenTask;
+use self::tutorial::Tutorial;
+use self::waivers::Waiver;
 use super::Plan;
 use super::blocks::{Block, BlockKind, blocks};
 use super::document::{Document, DocumentText, Genre, format_of};
 use super::layouts::{self, Conventions, Topic};
-use super::names::Role;
+use super::names::{self, Named, Role};
 use super::path::DocumentPath;
 use super::statement::{Claimed, Journey, Requirement, Statement};
 use crate::audit::words::{re, stable_id};
@@ -42,6 +51,8 @@ struct DocumentReader<'d> {
     /// The tasks that enclose the present block, from the outermost.
     open_tasks: Vec<OpenTask>,
     lead_in: Option<LeadIn>,
+    remark: Option<Remark>,
+    tutorial: Tutorial,
 }
 
 pub fn read(DocumentText { document, text }: &DocumentText) -> Plan {
@@ -52,6 +63,12 @@ pub fn read(DocumentText { document, text }: &DocumentText) -> Plan {
         Genre::Guide => None,
         _ => DocumentStatus::find(text),
     };
+    // In a plan, what a block defines is what the project is to have.
+    let tutorial = match document.genre {
+        Genre::Guide => Tutorial::survey(&blocks),
+        _ => Tutorial::default(),
+    };
+    let sections = Sections::of_document(&path, document.genre);
     let mut reader = DocumentReader {
         document,
         layout: layouts::owner(&path),
@@ -59,10 +76,12 @@ pub fn read(DocumentText { document, text }: &DocumentText) -> Plan {
         status,
         plan: Plan::default(),
         ids: HashMap::new(),
-        sections: Sections::default(),
+        sections,
         journey_level: None,
         open_tasks: Vec::new(),
         lead_in: None,
+        remark: None,
+        tutorial,
     };
     for (index, block) in blocks.iter().enumerate() {
         reader.read_block(block, blocks.get(index + 1));
@@ -80,7 +99,9 @@ impl DocumentReader<'_> {
         if let BlockKind::Code { language } = &block.kind {
             return self.read_commands(language, block);
         }
-        self.open_tasks.retain(|task| task.depth < block.depth());
+        self.open_tasks
+            .retain(|task| block.is_under_item(task.depth));
+        self.remark.take_if(|remark| !remark.covers(block));
         if let BlockKind::Heading(level) = block.kind {
             self.read_heading(level, block);
         } else if let Some(checkbox) = self.checkbox_of(block) {
@@ -92,10 +113,11 @@ impl DocumentReader<'_> {
 
     fn read_text(&mut self, block: &Block, next: Option<&Block>) {
         if let Some(&task) = self.open_tasks.last() {
-            self.read_task_detail(task, &block.text);
+            self.read_detail(task, block);
         } else if let Some(lead_in) = self.lead_in.clone() {
             self.read_continuation(&lead_in, block);
         } else {
+            self.remark = self.remark.or_else(|| Remark::of(block));
             self.read_prose(block, next);
         }
     }
@@ -103,6 +125,7 @@ impl DocumentReader<'_> {
     fn read_heading(&mut self, level: usize, heading: &Block) {
         self.sections
             .open(level, &heading.text, self.document.genre);
+        self.tutorial.open_section(level, &heading.text);
         self.journey_level.take_if(|began| *began >= level);
         if self.sections.innermost_is(Topic::Journey) {
             self.begin_journey(heading, level);
@@ -129,13 +152,28 @@ impl DocumentReader<'_> {
 
     /// Adds a statement. Its document and its section may overrule the `requirement` in its words.
     fn add(&mut self, text: &str, lines: Lines, requirement: Requirement) -> &mut Statement {
-        let mut statement = Statement::new(self.document, text, lines);
+        let mut names = names::in_prose(text);
+        self.situate(&mut names);
+        self.add_naming(text, lines, requirement, names)
+    }
+
+    fn add_naming(
+        &mut self,
+        text: &str,
+        lines: Lines,
+        requirement: Requirement,
+        names: Vec<Named>,
+    ) -> &mut Statement {
+        let mut statement = Statement::naming(self.document, text, lines, names);
         statement.id = self.unique(statement.id);
         statement.requirement = requirement;
         if let Some(status) = self.status {
             status.apply_to(&mut statement);
         }
         self.apply_sections(&mut statement);
+        if let Some(waiver) = self.remarked_waiver() {
+            waiver.apply_to(&mut statement);
+        }
         if self.journey_level.is_some()
             && let Some(journey) = self.plan.journeys.last_mut()
         {
@@ -155,15 +193,37 @@ impl DocumentReader<'_> {
         } else if layouts::question_markers().any(|marker| statement.text.contains(marker)) {
             statement.requirement = Requirement::Unknown;
         }
-        if under(Topic::Past) {
-            for named in &mut statement.names {
-                named.role = Role::Past;
-            }
-        }
         statement.story = self.sections.story().map(String::from);
         statement.principle = statement.genre == Genre::Principles
             || under(Topic::Decision)
             || under(Topic::Principles);
+    }
+
+    fn remarked_waiver(&self) -> Option<Waiver> {
+        match self.remark?.about {
+            About::Waived(waiver) => Some(waiver),
+            About::EarlierVersion => None,
+        }
+    }
+
+    /// Changes the roles of names where their surroundings say that they are not today's, or not
+    /// ours.
+    fn situate(&self, names: &mut [Named]) {
+        let is_noted = self
+            .remark
+            .is_some_and(|it| it.about == About::EarlierVersion);
+        if is_noted || self.sections.any_is(Topic::Past) || self.sections.compare_versions() {
+            names::recast(names, Role::Past);
+        } else {
+            self.tutorial.disown(names);
+        }
+    }
+
+    /// A plan to upgrade is work like any other. Only a guide's checklist is about its reader.
+    fn situate_in_task(&self, names: &mut [Named]) {
+        if self.document.genre == Genre::Guide || self.sections.any_is(Topic::Past) {
+            self.situate(names);
+        }
     }
 
     /// Ids come from the text, so a text that is repeated needs a number as well.

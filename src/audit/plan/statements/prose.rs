@@ -2,13 +2,14 @@
 
 use super::keywords::{self, Spelling};
 use super::sentences::sentences;
+use super::waivers::Waiver;
 use super::{DocumentReader, labels};
 use crate::audit::plan::blocks::{Block, BlockKind};
 use crate::audit::plan::document::Genre;
 use crate::audit::plan::layouts::{LAYOUTS, Topic};
 use crate::audit::plan::limits::Limit;
 use crate::audit::plan::names::{self, Name, Role};
-use crate::audit::plan::statement::{Aspiration, Requirement};
+use crate::audit::plan::statement::{Aspiration, Requirement, Statement};
 use crate::audit::words::{re, stable_id};
 
 /// A requirement that ends in a colon. Each item of the list below completes it.
@@ -32,7 +33,9 @@ struct Passage<'b> {
 impl DocumentReader<'_> {
     pub(super) fn read_prose(&mut self, block: &Block, next: Option<&Block>) {
         let text = &block.text;
-        if LAYOUTS.iter().any(|layout| layout.opens_journey(text)) {
+        if LAYOUTS.iter().any(|layout| layout.opens_journey(text))
+            || (self.sections.list_journeys() && is_title_of_steps(block, next))
+        {
             return self.begin_journey(block, self.sections.level());
         }
         let passage = self.passage(block, next);
@@ -54,7 +57,9 @@ impl DocumentReader<'_> {
     fn passage<'b>(&self, block: &'b Block, next: Option<&Block>) -> Passage<'b> {
         let label = self.label_of(block);
         let step = re!(r"^(Given|When|Then|And|GIVEN|WHEN|THEN|AND)\b");
-        let is_scenario_step = self.journey_level.is_some() && step.is_match(&block.text);
+        let is_listed_step = block.depth() == 1 && self.sections.list_steps();
+        let is_scenario_step =
+            is_listed_step || (self.journey_level.is_some() && step.is_match(&block.text));
         Passage {
             block,
             is_one_statement: label.is_some()
@@ -88,7 +93,8 @@ impl DocumentReader<'_> {
         genre == Genre::Tickets
             || (genre == Genre::Principles && self.layout.lists_principles())
             || self.sections.any_is(Topic::OutOfScope)
-            || (block.depth() == 1 && self.sections.innermost_is(Topic::Features))
+            || self.remark.is_some_and(|remark| remark.waives(block))
+            || (block.depth() == 1 && self.sections.list_statements(genre))
     }
 
     fn read_sentence(&mut self, sentence: &str, passage: &Passage) {
@@ -99,7 +105,9 @@ impl DocumentReader<'_> {
         };
         let keyword = keywords::requirement(sentence, spelling);
         let is_demand = keyword.is_some() || passage.is_one_statement;
-        if let Some(lack) = keywords::what_a_wish_lacks(passage.without_label(sentence))
+        if let Some(waiver) = Waiver::of_sentence(sentence) {
+            waiver.apply_to(self.add_sentence(sentence, passage, keyword));
+        } else if let Some(lack) = keywords::what_a_wish_lacks(passage.without_label(sentence))
             && !passage.is_scenario_step
             && (is_demand || keywords::states_an_aim(sentence))
         {
@@ -124,7 +132,12 @@ impl DocumentReader<'_> {
         }
     }
 
-    fn add_sentence(&mut self, sentence: &str, passage: &Passage, keyword: Option<Requirement>) {
+    fn add_sentence(
+        &mut self,
+        sentence: &str,
+        passage: &Passage,
+        keyword: Option<Requirement>,
+    ) -> &mut Statement {
         // "Then it should not save" is a step that has to happen.
         let requirement = match keyword {
             Some(requirement) if !passage.is_scenario_step => requirement,
@@ -140,6 +153,7 @@ impl DocumentReader<'_> {
                 }
             }
         }
+        statement
     }
 
     fn add_aspiration(&mut self, sentence: &str, block: &Block, lack: &str) {
@@ -160,6 +174,18 @@ impl Passage<'_> {
         let label = self.label.as_deref().unwrap_or_default();
         sentence.strip_prefix(label).unwrap_or(sentence)
     }
+}
+
+/// Whether it is a line, and no sentence, above the first step of a numbered list.
+fn is_title_of_steps(block: &Block, next: Option<&Block>) -> bool {
+    let first_step = BlockKind::Item {
+        depth: 1,
+        number: Some(1),
+    };
+    block.kind == BlockKind::Paragraph
+        && !block.text.ends_with('.')
+        && !re!(r"(?i)^(steps|flow):?$").is_match(&block.text)
+        && next.is_some_and(|next| next.kind == first_step)
 }
 
 fn names_code(sentence: &str) -> bool {

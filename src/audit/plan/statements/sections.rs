@@ -1,35 +1,96 @@
 //! The headings above a block, and what they say about it.
 
-use regex::Regex;
-
+use super::headings;
 use crate::audit::plan::document::Genre;
 use crate::audit::plan::layouts::{self, LAYOUTS, Topic};
-use crate::audit::words::re;
+use crate::audit::plan::path::DocumentPath;
 
 /// From the outermost.
-#[derive(Default)]
 pub struct Sections(Vec<OpenSection>);
 
+#[derive(Default)]
 struct OpenSection {
     level: usize,
     title: String,
     topics: Vec<Topic>,
     story: Option<String>,
+    compares_versions: bool,
+    /// It is a journey in no tool's notation, so each item of its list is a step.
+    lists_steps: bool,
+    lists_journeys: bool,
+    lists_deletions: bool,
+    puts_work_off: bool,
 }
 
 impl Sections {
+    /// The document is the outermost section, and its path is that section's heading.
+    pub fn of_document(path: &DocumentPath, genre: Genre) -> Self {
+        let mut parts = path.folder().split('/').chain([path.stem()]);
+        let is_about_versions =
+            |part: &str| headings::compares_versions(&part.replace(['-', '_'], " "));
+        Self(vec![OpenSection {
+            compares_versions: genre == Genre::Guide && parts.any(is_about_versions),
+            ..OpenSection::default()
+        }])
+    }
+
     pub fn open(&mut self, level: usize, title: &str, genre: Genre) {
-        let mut topics = common_topics(title, genre);
+        self.0.retain(|section| section.level < level);
+        let words = headings::words_of(title);
+        let mut topics = headings::topics(words, genre);
         for layout in LAYOUTS {
             topics.extend(layout.heading_topic(title, genre));
         }
-        self.0.retain(|section| section.level < level);
+        let is_entry = !headings::is_framing(words);
+        // Within a story, a "flow" is a part of that story.
+        let lists_steps = (is_entry && self.list_journeys())
+            || (!self.any_is(Topic::Journey) && headings::names_a_journey(words, genre));
+        if lists_steps {
+            topics.push(Topic::Journey);
+        }
+        if is_entry && self.innermost_is(Topic::Principles) {
+            topics.push(Topic::Article);
+        }
         self.0.push(OpenSection {
             level,
             title: title.into(),
             topics,
             story: layouts::ask(|layout| layout.story_of_heading(title)),
+            compares_versions: headings::compares_versions(words),
+            lists_steps,
+            lists_journeys: lists_steps && headings::names_several_journeys(words),
+            lists_deletions: headings::lists_deletions(words),
+            puts_work_off: headings::puts_work_off(words),
         });
+    }
+
+    /// Whether any is a guide to upgrading, where the names of earlier versions are at home.
+    pub fn compare_versions(&self) -> bool {
+        self.0.iter().any(|section| section.compares_versions)
+    }
+
+    pub fn put_work_off(&self) -> bool {
+        self.0.iter().any(|section| section.puts_work_off)
+    }
+
+    pub fn list_steps(&self) -> bool {
+        self.0.last().is_some_and(|section| section.lists_steps)
+    }
+
+    pub fn list_journeys(&self) -> bool {
+        self.0.last().is_some_and(|section| section.lists_journeys)
+    }
+
+    pub fn list_deletions(&self) -> bool {
+        self.0.last().is_some_and(|section| section.lists_deletions)
+    }
+
+    /// Whether each item directly under the innermost states something, whatever its words.
+    pub fn list_statements(&self, genre: Genre) -> bool {
+        let tells_what_is_wanted = matches!(genre, Genre::Guide | Genre::Specification);
+        self.innermost_is(Topic::Features)
+            || self.innermost_is(Topic::Principles)
+            || (tells_what_is_wanted && self.innermost_is(Topic::Future))
     }
 
     /// Of the innermost, or 0 before the first heading.
@@ -57,38 +118,4 @@ impl Sections {
             .iter()
             .find_map(|section| layouts::ask(|layout| layout.item_label(&section.title, number)))
     }
-}
-
-/// What a heading means in plain English, whichever tool wrote it.
-fn common_topics(title: &str, genre: Genre) -> Vec<Topic> {
-    let mut topics = Vec::new();
-    let mut look_for = |topic, words: &Regex| {
-        if words.is_match(title) {
-            topics.push(topic);
-        }
-    };
-    look_for(Topic::OutOfScope, re!(r"(?i)out of scope|non-?goals"));
-    look_for(
-        Topic::Past,
-        re!(r"(?i)migrat|upgrad|deprecat|comparison|alternative|changelog"),
-    );
-    look_for(
-        Topic::Principles,
-        re!(r"(?i)^(core |guiding |design )?principles$"),
-    );
-    // A list of tasks is about the future throughout, and its checkboxes say how far it has come.
-    if genre != Genre::Tasks {
-        look_for(
-            Topic::Future,
-            re!(r"(?i)\b(future|later|post-mvp|planned|coming soon|roadmap)\b"),
-        );
-    }
-    if genre == Genre::Specification {
-        look_for(Topic::Criteria, re!(r"(?i)criteria|definition of done"));
-    }
-    if genre == Genre::Guide {
-        look_for(Topic::Journey, re!(r"(?i)quick ?start|getting started"));
-        look_for(Topic::Features, re!(r"(?i)\bfeatures$"));
-    }
-    topics
 }

@@ -1,23 +1,17 @@
 //! Reads checklists.
 
+use super::details::{self, OpenTask};
+use super::waivers::Waiver;
 use super::{DocumentReader, labels};
 use crate::audit::plan::blocks::Block;
 use crate::audit::plan::document::Genre;
 use crate::audit::plan::layouts::{self, Topic};
-use crate::audit::plan::names::{self, Role};
+use crate::audit::plan::names::{self, Named, Role};
 use crate::audit::plan::statement::{Claimed, Class, Requirement};
 use crate::audit::words::re;
 
 /// How the names of the files start in which a tick or struck text means "done".
 const INFORMAL_LISTS: [&str; 4] = ["readme", "todo", "roadmap", "backlog"];
-
-/// A task whose details may follow.
-#[derive(Clone, Copy)]
-pub struct OpenTask {
-    pub depth: usize,
-    /// Among the document's statements.
-    index: usize,
-}
 
 /// A list item that has a checkbox, or something in its place.
 pub struct Checkbox<'b> {
@@ -62,6 +56,14 @@ impl<'b> Checkbox<'b> {
         Self::done_by(item, &['✅', '✔', '☑'])
     }
 
+    fn requirement(&self) -> Requirement {
+        if self.is_optional {
+            Requirement::Optional
+        } else {
+            Requirement::Required
+        }
+    }
+
     fn done_by(item: &'b str, symbols: &[char]) -> Option<Self> {
         let text = item.strip_prefix(symbols)?;
         Some(Self::after_symbol(text, Claimed::DocumentedComplete))
@@ -104,17 +106,12 @@ impl DocumentReader<'_> {
         } else {
             Class::Task
         };
-        let requirement = if checkbox.is_optional {
-            Requirement::Optional
-        } else {
-            Requirement::Required
-        };
-        self.open_tasks.push(OpenTask {
-            depth: block.depth(),
-            index: self.plan.statements.len(),
-        });
         let text = checkbox.text;
-        let task = self.add(text, block.lines, requirement);
+        let open = self.open_task(text, block);
+        let names = self.names_in_task(text);
+        self.open_tasks.push(open);
+        let requirement = checkbox.requirement();
+        let task = self.add_naming(text, block.lines, requirement, names);
         task.class = class;
         task.claimed = checkbox.claimed;
         task.principle = false;
@@ -123,6 +120,40 @@ impl DocumentReader<'_> {
         if let Some(story) = layouts::ask(|layout| layout.story_of_task(text)) {
             task.story = Some(story);
         }
+        // A roadmap's ticked items have stopped being future.
+        if task.requirement == Requirement::Deferred && task.is_ticked() {
+            task.requirement = requirement;
+        }
+        if let Some(waiver) = open.waiver {
+            waiver.apply_to(task);
+        }
+    }
+
+    fn open_task(&self, text: &str, block: &Block) -> OpenTask {
+        let inherited = self.open_tasks.last().and_then(|parent| parent.waiver);
+        let is_put_off = self.sections.put_work_off().then_some(Waiver::Deferred);
+        OpenTask {
+            depth: block.depth(),
+            index: self.plan.statements.len(),
+            gives_up: details::gives_up(text),
+            waiver: Waiver::of_task(text)
+                .or(inherited)
+                .or(is_put_off)
+                .or(self.remarked_waiver()),
+            earlier_names: 0,
+        }
+    }
+
+    fn names_in_task(&self, text: &str) -> Vec<Named> {
+        let mut names = names::in_task(text);
+        self.situate_in_task(&mut names);
+        if let Some(parent) = self.open_tasks.last() {
+            parent.pass_down(text, &mut names);
+        }
+        if self.sections.list_deletions() && names::instruction(text).starts_with('`') {
+            names::recast(&mut names, Role::Outgoing);
+        }
+        names
     }
 
     /// Whether this document's checkboxes stand for work on the product.
@@ -131,20 +162,5 @@ impl DocumentReader<'_> {
         // Contributors go through these lists anew for each change.
         let is_routine = genre != Genre::Tasks && self.path.as_str().contains("contributing");
         self.layout.has_tasks_in(genre) && !is_routine
-    }
-
-    /// A plain bullet under a task says more about that task.
-    pub(super) fn read_task_detail(&mut self, task: OpenTask, detail: &str) {
-        let task = &mut self.plan.statements[task.index];
-        task.cites.extend(labels::cited_in(detail));
-        for mut named in names::in_prose(detail) {
-            // Only the task's own line says what it builds.
-            if named.role == Role::Subject {
-                named.role = Role::Mentioned;
-            }
-            if !task.names.iter().any(|known| known.name == named.name) {
-                task.names.push(named);
-            }
-        }
     }
 }
