@@ -562,3 +562,22 @@ fn a_page_that_is_laid_out_in_one_cell_keeps_its_paragraphs() {
     let registry = audit("spec.html", page + "<p>It MUST end.");
     assert_eq!(statements(&registry), ["no-claim: It MUST end."]);
 }
+
+#[test]
+fn the_summary_names_the_plan_folders_that_were_not_read() {
+    let repo = Sandbox::with(&[
+        (".beads/issues.jsonl", ""),
+        ("README.md", "It MUST add.\n"),
+        ("plans/launch.md", ""),
+        ("src/tasks/mail.py", ""),
+        ("tests/fixtures/tickets/1.md", ""),
+        ("web/planning/cart.md", ""),
+    ]);
+    let coverage = &repo.json("audit")["coverage"];
+    let unread = json!([".beads", "web/planning"]);
+    assert_eq!(coverage["unread_folders"], unread);
+    let sentence = coverage["banner"][1].to_string();
+    assert!(sentence.contains("not read: .beads"), "{sentence}");
+    let named = repo.json("audit README.md");
+    assert_eq!(named["coverage"]["unread_folders"], json!([]));
+}

@@ -52,7 +52,7 @@ impl Consultation<'_> {
     ) -> Result<Vec<Evidence>> {
         let live: Vec<&DocumentText> = documents
             .iter()
-            .filter(|read| !read.document.is_archived())
+            .filter(|read| read.document.may_promise_behaviour())
             .collect();
         let prose: Vec<ShownFile> = live
             .iter()

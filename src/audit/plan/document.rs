@@ -122,6 +122,11 @@ impl Document {
             .any(|folder| self.path.contains(folder))
     }
 
+    /// An archive may have been replaced, and instructions for agents bind only them.
+    pub fn may_promise_behaviour(&self) -> bool {
+        !self.is_archived() && self.layout != Layout::AgentInstructions
+    }
+
     pub(super) fn was_named(&self) -> bool {
         self.entered_by == EnteredBy::Named
     }

@@ -27,7 +27,7 @@ pub use self::layouts::{Status, Tracked};
 pub use self::limits::{Limit, Measure};
 pub use self::names::{Name, Named, Role};
 pub use self::phrasing::WordKind;
-pub use self::selection::{is_document, is_in_plan};
+pub use self::selection::{is_document, is_in_plan, unread_plan_folders};
 pub use self::statement::{Aspiration, Claimed, Class, Journey, Requirement, Statement};
 use super::Finding;
 

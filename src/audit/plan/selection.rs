@@ -1,5 +1,7 @@
 //! Which files are the plan, and what kind of document each is, going by their paths.
 
+use std::collections::{BTreeSet, HashSet};
+
 use super::document::{Genre, format_of};
 use super::formats::Usage;
 use super::layouts::{self, Layout};
@@ -23,6 +25,46 @@ pub fn is_in_plan(path: &str) -> bool {
         && layouts::owner(&path).includes(&path)
         && !only_looks_like_a_plan(&path)
         && !is_about_other_code(&path)
+}
+
+/// Of all of a repository's paths: the folders that seem to hold plans, and of which nothing is
+/// read when no document is named.
+pub fn unread_plan_folders(paths: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    let mut unread = BTreeSet::new();
+    let mut read = HashSet::new();
+    for path in paths {
+        let path = path.as_ref();
+        let Some(folder) = plan_folder(path) else {
+            continue;
+        };
+        let is_tool_data = re!(r"(^|/)\.[^/]+/.*\.(jsonl?|ya?ml)$").is_match(path);
+        // Storybook keeps its pages in `stories/`.
+        let is_prose = is_document(path) && !path.ends_with(".mdx");
+        if is_in_plan(path) {
+            read.insert(folder.to_owned());
+        } else if is_prose || is_tool_data {
+            unread.insert(folder.to_owned());
+        }
+    }
+    unread.retain(|folder| !read.contains(folder));
+    unread.into_iter().collect()
+}
+
+/// The outermost one around a file.
+fn plan_folder(path: &str) -> Option<&str> {
+    let folder = re!(concat!(
+        r"(?i)(?:^|/)(",
+        r"\.?(?:plans?|planning|specs|tasks|todos?|stories|epics|tickets|issues|backlog|prds?)",
+        r"|requirements|roadmap|milestones|sprints|proposals|rfcs",
+        r"|\.(?:claude|cursor|github)/(?:plans|specs|tasks|epics|prds)",
+        // Planning tools.
+        r"|\.?agent-os|\.beads|conductor|\.gsd|memory-bank|prps|\.spec-workflow|\.taskmaster",
+        r")/",
+    ));
+    let found = folder.captures(path)?.get(1)?;
+    let above = &path[..found.start()];
+    let is_own = class_of_folder(above) == FileClass::Product && !is_hidden(above);
+    is_own.then(|| &path[..found.end()])
 }
 
 pub(super) fn genre_of(path: &DocumentPath) -> Genre {

@@ -19,6 +19,9 @@ const NAMED_PATHS: usize = 8;
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Coverage {
     pub documents: Vec<Document>,
+    /// Folders that seem to hold plans, and in which no document was found by layout.
+    #[serde(default)]
+    pub unread_folders: Vec<String>,
     /// Null before the first commit.
     pub commit: Option<String>,
     /// `working tree`, `index`, or the revision as it was named.
@@ -180,6 +183,12 @@ impl Coverage {
     /// The start of the banner, which every reader gets: the summary, and what was passed over.
     pub fn headline(&self) -> Vec<String> {
         let mut lines = vec![self.summary()];
+        if !self.unread_folders.is_empty() {
+            let folders = first_few(&self.unread_folders, NAMED_PATHS);
+            lines.push(format!(
+                "Plan folders not read: {folders}. Name one to read its documents."
+            ));
+        }
         lines.extend(self.settings.sentence());
         lines
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use super::State;
-use crate::audit::plan::{DocumentText, EnteredBy, is_document, is_in_plan};
+use crate::audit::plan::{DocumentText, EnteredBy, is_document, is_in_plan, unread_plan_folders};
 use crate::catalog::{Stamp, keep_first};
 use crate::error::{Code, Result};
 use crate::ops::Workspace;
@@ -78,6 +78,18 @@ fn found_by_layout(repo: &Repo, state: &State) -> Result<Vec<String>> {
     Ok(paths
         .filter(|path| is_in_plan(path) && !settings.ignores(path))
         .collect())
+}
+
+/// Whoever names documents has chosen to leave the rest out.
+pub fn unread_folders(repo: &Repo, named: &[String], state: &State) -> Result<Vec<String>> {
+    if !named.is_empty() {
+        return Ok(Vec::new());
+    }
+    let files = repo.files(state.snapshot, &Scope::everything())?;
+    let paths = files.iter().map(|(path, _)| path.to_string());
+    Ok(unread_plan_folders(
+        paths.filter(|path| !state.settings.ignores(path)),
+    ))
 }
 
 /// When each of the paths was last changed. For a change that is not committed, that is now.

@@ -27,6 +27,7 @@ struct Stages<'a> {
 /// What the plan's stage read.
 struct Documents {
     texts: Vec<DocumentText>,
+    unread_folders: Vec<String>,
     plan: Plan,
     steering: Vec<SteeringText>,
 }
@@ -90,6 +91,7 @@ impl Stages<'_> {
         let steering = texts.iter().filter_map(scan).collect();
         Ok(Documents {
             texts,
+            unread_folders: documents::unread_folders(&self.ws.repo, &self.named, self.state)?,
             plan,
             steering,
         })
@@ -212,6 +214,7 @@ impl Stages<'_> {
         limits.extend_from_slice(&model.limits);
         Coverage {
             documents: texts.iter().map(|it| it.document.clone()).collect(),
+            unread_folders: documents.unread_folders.clone(),
             commit: self.state.tip.as_ref().map(|tip| tip.id.to_string()),
             target: target_name(&self.options.target),
             tree: self.state.snapshot.0.to_string(),
