@@ -443,6 +443,7 @@ fn the_past_and_the_manuals_of_tools_are_left_out() {
         ".planning/research/ARCHITECTURE.md",
         ".taskmaster/CLAUDE.md",
         ".taskmaster/templates/example_prd.txt",
+        "editor/tasks.json",
         "Documentation/RelNotes/2.1.adoc",
         "backlog/archive/tasks/task-1.md",
         "doc/whatsnew.rst",

@@ -121,7 +121,8 @@ fn tells_of_the_past(path: &DocumentPath) -> bool {
     }
     let name = re!(concat!(
         r"change.?log|release.?notes|what.?s.?new|breaking.?changes",
-        r"|^(releases|deprecat(ed|ions)|migrat(ing|ion)|upgrad(e|ing)|v\d+\.\d+|v?\d+\.\d+\.[\dx]+)$",
+        r"|^(releases|deprecat(ed|ions)|migrat(ing|ion)|upgrad(e|ing))$",
+        r"|^(v\d+\.\d+|v?\d+\.\d+\.[\dx]+)$",
         r"|(migrat|upgrad)[a-z]*.(guide|notes|from|to\b|v?\d)|\d.(migration|upgrade)$",
     ));
     let folder = re!(concat!(

@@ -25,8 +25,6 @@ const TASKS_JSON: DocumentFormat = DocumentFormat {
     ..MARKDOWN
 };
 
-const OLD_PLACE: &str = "tasks/tasks.json";
-
 pub struct TaskMaster;
 
 impl Conventions for TaskMaster {
@@ -35,19 +33,20 @@ impl Conventions for TaskMaster {
     }
 
     fn home(&self, path: &DocumentPath) -> Option<Range<usize>> {
-        let old_home = (path.as_str() == OLD_PLACE).then(|| 0..path.folder().len());
-        path.find_folder(".taskmaster/").or(old_home)
+        let end = path.folder().len();
+        let elsewhere = (path.name() == "tasks.json").then_some(end..end);
+        path.find_folder(".taskmaster/").or(elsewhere)
     }
 
-    /// The files beside `tasks.json` are copies of its tasks.
+    /// The files beside `tasks.json` are copies of its tasks. Other tools use that name too.
     fn includes(&self, path: &DocumentPath) -> bool {
         let is_prd = path.stem().contains("prd") && !path.stem().contains("example");
-        is_prd || self.own_format(path).is_some()
+        let is_list = re!(r"(^|\.taskmaster/)tasks/tasks\.json$").is_match(path.as_str());
+        is_prd || is_list
     }
 
     fn own_format(&self, path: &DocumentPath) -> Option<&'static DocumentFormat> {
-        let is_list = path.name() == "tasks.json" && self.home(path).is_some();
-        is_list.then_some(&TASKS_JSON)
+        (path.name() == "tasks.json").then_some(&TASKS_JSON)
     }
 
     fn tracked(&self, documents: &[DocumentText]) -> Vec<Tracked> {
@@ -153,12 +152,10 @@ impl TaskWriter<'_> {
             self.page.discard("tasks that were cancelled");
             return false;
         };
-        let Some(title) = task.title.map(RawValue::get) else {
-            return false;
-        };
-        let offset = title.as_ptr().addr() - self.json.as_ptr().addr();
+        let title = task.title.map(RawValue::get);
+        let offset = title.map_or(0, |title| title.as_ptr().addr() - self.json.as_ptr().addr());
         let line = self.newlines.partition_point(|&newline| newline < offset);
-        let title = serde_json::from_str(title).unwrap_or(Value::Null);
+        let title = serde_json::from_str(title.unwrap_or_default()).unwrap_or(Value::Null);
         // The rest is a sketch of code, made before any was written.
         let details = text(&task.details).lines().next().unwrap_or_default();
         let mut parts = vec![text(&title), text(&task.description), details];
@@ -173,8 +170,9 @@ impl TaskWriter<'_> {
 impl Task<'_> {
     /// Within its parent. Some subtasks spell the parent's number out.
     fn number(&self) -> String {
-        let id = self.id.as_u64().map(|number| number.to_string());
-        id.unwrap_or_else(|| re!(r"^.*\.").replace(text(&self.id), "").into())
+        let id = self.id.as_f64().map(|number| number.to_string());
+        let id = id.unwrap_or_else(|| text(&self.id).into());
+        id.rsplit('.').next().unwrap_or_default().into()
     }
 }
 
