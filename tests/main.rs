@@ -32,6 +32,7 @@ mod signatures;
 mod statements;
 mod symbols;
 mod tools;
+mod verification;
 
 #[test]
 fn every_test_file_is_a_module() {

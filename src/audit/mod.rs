@@ -2,7 +2,8 @@
 //!
 //! [`plan`] reads the documents and no code, and [`inventory`] the code and no documents. [`gap`]
 //! sees only what those two return: it has [`resolve`] look up each name that a statement uses,
-//! and [`rules`] decide what is a finding. The [`Registry`] holds all of it.
+//! and [`rules`] decide what is a finding, which [`verify`] then tries to prove wrong. The
+//! [`Registry`] holds all of it.
 
 mod collector;
 pub mod gap;
@@ -13,6 +14,7 @@ mod registry;
 pub mod resolve;
 pub mod rules;
 mod settings;
+pub mod verify;
 mod words;
 
 pub use registry::coverage::{AppliedSettings, Coverage, Execution};

@@ -3,12 +3,13 @@
 mod prose;
 mod stubs;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use self::prose::ProseIndex;
 use crate::audit::inventory::{Definition, Inventory, component_of};
 use crate::audit::plan::{Claimed, Name, Plan, Requirement, Role, Statement};
 use crate::audit::resolve::{NameIndex, ResolvedName, resolve};
+use crate::audit::verify::{Verification, Verifier};
 use crate::audit::{Assessment, Evidence, Gap, Implementation, Lookup, rules};
 use crate::catalog::{ClaimId, Place, Stamp, keep_first};
 
@@ -16,6 +17,7 @@ use crate::catalog::{ClaimId, Place, Stamp, keep_first};
 pub struct GapComparison<'a> {
     pub plan: &'a Plan,
     pub inventory: &'a Inventory,
+    pub index: NameIndex<'a>,
     /// In the plan's order.
     pub statements: Vec<AssessedStatement<'a>>,
     pub failing_claims: &'a [FailingClaim],
@@ -30,7 +32,7 @@ pub struct AssessedStatement<'a> {
     citing_test: Option<Evidence>,
     pub implementation: Implementation,
     pub components: Vec<String>,
-    lookups: Vec<Lookup>,
+    pub lookups: Vec<Lookup>,
 }
 
 /// A claim in the catalog whose verdict is against it, or out of date.
@@ -49,40 +51,54 @@ pub enum ClaimFailure {
     Stale,
 }
 
-/// Gives the gap, and each piece of evidence that it cites.
+/// Gives the gap, each piece of evidence that it cites, and what the verification pass did.
 pub fn compare(
     plan: &Plan,
     inventory: &Inventory,
     failing_claims: &[FailingClaim],
-) -> (Gap, Vec<Evidence>) {
+) -> (Gap, Vec<Evidence>, Verification) {
+    let index = NameIndex::new(inventory);
     let comparison = GapComparison {
         plan,
         inventory,
-        statements: assess(plan, inventory),
+        statements: assess(plan, inventory, &index),
+        index,
         failing_claims,
     };
-    let (findings, mut evidence) = rules::check_gap(&comparison);
+    let (collected, limits) = {
+        let verifier = Verifier::new(&comparison);
+        (rules::check_gap(&comparison, &verifier), verifier.limits())
+    };
+    let mut evidence = collected.evidence;
     let mut assessments = Vec::new();
-    for assessed in comparison.statements {
+    for mut assessed in comparison.statements {
+        if assessed.rests_on_any(&collected.cleared) {
+            assessed.implementation = Implementation::Unknown;
+        }
         assessments.push(assessed.into_assessment(&mut evidence));
     }
     let gap = Gap {
         assessments,
-        findings,
+        findings: collected.findings,
         dismissed: Vec::new(),
-        withdrawn: Vec::new(),
+        withdrawn: collected.withdrawn,
     };
-    (gap, evidence.into_values().collect())
+    let examined = collected.examined;
+    let evidence = evidence.into_values().collect();
+    (gap, evidence, Verification { examined, limits })
 }
 
-fn assess<'a>(plan: &'a Plan, inventory: &'a Inventory) -> Vec<AssessedStatement<'a>> {
-    let index = NameIndex::new(inventory);
+fn assess<'a>(
+    plan: &'a Plan,
+    inventory: &'a Inventory,
+    index: &NameIndex<'a>,
+) -> Vec<AssessedStatement<'a>> {
     let stubs = stubs::by_claiming_task(plan, inventory);
     let mut statements = Vec::new();
     for statement in &plan.statements {
         let stubs = stubs.get(statement.id.as_str());
         let stubs = stubs.map_or(&[][..], Vec::as_slice);
-        statements.push(AssessedStatement::by_names(statement, &index, stubs));
+        statements.push(AssessedStatement::by_names(statement, index, stubs));
     }
     let prose = ProseIndex::new(&statements, inventory);
     for assessed in &mut statements {
@@ -176,6 +192,13 @@ impl<'a> AssessedStatement<'a> {
     pub fn evidence(&self) -> impl Iterator<Item = &Evidence> {
         let of_names = self.names.iter().map(|name| &name.evidence);
         of_names.chain(&self.citing_test)
+    }
+
+    /// Whether it is one of these statements, or takes its state from one of them.
+    fn rests_on_any(&self, ids: &HashSet<String>) -> bool {
+        let mut tasks = self.statement.tasks.iter();
+        ids.contains(&self.statement.id)
+            || (self.names.is_empty() && tasks.any(|it| ids.contains(it)))
     }
 
     /// Moves its evidence to `store`, and cites it by id.

@@ -29,6 +29,7 @@ vocabulary! {
     /// takes any other word. An unreachable one cannot run but in tests.
     Property {
         Function = "function",
+        Inherits = "inherits",
         Stub = "stub",
         Called = "called",
         Unreachable = "unreachable",

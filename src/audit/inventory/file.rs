@@ -49,6 +49,7 @@ impl<'p> FileInventory<'p> {
             words: identifiers(text),
             ..Self::default()
         };
+        file.words.extend(super::traces::hyphenated(text));
         file.declare(ecosystems::declarations(path, text));
         for (index, found) in code.outline.definitions.iter().enumerate() {
             let mut definition = file.define(code, found);
@@ -114,6 +115,9 @@ impl<'p> FileInventory<'p> {
         let mut definition =
             Definition::new(DefinitionKind::Symbol, found.name(), self.path, found.lines);
         definition.within = found.owners().to_vec();
+        if !found.supertypes.is_empty() {
+            definition.traits.insert(Property::Inherits);
+        }
         if found.kind == SymbolKind::Test {
             definition.kind = DefinitionKind::Test;
             definition.note = cited_labels(source, found);

@@ -4,7 +4,8 @@ mod components;
 mod definition;
 mod file;
 mod history;
-mod removed_names;
+mod traces;
+mod untracked;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +16,9 @@ use serde::{Deserialize, Serialize};
 pub use self::components::{Component, component_of};
 pub use self::definition::{Definition, DefinitionKind, Property};
 use self::file::FileInventory;
-pub use self::history::Removal;
+pub use self::history::{Removal, RemovedKind};
+pub use self::traces::{is_live, is_searchable};
+use self::untracked::UntrackedPaths;
 use crate::audit::SteeringText;
 use crate::code::{Codebase, FileClass, Reach};
 use crate::error::Result;
@@ -32,7 +35,8 @@ pub struct Inventory {
     pub components: Vec<Component>,
     pub definitions: Vec<Definition>,
     pub removals: Vec<Removal>,
-    /// Each identifier, with one file that has it. Source outside tests comes first.
+    pub untracked: Vec<UntrackedPaths>,
+    /// Each identifier or hyphenated word, with one file that has it. Live source comes first.
     pub words: BTreeMap<String, String>,
     /// Each quoted word outside tests, likewise.
     pub literals: BTreeMap<String, String>,
@@ -57,6 +61,7 @@ pub fn read(
     let mut inventory = Inventory {
         run: run.into(),
         files: paths.iter().map(|(path, _)| path.clone()).collect(),
+        untracked: untracked::read(repo, &paths),
         ..Inventory::default()
     };
     let code = Codebase::read(repo, &paths, documents);
@@ -67,7 +72,7 @@ pub fn read(
     let source_files = files.iter().filter(|file| file.is_source);
     let source_bytes = source_files.map(|file| file.size).sum();
     // The first file that has a word is the one that is cited for it.
-    files.sort_by_key(|file| (!file.is_source, file.is_test));
+    files.sort_by_cached_key(|file| (!is_live(file.path), !file.is_source, file.is_test));
     mark_called_stubs(&mut files);
     mark_never_compiled(&mut files);
     inventory.take_in(files);

@@ -66,6 +66,10 @@ pub enum Fact {
         kind: NameKind,
         name: String,
     },
+    /// A command that finds the name in no live source, for a person to run again.
+    NoTrace {
+        command: String,
+    },
     ClaimRefuted(ClaimId),
     ClaimStale(ClaimId),
     Output {
@@ -113,7 +117,7 @@ impl Fact {
             Self::Defined { .. } | Self::Stub { .. } => Proof::Code,
             Self::FileExists { .. } | Self::Mentioned { .. } => Proof::File,
             Self::Removed { .. } => Proof::History,
-            Self::Undefined { .. } => Proof::Search,
+            Self::Undefined { .. } | Self::NoTrace { .. } => Proof::Search,
             Self::ClaimRefuted(_) | Self::ClaimStale(_) => Proof::Claim,
             Self::Output { .. } => Proof::Run,
         }
@@ -134,6 +138,7 @@ impl Display for Fact {
             Self::Undefined { kind, name } => {
                 write!(f, "Nothing in the repository defines the {kind} {name}")
             }
+            Self::NoTrace { command } => write!(f, "No live source is found by: {command}"),
             Self::ClaimRefuted(claim) => write!(f, "{claim} is refuted"),
             Self::ClaimStale(claim) => write!(f, "{claim} is stale"),
             Self::Output { command } => write!(f, "The output of {command}"),

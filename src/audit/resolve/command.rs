@@ -6,8 +6,7 @@ use super::{
 };
 use crate::audit::inventory::{DefinitionKind, Property};
 
-/// A program that declares fewer subcommands probably compares its arguments with strings.
-const MIN_DECLARED_SUBCOMMANDS: usize = 2;
+const HANDLER_MARKS: [&str; 7] = ["cmd", "command", "do", "run", "handle", "handler", "action"];
 
 pub(super) fn resolve<'a>(
     mention: &Mention<'_, 'a>,
@@ -94,29 +93,36 @@ fn presence<'a>(
     if let Some(definition) = index.first_named(DefinitionKind::Subcommand, word) {
         return Ok(Presence::Defined(definition));
     }
-    let declared = index.all(DefinitionKind::Subcommand).len();
-    if declared < MIN_DECLARED_SUBCOMMANDS
-        && let Some(file) = index.file_with_literal(word)
-    {
-        return Ok(Presence::MentionedIn(file));
-    }
     if is_placeholder(word) {
         return Err(SkipReason::Placeholder);
     }
-    if word == "help" {
+    if matches!(word, "help" | "completion" | "version") && index.file_with_literal(word).is_none()
+    {
         return Err(SkipReason::SuppliedByParser);
-    }
-    if declared == 0 {
-        return Err(SkipReason::NoneDeclared);
     }
     if let Some(excuse) = excuse {
         return Err(excuse);
     }
-    match index.removal(word) {
-        Some(removal) => Ok(Presence::Removed(removal)),
-        None if takes_plugins(index) => Err(SkipReason::MayBePlugin),
-        None => Ok(Presence::Undefined),
+    if let Some(presence) = index.signs_of(DefinitionKind::Subcommand, word)? {
+        return Ok(presence);
     }
+    if let Some(file) = file_with_handler(index, word) {
+        Ok(Presence::MentionedIn(file))
+    } else if !index.has_any(DefinitionKind::Subcommand) {
+        Err(SkipReason::NoneDeclared)
+    } else if takes_plugins(index) {
+        Err(SkipReason::MayBePlugin)
+    } else {
+        Ok(Presence::Undefined)
+    }
+}
+
+/// A dispatcher may find `cmd_sync` or `SyncCommand` by the word alone.
+fn file_with_handler<'a>(index: &NameIndex<'a>, word: &str) -> Option<&'a str> {
+    HANDLER_MARKS.iter().find_map(|mark| {
+        let before = index.trace(&format!("{mark}{word}"));
+        before.or_else(|| index.trace(&format!("{word}{mark}")))
+    })
 }
 
 fn takes_plugins(index: &NameIndex) -> bool {

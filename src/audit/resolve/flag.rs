@@ -3,9 +3,6 @@
 use super::{Mention, NameIndex, NameKind, Presence, Resolution, SkipReason, is_placeholder};
 use crate::audit::inventory::DefinitionKind;
 
-/// A program that declares fewer flags probably compares its arguments with strings.
-const MIN_DECLARED_FLAGS: usize = 3;
-
 /// A flag that stands alone, and so may be any program's.
 pub(super) fn resolve<'a>(mention: &Mention<'_, 'a>, name: &str) -> Resolution<'a> {
     let excuse = (!mention.is_subject()).then_some(SkipReason::NotPromised);
@@ -27,8 +24,9 @@ fn presence<'a>(
     name: &str,
     excuse: Option<SkipReason>,
 ) -> Result<Presence<'a>, SkipReason> {
-    let spellings = spellings(index, name);
-    for spelling in &spellings {
+    // Argument parsers derive `--no-color` from `color`.
+    let positive = name.strip_prefix("no-").unwrap_or(name);
+    for spelling in [name, positive] {
         if let Some(definition) = index.first_named(DefinitionKind::Flag, spelling) {
             return Ok(Presence::Defined(definition));
         }
@@ -39,37 +37,18 @@ fn presence<'a>(
     if matches!(name, "help" | "version") {
         return Err(SkipReason::SuppliedByParser);
     }
-    if let Some(file) = spellings.iter().find_map(|it| file_with_string(index, it)) {
-        return Ok(Presence::MentionedIn(file));
+    let signs = match index.signs_of(DefinitionKind::Flag, name)? {
+        None => index.signs_of(DefinitionKind::Flag, positive)?,
+        signs => signs,
+    };
+    match (signs, excuse) {
+        // In a repository without a program, a flag in passing is some other program's.
+        (Some(removed @ Presence::Removed(_)), _) if index.has_any(DefinitionKind::Program) => {
+            Ok(removed)
+        }
+        (_, Some(excuse)) => Err(excuse),
+        (Some(presence), None) => Ok(presence),
+        (None, None) if index.has_any(DefinitionKind::Flag) => Ok(Presence::Undefined),
+        (None, None) => Err(SkipReason::NoneDeclared),
     }
-    // A repository without a program had the word for some other purpose.
-    if let Some(removal) = index.removal(name)
-        && (excuse.is_none() || index.has_any(DefinitionKind::Program))
-    {
-        return Ok(Presence::Removed(removal));
-    }
-    match excuse {
-        Some(excuse) => Err(excuse),
-        None if index.has_any(DefinitionKind::Flag) => Ok(Presence::Undefined),
-        None => Err(SkipReason::NoneDeclared),
-    }
-}
-
-/// Argument parsers derive `--no-color` from `color`.
-fn spellings<'n>(index: &NameIndex, name: &'n str) -> Vec<&'n str> {
-    let may_be_derived = index.has_any(DefinitionKind::Flag) || index.removal(name).is_none();
-    match name.strip_prefix("no-") {
-        Some(positive) if may_be_derived => vec![name, positive],
-        _ => vec![name],
-    }
-}
-
-fn file_with_string<'a>(index: &NameIndex<'a>, name: &str) -> Option<&'a str> {
-    if let Some(file) = index.file_with_literal(&format!("--{name}")) {
-        return Some(file);
-    }
-    if index.all(DefinitionKind::Flag).len() < MIN_DECLARED_FLAGS {
-        return index.file_with_literal(name);
-    }
-    None
 }

@@ -1,22 +1,30 @@
 //! The inventory, arranged for looking names up.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::path::{ends_in, file_name};
-use crate::audit::inventory::{Definition, DefinitionKind, Inventory, Removal};
+use super::path::file_name;
+use super::{Presence, SkipReason};
+use crate::audit::inventory::{
+    Definition, DefinitionKind, Inventory, Removal, RemovedKind, is_live, is_searchable,
+};
 use crate::audit::words::folded;
+use crate::code::paths::{ends_in, extension_of};
 
 pub struct NameIndex<'a> {
     inventory: &'a Inventory,
     /// By kind and folded name, under each spelling.
     by_name: HashMap<(DefinitionKind, String), Vec<&'a Definition>>,
     by_kind: HashMap<DefinitionKind, Vec<&'a Definition>>,
-    removed_names: HashMap<&'a str, Vec<&'a Removal>>,
+    /// The latest, by what it was and its folded name.
+    removed_names: HashMap<(RemovedKind, String), &'a Removal>,
     /// Files and folders, by the last part of their path.
     paths: HashMap<&'a str, Vec<&'a str>>,
     removed_files: HashMap<&'a str, Vec<&'a Removal>>,
-    /// For each folded identifier, one file that has it.
-    folded_words: HashMap<String, &'a str>,
+    /// For each folded word, one file that has it in its text or its path. Live source comes first.
+    traces: HashMap<String, &'a str>,
+    live_files: HashSet<&'a str>,
+    /// Those of the live files.
+    extensions: HashSet<&'a str>,
 }
 
 impl<'a> NameIndex<'a> {
@@ -28,7 +36,9 @@ impl<'a> NameIndex<'a> {
             removed_names: HashMap::new(),
             paths: HashMap::new(),
             removed_files: HashMap::new(),
-            folded_words: HashMap::with_capacity(inventory.words.len()),
+            traces: HashMap::with_capacity(inventory.words.len()),
+            live_files: HashSet::new(),
+            extensions: HashSet::new(),
         };
         for definition in &inventory.definitions {
             index.add_definition(definition);
@@ -39,10 +49,32 @@ impl<'a> NameIndex<'a> {
         for path in files_and_folders(inventory) {
             index.paths.entry(file_name(path)).or_default().push(path);
         }
-        for (word, file) in &inventory.words {
-            index.folded_words.insert(folded(word), file);
-        }
+        index.add_traces();
         index
+    }
+
+    fn add_traces(&mut self) {
+        let files = self.inventory.files.iter().map(String::as_str);
+        self.live_files = files.clone().filter(|file| is_live(file)).collect();
+        for (word, file) in &self.inventory.words {
+            self.add_trace(word, file);
+        }
+        // Some frameworks name commands, routes and components after their files.
+        for file in files {
+            if self.live_files.contains(file) {
+                self.extensions.insert(extension_of(file));
+                for word in file.split(['/', '.']) {
+                    self.add_trace(word, file);
+                }
+            }
+        }
+    }
+
+    fn add_trace(&mut self, word: &str, file: &'a str) {
+        let known = self.traces.entry(folded(word)).or_insert(file);
+        if !self.live_files.contains(known) && self.live_files.contains(file) {
+            *known = file;
+        }
     }
 
     fn add_definition(&mut self, definition: &'a Definition) {
@@ -55,16 +87,17 @@ impl<'a> NameIndex<'a> {
     }
 
     fn add_removal(&mut self, removal: &'a Removal) {
-        let namesakes = if removal.is_file() {
-            self.removed_files.entry(file_name(&removal.name))
+        if removal.is_file() {
+            let namesakes = self.removed_files.entry(file_name(&removal.name));
+            namesakes.or_default().push(removal);
         } else {
-            self.removed_names.entry(&removal.name)
-        };
-        namesakes.or_default().push(removal);
+            let key = (removal.was, folded(&removal.name));
+            self.removed_names.entry(key).or_insert(removal);
+        }
     }
 
     /// The definitions of this name, however it is spelled.
-    pub(super) fn named(&self, kind: DefinitionKind, name: &str) -> &[&'a Definition] {
+    pub fn named(&self, kind: DefinitionKind, name: &str) -> &[&'a Definition] {
         let found = self.by_name.get(&(kind, folded(name)));
         found.map_or(&[], Vec::as_slice)
     }
@@ -74,12 +107,12 @@ impl<'a> NameIndex<'a> {
     }
 
     /// The first definition that is spelled just so.
-    pub(super) fn exactly(&self, kind: DefinitionKind, name: &str) -> Option<&'a Definition> {
+    pub fn exactly(&self, kind: DefinitionKind, name: &str) -> Option<&'a Definition> {
         let mut namesakes = self.named(kind, name).iter().copied();
         namesakes.find(|found| found.name == name)
     }
 
-    pub(super) fn all(&self, kind: DefinitionKind) -> &[&'a Definition] {
+    pub fn all(&self, kind: DefinitionKind) -> &[&'a Definition] {
         self.by_kind.get(&kind).map_or(&[], Vec::as_slice)
     }
 
@@ -87,12 +120,16 @@ impl<'a> NameIndex<'a> {
         !self.all(kind).is_empty()
     }
 
-    pub(super) fn removals(&self, name: &str) -> impl Iterator<Item = &'a Removal> {
-        self.removed_names.get(name).into_iter().flatten().copied()
+    /// The change that took away such a definition.
+    pub fn removal(&self, kind: DefinitionKind, name: &str) -> Option<&'a Removal> {
+        let key = (RemovedKind::Definition(kind), folded(name));
+        self.removed_names.get(&key).copied()
     }
 
-    pub(super) fn removal(&self, name: &str) -> Option<&'a Removal> {
-        self.removals(name).next()
+    /// The change that took the last use of this word out of the code.
+    pub fn lost_word(&self, name: &str) -> Option<&'a Removal> {
+        let key = (RemovedKind::Word, folded(name));
+        self.removed_names.get(&key).copied()
     }
 
     pub(super) fn removed_file(&self, tail: &str) -> Option<&'a Removal> {
@@ -106,11 +143,15 @@ impl<'a> NameIndex<'a> {
     }
 
     /// The shortest path that ends in these parts.
-    pub(super) fn path(&self, tail: &str) -> Option<&'a str> {
+    pub fn path(&self, tail: &str) -> Option<&'a str> {
         let namesakes = self.paths_named(file_name(tail)).iter().copied();
         namesakes
             .filter(|path| ends_in(path, tail))
             .min_by_key(|path| path.len())
+    }
+
+    pub(super) fn has_extension(&self, extension: &str) -> bool {
+        self.extensions.contains(extension)
     }
 
     /// A file that has this identifier.
@@ -118,9 +159,30 @@ impl<'a> NameIndex<'a> {
         self.inventory.words.get(word).map(String::as_str)
     }
 
-    pub(super) fn file_with_any_spelling(&self, word: &str) -> Option<&'a str> {
-        self.file_with_word(word)
-            .or_else(|| self.folded_words.get(&folded(word)).copied())
+    /// A file in any language that has this name in any spelling.
+    pub fn trace(&self, name: &str) -> Option<&'a str> {
+        self.traces.get(&folded(name)).copied()
+    }
+
+    pub fn is_live(&self, file: &str) -> bool {
+        self.live_files.contains(file)
+    }
+
+    /// The second witness, for a name that has no definition. `None` if there is no sign of it.
+    pub(super) fn signs_of(
+        &self,
+        kind: DefinitionKind,
+        name: &str,
+    ) -> Result<Option<Presence<'a>>, SkipReason> {
+        if !is_searchable(name) {
+            return Err(SkipReason::Unsearchable);
+        }
+        Ok(match (self.trace(name), self.removal(kind, name)) {
+            (Some(file), _) if self.is_live(file) => Some(Presence::MentionedIn(file)),
+            // A test or a sample may still name what nothing reads any more.
+            (_, Some(removal)) => Some(Presence::Removed(removal)),
+            (file, None) => file.map(Presence::MentionedIn),
+        })
     }
 
     /// A file that has this as a whole string literal.

@@ -1,7 +1,8 @@
 //! Looks up the names that a statement uses, with one file for each kind of name.
 //!
-//! A name that is not found is absent only if there is reason to think that it is the project's
-//! own. Otherwise it is skipped, and keeps the reason why.
+//! A name is absent only on two witnesses: nothing defines it, and no live source in any language
+//! has a trace of it. There must also be reason to think that it is the project's own. Otherwise it
+//! is skipped, and keeps the reason why.
 
 mod command;
 mod flag;
@@ -9,6 +10,7 @@ mod index;
 mod path;
 mod route;
 mod script;
+mod search;
 mod skip;
 mod symbol;
 #[cfg(test)]
@@ -18,6 +20,7 @@ mod word;
 
 pub use index::NameIndex;
 pub use path::file_name;
+pub use search::search_for;
 pub use skip::SkipReason;
 
 use crate::audit::inventory::{Definition, DefinitionKind, Property, Removal};

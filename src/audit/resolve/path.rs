@@ -2,6 +2,7 @@
 
 use super::{Mention, NameIndex, NameKind, Presence, Resolution, SkipReason};
 use crate::audit::plan::Class;
+use crate::code::paths::extension_of;
 use crate::syntax::Language;
 
 /// What may follow a module's stem once it has become a folder, or changed its dialect.
@@ -15,17 +16,15 @@ const OTHER_ENDINGS: [&str; 7] = [
     ".mdx",
 ];
 
+/// Data, settings and pictures, which are often made at run time or by whoever deploys.
+const NOT_SOURCE: &str = "json jsonl yml yaml toml ini cfg conf env local example properties xml \
+    plist txt csv tsv log lock db sqlite html png jpg jpeg gif ico svg webp pdf zip gz pem key";
+
 /// What plans write for the part of a name that a tool makes up, as it does for a migration.
 const GENERATED_PARTS: [&str; 4] = ["YYYY", "TIMESTAMP", "XXX", "NNN"];
 
 pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
-}
-
-/// Whether `tail` is the last whole parts of `path`.
-pub(super) fn ends_in(path: &str, tail: &str) -> bool {
-    path.strip_suffix(tail)
-        .is_some_and(|head| head.is_empty() || head.ends_with('/'))
 }
 
 pub(super) fn resolve<'a>(mention: &Mention<'_, 'a>, path: &str) -> Resolution<'a> {
@@ -82,6 +81,16 @@ fn is_script(path: &str) -> bool {
     path.ends_with(".sh")
 }
 
+/// In a language that is not read, a file is source if the repository has others of its kind.
+fn is_source(index: &NameIndex, path: &str) -> bool {
+    if let Some(language) = Language::of(path) {
+        return language.is_code();
+    }
+    let extension = extension_of(path);
+    let is_data = NOT_SOURCE.split(' ').any(|data| data == extension);
+    !is_data && !extension.is_empty() && index.has_extension(extension)
+}
+
 /// Promised source in one of the repository's folders is its own.
 fn require_ours(mention: &Mention, path: &str) -> Result<(), SkipReason> {
     if !is_promised(mention, path) {
@@ -90,8 +99,7 @@ fn require_ours(mention: &Mention, path: &str) -> Result<(), SkipReason> {
     if GENERATED_PARTS.iter().any(|part| path.contains(part)) {
         return Err(SkipReason::Placeholder);
     }
-    let is_code = Language::of(path).is_some_and(Language::is_code);
-    if !is_code && !is_script(path) {
+    if !is_source(mention.index, path) {
         return Err(SkipReason::NotSource);
     }
     let top_folder = path.split_once('/').map(|(top, _)| top);

@@ -1,7 +1,7 @@
 //! HTTP routes, such as `GET /api/users/{id}`.
 
-use super::{Mention, NameKind, Presence, Resolution, SkipReason};
-use crate::audit::inventory::{Definition, DefinitionKind};
+use super::{Mention, NameIndex, NameKind, Presence, Resolution, SkipReason};
+use crate::audit::inventory::{Definition, DefinitionKind, Removal};
 use crate::audit::words::re;
 
 /// A route that is declared with any other word serves them all.
@@ -37,6 +37,20 @@ fn serves(route: &Definition, method: &str) -> bool {
     declared == method || !METHODS.contains(&declared)
 }
 
+/// The last part that is no parameter, which is what a search looks for.
+pub(super) fn last_word(path: &str) -> &str {
+    let mut parts = path.rsplit('/');
+    let word = parts.find(|part| re!(r"^[A-Za-z][\w-]*$").is_match(part));
+    word.unwrap_or_default()
+}
+
+fn removal<'a>(index: &NameIndex<'a>, path: &str) -> Option<&'a Removal> {
+    let tails = path.match_indices('/').map(|(slash, _)| &path[slash..]);
+    tails
+        .filter(|tail| !last_word(tail).is_empty())
+        .find_map(|tail| index.removal(DefinitionKind::Route, tail))
+}
+
 fn absence<'a>(
     mention: &Mention<'_, 'a>,
     path: &str,
@@ -50,8 +64,18 @@ fn absence<'a>(
     if routes.is_empty() {
         return Err(SkipReason::NoneDeclared);
     }
-    if let Some(removal) = mention.index.removal(path) {
+    if let Some(removal) = removal(mention.index, path)
+        // Some frameworks serve each folder as a route.
+        && mention.index.path(last_word(path)).is_none()
+    {
         return Ok(Presence::Removed(removal));
+    }
+    // Prefixes are joined to paths in too many ways for the whole of one to be searched for.
+    if let Some(presence) = mention
+        .index
+        .signs_of(DefinitionKind::Route, last_word(path))?
+    {
+        return Ok(presence);
     }
     let mut served = routes.iter().flat_map(|route| route.name.split('/'));
     if mention.is_subject() || served.any(|part| part == resource) {

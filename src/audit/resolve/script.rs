@@ -1,8 +1,8 @@
 //! Scripts and targets, such as `npm run lint` and `make test`.
 
-use super::path::ends_in;
 use super::{Mention, NameIndex, NameKind, Presence, Resolution, SkipReason};
 use crate::audit::inventory::{Definition, DefinitionKind};
+use crate::code::paths::ends_in;
 
 /// The runner of the scripts in `package.json`, whichever package manager a document names.
 const NPM: &str = "npm";
@@ -62,9 +62,12 @@ fn absence<'a>(
     if !index.named(DefinitionKind::Dependency, name).is_empty() {
         return Err(SkipReason::MayBeProgram);
     }
-    let mut removals = index.removals(name);
+    // npm starts `server.js` without being told to.
+    if runner == NPM && name == "start" && index.path("server.js").is_some() {
+        return Err(SkipReason::MayBeProgram);
+    }
     if runner == NPM
-        && let Some(removal) = removals.find(|removal| removal.path.ends_with("package.json"))
+        && let Some(removal) = index.removal(DefinitionKind::Script, name)
     {
         return Ok(Presence::Removed(removal));
     }

@@ -52,6 +52,8 @@ pub enum SkipReason {
     UsedButUndeclared,
     /// The route is only a prefix, such as `/api/v1`.
     OnlyAPrefix,
+    /// It is too short, or not ASCII, so no search can show it to be absent.
+    Unsearchable,
 }
 
 impl SkipReason {
@@ -95,6 +97,7 @@ impl Display for SkipReason {
             Self::MayBeProgram => "it may be an installed program and not a script",
             Self::UsedButUndeclared => "the code has the word, though no manifest declares it",
             Self::OnlyAPrefix => "it is only the prefix of other routes",
+            Self::Unsearchable => "no search could show so short or unusual a name to be absent",
         })
     }
 }

@@ -1,10 +1,10 @@
 //! Functions, types and tests, such as `Client::retry`.
 
-use super::path::ends_in;
 use super::{Mention, NameKind, Presence, Resolution, SkipReason};
 use crate::audit::inventory::{Definition, DefinitionKind, Property, Removal};
 use crate::audit::plan::{Class, Genre, Name};
 use crate::code::FileClass;
+use crate::code::paths::ends_in;
 
 /// The last two parts of a qualified name.
 struct QualifiedName<'n> {
@@ -25,7 +25,7 @@ struct SymbolFit {
 pub(super) fn resolve<'a>(mention: &Mention<'_, 'a>, written: &str) -> Resolution<'a> {
     let index = mention.index;
     let wanted = QualifiedName::read(written).ok_or(SkipReason::PlainWord)?;
-    let removal = index.removals(wanted.name).find(|it| it.was_defined());
+    let removal = index.removal(DefinitionKind::Symbol, wanted.name);
     if let Some(definition) = best_definition(mention, &wanted, removal) {
         return Ok(mention.defined(definition));
     }
@@ -36,10 +36,8 @@ pub(super) fn resolve<'a>(mention: &Mention<'_, 'a>, written: &str) -> Resolutio
         return Err(SkipReason::PlainWord);
     }
 
-    let presence = if let Some(removal) = removal {
-        Presence::Removed(removal)
-    } else if let Some(file) = index.file_with_any_spelling(wanted.name) {
-        Presence::MentionedIn(file)
+    let presence = if let Some(presence) = index.signs_of(DefinitionKind::Symbol, wanted.name)? {
+        presence
     } else if let Some(owner) = wanted.owner
         && index.named(DefinitionKind::Symbol, owner).is_empty()
     {
@@ -74,9 +72,9 @@ fn best_definition<'a>(
         .max_by_key(|found| fit(mention, wanted, found))
 }
 
-/// Another spelling, or a test's helper, does not make up for a definition that was removed.
+/// A test's helper does not make up for a definition that was removed.
 fn makes_up_for(found: &Definition, removal: &Removal) -> bool {
-    found.name == removal.name && (!is_in_tests(&found.path) || is_in_tests(&removal.path))
+    !is_in_tests(&found.path) || is_in_tests(&removal.path)
 }
 
 fn fit(mention: &Mention, wanted: &QualifiedName, found: &Definition) -> SymbolFit {

@@ -4,8 +4,19 @@ use super::{Mention, NameIndex, NameKind, Presence, Resolution, SkipReason};
 use crate::audit::inventory::DefinitionKind;
 use crate::audit::plan::Genre;
 use crate::audit::words::folded;
-use crate::code::FileClass;
-use crate::syntax::Language;
+
+/// What settings libraries call the option that reads a variable for every field.
+const PREFIXING_OPTIONS: [&str; 9] = [
+    "env_prefix",
+    "set_env_prefix",
+    "env_var_prefix",
+    "auto_envvar_prefix",
+    "default_env_vars",
+    "automatic_env",
+    "envconfig",
+    "configuration_properties",
+    "add_environment_variables",
+];
 
 pub(super) fn resolve<'a>(mention: &Mention<'_, 'a>, name: &str) -> Resolution<'a> {
     let index = mention.index;
@@ -16,33 +27,40 @@ pub(super) fn resolve<'a>(mention: &Mention<'_, 'a>, name: &str) -> Resolution<'
         return Ok(mention.defined(definition));
     }
 
-    let removal = index.removal(name);
-    // A test or a settings file may still name a variable that nothing reads any more.
-    let mentioning = index
-        .file_with_word(name)
-        .filter(|file| removal.is_none() || is_live_source(file));
-    let presence = if let Some(file) = mentioning {
-        Presence::MentionedIn(file)
-    } else if may_be_composed(index, name) {
-        return Err(SkipReason::MayBeComposed);
-    } else if let Some(removal) = removal {
-        Presence::Removed(removal)
-    } else {
-        require_ours(mention, name)?;
-        Presence::Undefined
+    let signs = match index.signs_of(DefinitionKind::Variable, name)? {
+        None => index.signs_of(DefinitionKind::Symbol, name)?,
+        signs => signs,
+    };
+    let presence = match signs {
+        Some(Presence::Removed(_)) if has_both_halves(index, name) => {
+            return Err(SkipReason::MayBeComposed);
+        }
+        Some(presence) => presence,
+        None if has_both_halves(index, name) || has_open_prefix(index, name) => {
+            return Err(SkipReason::MayBeComposed);
+        }
+        None => {
+            require_ours(mention, name)?;
+            Presence::Undefined
+        }
     };
     Ok(mention.found(NameKind::Variable, name, presence))
 }
 
-fn is_live_source(path: &str) -> bool {
-    Language::of(path).is_some() && FileClass::of(path) != FileClass::Test
+/// Settings libraries put a prefix before each field's name.
+fn has_both_halves(index: &NameIndex, name: &str) -> bool {
+    let has_option = PREFIXING_OPTIONS.iter().any(|it| index.trace(it).is_some());
+    name.match_indices('_').any(|(at, _)| {
+        let mut prefixes = [&name[..at], &name[..=at]].into_iter();
+        let has_prefix = has_option || prefixes.any(|it| index.file_with_literal(it).is_some());
+        has_prefix && index.trace(&name[at..]).is_some()
+    })
 }
 
-/// Settings libraries put a prefix before each field's name.
-fn may_be_composed(index: &NameIndex, name: &str) -> bool {
-    let (prefix, field) = name.split_once('_').unwrap_or_default();
-    index.file_with_literal(&format!("{prefix}_")).is_some()
-        && index.file_with_any_spelling(field).is_some()
+/// Whether the code has the start of the name by itself, as in `TOOL_${key}`.
+fn has_open_prefix(index: &NameIndex, name: &str) -> bool {
+    let mut prefixes = name.match_indices('_').map(|(at, _)| &name[..=at]);
+    prefixes.any(|prefix| index.file_with_word(prefix).is_some())
 }
 
 /// A variable is the project's own if it starts with a program's name, or a guide describes it.

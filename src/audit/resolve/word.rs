@@ -1,7 +1,7 @@
 //! A plain word in backticks. The noun after it says what it is, as in "the `sync` command".
 
 use super::{Mention, NameKind, Presence, Resolution, SkipReason, command, symbol};
-use crate::audit::inventory::DefinitionKind;
+use crate::audit::inventory::{DefinitionKind, is_searchable};
 use crate::audit::plan::WordKind;
 
 pub(super) fn resolve<'a>(mention: &Mention<'_, 'a>, word: &str) -> Resolution<'a> {
@@ -32,7 +32,10 @@ fn as_undeclared_dependency<'a>(mention: &Mention<'_, 'a>, word: &str) -> Resolu
     if !mention.is_subject() {
         return Err(SkipReason::NotPromised);
     }
-    if mention.index.file_with_any_spelling(word).is_some() {
+    if !is_searchable(word) {
+        return Err(SkipReason::Unsearchable);
+    }
+    if mention.index.trace(word).is_some() {
         return Err(SkipReason::UsedButUndeclared);
     }
     Ok(mention.found(NameKind::Dependency, word, Presence::Undefined))

@@ -4,8 +4,9 @@ use super::{Check, Rule, Violation, said_to_be_done};
 use crate::audit::Severity;
 use crate::audit::collector::Collector;
 use crate::audit::gap::GapComparison;
+use crate::audit::inventory::{DefinitionKind, RemovedKind};
 use crate::audit::plan::{Class, Genre, Role, Statement};
-use crate::audit::resolve::{NameKind, ResolvedName};
+use crate::audit::resolve::{NameKind, Presence, ResolvedName, search_for};
 use crate::catalog::Place;
 
 pub static RULE: Rule = Rule {
@@ -14,13 +15,14 @@ pub static RULE: Rule = Rule {
     summary: "Something that is documented or ticked does not exist, or was removed.",
     documentation: "\
 Readers trust that a file, symbol, command, flag, variable, script, route or dependency is there
-when a guide describes it or a ticked task names it. A name is called absent only if history had
-it, or it is plainly the project's own.
+when a guide describes it or a ticked task names it. A name is absent only if nothing defines it
+and no live source in any language has it in any spelling. The evidence has that search. It was
+removed only if a commit took its definition away.
 
-For example, the README says to run `tool sync --force`, and no such flag is declared.
+For example, the README says to run `tool sync --force`, and no source has the word `force`.
 
-It is high in a line that a journey tells the reader to type, unless it is a variable. It is low
-in a specification or an archive, and for a symbol that was removed or is named in passing.",
+It is never high. It is low in a specification or an archive, for a dependency, for a symbol that
+was removed or is named in passing, and wherever the verification pass has a doubt.",
     needs_decision: false,
     breaks_a_promise: true,
     check: Check::Gap(check),
@@ -29,7 +31,9 @@ in a specification or an archive, and for a symbol that was removed or is named 
 fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     for (statement, name) in comparison.promised_names() {
         if name.is_absent() {
-            findings.report(Absent { statement, name }, [statement], [&name.evidence]);
+            let search = name.evidence.fact.as_ref().and_then(search_for);
+            let evidence = std::iter::once(&name.evidence).chain(&search);
+            findings.report(Absent { statement, name }, [statement], evidence);
         }
     }
 }
@@ -57,17 +61,17 @@ impl Violation for Absent<'_> {
         // A specification may describe a design that was replaced. Tasks and guides say what is.
         let speaks_of_today = !statement.archived
             && (statement.class == Class::Task || statement.genre == Genre::Guide);
-        let is_internal =
-            name.kind == NameKind::Symbol && (name.was_removed() || name.role != Role::Subject);
+        let is_internal = match name.presence {
+            Presence::Removed(it) => it.was == RemovedKind::Definition(DefinitionKind::Symbol),
+            _ if name.kind == NameKind::Symbol => name.role != Role::Subject,
+            // Another library may well do its work.
+            _ => name.kind == NameKind::Dependency,
+        };
         if speaks_of_today && !is_internal {
             RULE.severity
         } else {
             Severity::Low
         }
-    }
-
-    fn goes_unnoticed(&self) -> bool {
-        self.name.kind == NameKind::Variable && self.statement.class == Class::Checkable
     }
 
     fn title(&self) -> String {

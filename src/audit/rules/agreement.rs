@@ -16,11 +16,12 @@ pub static RULE: Rule = Rule {
     documentation: "\
 This is no problem: it shows what was checked and found. There is one finding for each component,
 with the tier that it reached. At tier 1 the names are defined, which does not show that they work.
+A statement counts only if no other finding speaks against it or against those definitions.
 
 For example, \"Implement `list_entries`\" is ticked, and `src` defines that function.",
     needs_decision: false,
     breaks_a_promise: false,
-    check: Check::Gap(check),
+    check: Check::Last(check),
 };
 
 fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
@@ -28,6 +29,7 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     for assessed in &comparison.statements {
         if let Some(component) = assessed.components.first()
             && is_borne_out(assessed)
+            && !findings.speaks_against(assessed)
         {
             by_component.entry(component).or_default().push(assessed);
         }

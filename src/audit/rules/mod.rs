@@ -10,6 +10,7 @@ mod built_but_unticked;
 mod claim_refuted;
 mod claim_stale;
 mod contradiction;
+mod missing_members;
 pub mod model_judgement;
 mod rejected_but_present;
 mod status_conflict;
@@ -24,10 +25,11 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::audit::collector::Collector;
+use crate::audit::collector::{Collected, Collector};
 use crate::audit::gap::GapComparison;
 use crate::audit::plan::{Class, DocumentText, Plan, Statement};
-use crate::audit::{Action, Evidence, Finding, Severity, stable_id};
+use crate::audit::verify::Verifier;
+use crate::audit::{Action, Finding, Severity, stable_id};
 use crate::catalog::Place;
 
 pub static RULES: &[&Rule] = &[
@@ -37,6 +39,7 @@ pub static RULES: &[&Rule] = &[
     &claim_refuted::RULE,
     &claim_stale::RULE,
     &contradiction::RULE,
+    &missing_members::RULE,
     &model_judgement::RULE,
     &rejected_but_present::RULE,
     &status_conflict::RULE,
@@ -73,6 +76,8 @@ enum Check {
     Plan(for<'a> fn(&'a Plan, &'a [DocumentText], &mut Collector<'a>)),
     /// The documents beside the code and the catalog.
     Gap(for<'a> fn(&'a GapComparison<'a>, &mut Collector<'a>)),
+    /// The same, once every other rule has reported.
+    Last(for<'a> fn(&'a GapComparison<'a>, &mut Collector<'a>)),
     /// A model's answers, which the model's stage brings to the rule.
     Model,
     /// What the build and the tests did, which `--run` brings to the rule.
@@ -107,11 +112,6 @@ pub trait Violation {
 
     fn severity(&self) -> Severity {
         self.rule().severity
-    }
-
-    /// Whether someone who types a line that has this fault gets no error.
-    fn goes_unnoticed(&self) -> bool {
-        false
     }
 
     /// Fills in the fields that only some rules' findings have.
@@ -188,21 +188,29 @@ pub fn check_plan(plan: &Plan, documents: &[DocumentText]) -> Vec<Finding> {
             check(plan, documents, &mut collector);
         }
     }
-    let (findings, _) = collector.finish(&plan.journeys);
-    findings
+    collector.finish(&plan.journeys).findings
 }
 
-/// Gives the findings, most severe first, and the evidence that they cite by its id.
-pub fn check_gap(comparison: &GapComparison) -> (Vec<Finding>, BTreeMap<String, Evidence>) {
-    let mut collector = Collector::default();
+/// Gives the findings most severe first.
+pub(super) fn check_gap<'a>(
+    comparison: &'a GapComparison<'a>,
+    verifier: &'a Verifier<'a>,
+) -> Collected {
+    let mut collector = Collector::verified_by(verifier);
     for rule in RULES {
         if let Check::Gap(check) = rule.check {
             check(comparison, &mut collector);
         }
     }
-    let (mut findings, evidence) = collector.finish(&comparison.plan.journeys);
+    for rule in RULES {
+        if let Check::Last(check) = rule.check {
+            check(comparison, &mut collector);
+        }
+    }
+    let mut collected = collector.finish(&comparison.plan.journeys);
+    let findings = &mut collected.findings;
     findings.sort_by(|a, b| (a.severity, &a.location).cmp(&(b.severity, &b.location)));
-    (findings, evidence)
+    collected
 }
 
 /// The start of a title, which says how the documents call something done.

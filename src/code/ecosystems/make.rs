@@ -7,20 +7,16 @@ use crate::code::{Declaration, Declared};
 const ANY_TARGET: &str = "%";
 
 pub(super) fn read_makefile(manifest: &mut Manifest) {
-    read(manifest, "make", usize::MAX);
+    read(manifest, "make", targets);
 }
 
-/// After a recipe's name come its parameters.
 pub(super) fn read_justfile(manifest: &mut Manifest) {
-    read(manifest, "just", 1);
+    read(manifest, "just", recipes);
 }
 
-fn read(manifest: &mut Manifest, runner: &'static str, names_per_rule: usize) {
+fn read(manifest: &mut Manifest, runner: &'static str, names_in: fn(&str) -> Vec<&str>) {
     for (line, number) in manifest.text.lines().zip(1..) {
-        let Some(head) = head_of_rule(line) else {
-            continue;
-        };
-        for name in head.split_whitespace().take(names_per_rule) {
+        for name in names_in(line) {
             manifest.declarations.push(Declaration::at_line(
                 Declared::Script { runner },
                 name,
@@ -30,19 +26,52 @@ fn read(manifest: &mut Manifest, runner: &'static str, names_per_rule: usize) {
     }
 }
 
+fn targets(line: &str) -> Vec<&str> {
+    if starts_with_any(
+        line,
+        &[
+            "include ",
+            "-include ",
+            "$(eval ",
+            "$(foreach ",
+            ".DEFAULT:",
+        ],
+    ) {
+        return vec![ANY_TARGET];
+    }
+    match head_of_rule(line) {
+        Some(head) if head.contains('=') => Vec::new(),
+        // What a variable holds is not worked out.
+        Some(head) if head.starts_with('$') => vec![ANY_TARGET],
+        Some(head) => head.split_whitespace().collect(),
+        None => Vec::new(),
+    }
+}
+
+fn recipes(line: &str) -> Vec<&str> {
+    if starts_with_any(
+        line,
+        &["import ", "import? ", "mod ", "mod? ", "set fallback"],
+    ) {
+        return vec![ANY_TARGET];
+    }
+    // After a recipe's name come its parameters, which may have defaults.
+    let head = line
+        .strip_prefix("alias ")
+        .or_else(|| head_of_rule(line.trim_start_matches('@')));
+    Vec::from_iter(head.and_then(|head| head.split_whitespace().next()))
+}
+
+fn starts_with_any(line: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| line.starts_with(word))
+}
+
 /// What stands before the colon of a line that begins a rule.
 fn head_of_rule(line: &str) -> Option<&str> {
-    if ["include ", "-include ", "import "]
-        .iter()
-        .any(|word| line.starts_with(word))
-    {
-        return Some(ANY_TARGET);
-    }
-    let (head, rest) = line.strip_prefix('@').unwrap_or(line).split_once(':')?;
-    let is_assignment = head.contains('=') || rest.starts_with('=');
+    let (head, rest) = line.split_once(':')?;
     let is_named =
-        head.starts_with(|first: char| first.is_ascii_alphanumeric() || "_%".contains(first));
-    (is_named && !is_assignment).then_some(head)
+        head.starts_with(|first: char| first.is_ascii_alphanumeric() || "_%$".contains(first));
+    (is_named && !rest.starts_with('=')).then_some(head)
 }
 
 #[cfg(test)]
@@ -62,8 +91,11 @@ mod tests {
     #[test]
     fn a_recipe_has_one_name() {
         assert_eq!(
-            described("justfile", "@deploy target:\n  ship\n"),
-            ["just deploy"]
+            described(
+                "justfile",
+                "@deploy to='lab':\n  ship\nalias d := deploy\nv := '1'\n"
+            ),
+            ["just deploy", "just d"]
         );
     }
 }

@@ -15,6 +15,16 @@ const SIGNS_OF_ANY_COMMAND: [&str; 3] = [
 
 pub fn read(outline: &Outline, out: &mut Vec<Declaration>) {
     declare_any_command(outline, &SIGNS_OF_ANY_COMMAND, out);
+    // typer mounts one application in another, under the name that it is given there.
+    for call in outline.calls.iter().filter(|call| call.name == "add_typer") {
+        if let Some(name) = call.argument("name").and_then(|name| name.texts.first()) {
+            out.push(Declaration::at_line(
+                Declared::CommandGroup,
+                name,
+                call.line,
+            ));
+        }
+    }
     for function in &outline.definitions {
         let is_command = |decorator: &&Call| {
             decorator.receiver.is_some() && matches!(decorator.name.as_str(), "command" | "group")
@@ -75,6 +85,12 @@ def list_keys(all=False): pass
             described("a.py", code),
             ["flag all", "commandgroup user-keys", "subcommand ls"]
         );
+    }
+
+    #[test]
+    fn typer_names_a_group_where_it_is_added() {
+        let code = "app.add_typer(keys.app, name='keys')\n";
+        assert_eq!(described("a.py", code), ["commandgroup keys"]);
     }
 
     #[test]

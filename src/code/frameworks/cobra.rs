@@ -20,7 +20,8 @@ pub fn read(outline: &Outline, out: &mut Vec<Declaration>) {
 fn flag_name(call: &Call) -> Option<&str> {
     let receiver = call.receiver.as_deref()?;
     // Only exported names: `fs` is also Node's file system, whose functions are in lower case.
-    let is_flag_set = matches!(receiver, "flag" | "flags" | "fs") || receiver.ends_with("Flags");
+    let is_flag_set = matches!(receiver, "flag" | "pflag" | "flags" | "fs" | "flagSet")
+        || receiver.ends_with("Flags");
     if !is_flag_set || !call.name.starts_with(char::is_uppercase) {
         return None;
     }
@@ -46,7 +47,7 @@ mod tests {
 var serve = &cobra.Command{Use: "serve [port]", Short: "start"}
 func init() {
     serve.PersistentFlags().StringVarP(&home, "home", "H", "", "Where")
-    flag.Bool("dry-run", false, "Only say")
+    pflag.Bool("dry-run", false, "Only say")
 }
 "#;
         assert_eq!(

@@ -3,11 +3,12 @@
 use super::{AuditOptions, State, documents, excerpts, failing_claims, scope, suites};
 use crate::audit::inventory::{self, Inventory};
 use crate::audit::plan::{Class, DocumentText, Plan};
+use crate::audit::verify::Verification;
 use crate::audit::{
     AppliedSettings, AuditRun, Build, Coverage, Evidence, Exclusion, Execution, Finding, Gap,
     LeftOut, Registry, RegistryVersion, RunType, Stage, SteeringText, Tally, gap, rules, stable_id,
 };
-use crate::catalog::Stamp;
+use crate::catalog::{Stamp, keep_first};
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::repo::{CacheKey, Scope, Target};
@@ -37,6 +38,7 @@ struct JudgedGap {
     gap: Gap,
     evidence: Vec<Evidence>,
     out_of_scope: Vec<Finding>,
+    verification: Verification,
     model: ModelUse,
 }
 
@@ -144,12 +146,13 @@ impl Stages<'_> {
 
     fn compare(&self, plan: &mut Plan, inventory: &Inventory) -> JudgedGap {
         let claims = failing_claims::find(self.ws, self.state);
-        let (mut gap, evidence) = gap::compare(plan, inventory, &claims);
+        let (mut gap, evidence, verification) = gap::compare(plan, inventory, &claims);
         let out_of_scope = scope::narrow(&self.options.scope, &mut gap, plan, &evidence);
         JudgedGap {
             gap,
             evidence,
             out_of_scope,
+            verification,
             model: ModelUse::default(),
         }
     }
@@ -201,7 +204,7 @@ impl Stages<'_> {
         &self,
         documents: &Documents,
         inventory: &Inventory,
-        JudgedGap { gap, model, .. }: &JudgedGap,
+        judged: &JudgedGap,
         executed: Vec<Execution>,
     ) -> Coverage {
         let Documents { texts, plan, .. } = documents;
@@ -211,7 +214,8 @@ impl Stages<'_> {
         let tiers = inventory.components.iter().map(|it| it.achieved_tier);
         let mut limits = Coverage::limits_of_every_audit();
         limits.extend_from_slice(&inventory.limits);
-        limits.extend_from_slice(&model.limits);
+        limits.extend_from_slice(&judged.verification.limits);
+        limits.extend_from_slice(&judged.model.limits);
         Coverage {
             documents: texts.iter().map(|it| it.document.clone()).collect(),
             unread_folders: documents.unread_folders.clone(),
@@ -221,8 +225,8 @@ impl Stages<'_> {
             scope: scope_as_listed(&self.options.scope),
             tier: tiers.max().unwrap_or(1),
             executed,
-            examined: model.examined.clone(),
-            withdrawn: gap.withdrawn.len(),
+            examined: judged.examined(),
+            withdrawn: judged.gap.withdrawn.len(),
             limits,
             checkable: count(Class::Checkable),
             tasks: count(Class::Task),
@@ -233,7 +237,7 @@ impl Stages<'_> {
             tally: Tally::default(),
             settings: AppliedSettings::default(),
             dismissed: 0,
-            dropped_answers: model.dropped_answers,
+            dropped_answers: judged.model.dropped_answers,
             banner: Vec::new(),
         }
     }
@@ -245,6 +249,15 @@ fn out_of_scope(findings: Vec<Finding>) -> Vec<LeftOut> {
     findings
         .map(|finding| LeftOut { finding, reason })
         .collect()
+}
+
+impl JudgedGap {
+    fn examined(&self) -> Vec<String> {
+        let mut examined = self.verification.examined.clone();
+        examined.extend_from_slice(&self.model.examined);
+        keep_first(&mut examined);
+        examined
+    }
 }
 
 fn built_in(stage: &str) -> Stage {

@@ -1,0 +1,130 @@
+//! What the repository once had. That tells a name of ours that is gone from someone else's.
+
+mod moved;
+mod removed_names;
+mod renames;
+
+use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
+use serde::{Deserialize, Serialize};
+
+use super::{DefinitionKind, Inventory};
+use crate::repo::{Commit, ObjectId, Repo, Scope, Snapshot};
+
+/// A name that went earlier than this has mostly left the documents too.
+const MAX_COMMITS: usize = 1000;
+/// Old versions are read up to this many times the size of today's source, so that history costs
+/// about as much as parsing does.
+const BUDGET_FACTOR: usize = 3;
+/// A small project gets this much all the same, which takes a fraction of a second.
+const MIN_BUDGET_BYTES: usize = 8 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum RemovedKind {
+    File,
+    /// The old version of the file was parsed, and had this definition.
+    Definition(DefinitionKind),
+    /// The code had the word. That is no ground for saying that anything was removed.
+    Word,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Removal {
+    pub was: RemovedKind,
+    pub name: String,
+    pub path: String,
+    /// The commit that removed it. `None` for a change that is not committed.
+    pub commit: Option<String>,
+    /// For a file, the path that now has its content, or most of it.
+    pub moved_to: Option<String>,
+}
+
+impl Removal {
+    pub fn is_file(&self) -> bool {
+        self.was == RemovedKind::File
+    }
+}
+
+/// What one commit did to one file.
+struct FileChange {
+    /// `None` for what is not committed.
+    commit: Option<ObjectId>,
+    path: String,
+    old: Option<ObjectId>,
+    new: Option<ObjectId>,
+}
+
+impl FileChange {
+    fn file_name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    fn removal(&self, was: RemovedKind, name: String) -> Removal {
+        Removal {
+            was,
+            name,
+            path: self.path.clone(),
+            commit: self.commit.map(|id| id.to_string()),
+            moved_to: None,
+        }
+    }
+}
+
+/// `present` are the snapshot's files.
+pub(super) fn read(
+    repo: &Repo,
+    snapshot: Snapshot,
+    tip: Option<Commit>,
+    present: &[(String, ObjectId)],
+    source_bytes: usize,
+    inventory: &mut Inventory,
+) {
+    let ancestors = tip.into_iter().flat_map(|tip| repo.first_parents(tip));
+    let commits: Vec<Commit> = ancestors.take(MAX_COMMITS).collect();
+    let changes = changes(repo, snapshot, &commits);
+    let budget = (source_bytes * BUDGET_FACTOR).max(MIN_BUDGET_BYTES);
+    let (files, names) = rayon::join(
+        || renames::removed_files(repo, &changes, present, budget),
+        || removed_names::find(repo, &changes, inventory, budget),
+    );
+    inventory.removals = files;
+    inventory.removals.extend(names.removals);
+    moved::mark(&mut inventory.definitions, &names.departures);
+    if !names.is_complete || commits.len() == MAX_COMMITS || repo.is_shallow() {
+        inventory.limits.push(format!(
+            "History was read for {} commits, and {} old versions of files. \
+             What was removed earlier may be taken for another project's name.",
+            commits.len(),
+            names.versions_read
+        ));
+    }
+}
+
+/// Newest first, beginning with what the snapshot changes in the newest commit.
+fn changes(repo: &Repo, snapshot: Snapshot, commits: &[Commit]) -> Vec<FileChange> {
+    let after = |(index, older): (usize, &Commit)| {
+        let newer = index.checked_sub(1).map(|index| &commits[index]);
+        let new_snapshot = newer.map_or(snapshot, |newer| newer.snapshot);
+        let commit = newer.map(|newer| newer.id);
+        let mut changes = Vec::new();
+        // A partial clone may lack old trees, and then history is just shorter.
+        let _ = repo.diff(
+            older.snapshot,
+            new_snapshot,
+            &Scope::everything(),
+            &mut |path, old, new| {
+                changes.push(FileChange {
+                    commit,
+                    path: path.to_string(),
+                    old,
+                    new,
+                });
+            },
+        );
+        changes
+    };
+    commits
+        .par_iter()
+        .enumerate()
+        .flat_map_iter(after)
+        .collect()
+}
