@@ -10,6 +10,7 @@ mod catalog;
 mod checkouts;
 mod counting;
 mod documents;
+mod drift;
 mod exchange;
 mod explaining;
 mod generated;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::sandbox::{Sandbox, project};
 
 /// The result of one call, or `{"error": ...}`, from a server that is started in `src`.
-fn call(repo: &Sandbox, tool: &str, arguments: Value) -> Value {
+pub fn call(repo: &Sandbox, tool: &str, arguments: Value) -> Value {
     let greeting = json!({
         "protocolVersion": "2025-06-18",
         "capabilities": {},

@@ -6,6 +6,7 @@
 //! [`Registry`] holds all of it.
 
 mod collector;
+pub mod drift;
 pub mod gap;
 pub mod inventory;
 pub mod model;

@@ -115,6 +115,7 @@ pub enum HistoryNotice {
     UnreadableBeforeCommit(Error),
     DamagedBeforeCommit(Problem),
     UnpublishedLoss(Loss),
+    DriftNotSearched(Error),
 }
 
 /// About signatures and assertions.

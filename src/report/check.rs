@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use super::{Diagnostic, DiagnosticLevel, Diagnostics, FIRST_LINE, RuleDescription};
 use crate::anchor::Item;
+use crate::audit::drift::Drift;
+use crate::audit::rules::{Violation, drift};
 use crate::catalog::{Lines, Place};
 use crate::ops::annotate::CatalogLines;
 use crate::ops::guard::Report;
@@ -23,6 +25,7 @@ pub fn diagnostics(report: &Report, catalog: &CatalogLines) -> Diagnostics {
     for anchor in &report.warnings {
         items.extend(of_anchor(anchor, DiagnosticLevel::Warning, catalog));
     }
+    items.extend(report.drift.iter().flat_map(of_drift));
     if report.strict {
         items.extend(of_verdicts(report, catalog));
     }
@@ -44,9 +47,14 @@ fn summary(report: &Report) -> String {
 }
 
 fn describe_rule(id: &str) -> RuleDescription {
+    let summary = if id == drift::RULE.id {
+        drift::RULE.summary.into()
+    } else {
+        format!("A claim's check failed: {id}")
+    };
     RuleDescription {
         id: id.into(),
-        summary: format!("A claim's check failed: {id}"),
+        summary,
         documentation: None,
     }
 }
@@ -63,6 +71,21 @@ fn in_catalog(catalog: &CatalogLines, rule: &str, record: String, message: Strin
         path: place.path,
         lines: place.lines.unwrap_or(FIRST_LINE),
     }
+}
+
+/// One for each line that has the name.
+fn of_drift(drift: &Drift) -> impl Iterator<Item = Diagnostic> {
+    let finding = drift.to_finding();
+    drift.mentions.iter().map(move |mention| Diagnostic {
+        rule: finding.rule.clone(),
+        subject: finding.id.clone(),
+        // All its lines share that id, so it cannot be the fingerprint of one.
+        has_stable_subject: false,
+        level: DiagnosticLevel::Warning,
+        message: format!("{}\n{}", finding.title, finding.advice),
+        path: mention.path.clone(),
+        lines: mention.lines.unwrap_or(FIRST_LINE),
+    })
 }
 
 fn of_verdicts(report: &Report, catalog: &CatalogLines) -> Vec<Diagnostic> {

@@ -203,6 +203,9 @@ fn about_history(notice: HistoryNotice) -> Aside {
         HistoryNotice::DamagedBeforeCommit(problem) => {
             warning!("Since before this commit, {problem}. Run `git claims verify`.")
         }
+        HistoryNotice::DriftNotSearched(error) => {
+            warning!("Documents were not checked for removed names: {error}")
+        }
         HistoryNotice::UnpublishedLoss(loss) => {
             warning!("In this commit {loss}. It was never on the default branch.")
         }

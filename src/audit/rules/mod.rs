@@ -4,12 +4,13 @@
 //! puts that into words. Each rule has a case in `tests/fixtures/rules`, and an entry in
 //! `docs/rules.md`. `UPDATE=1 cargo test rules` writes both.
 
-mod absent;
+pub mod absent;
 pub mod agreement;
 mod built_but_unticked;
 mod claim_refuted;
 mod claim_stale;
 mod contradiction;
+pub mod drift;
 mod missing_members;
 pub mod model_judgement;
 mod rejected_but_present;
@@ -39,6 +40,7 @@ pub static RULES: &[&Rule] = &[
     &claim_refuted::RULE,
     &claim_stale::RULE,
     &contradiction::RULE,
+    &drift::RULE,
     &missing_members::RULE,
     &model_judgement::RULE,
     &rejected_but_present::RULE,
@@ -78,6 +80,8 @@ enum Check {
     Gap(for<'a> fn(&'a GapComparison<'a>, &mut Collector<'a>)),
     /// The same, once every other rule has reported.
     Last(for<'a> fn(&'a GapComparison<'a>, &mut Collector<'a>)),
+    /// Two states of the repository, which `--since` brings to the rule.
+    Change,
     /// A model's answers, which the model's stage brings to the rule.
     Model,
     /// What the build and the tests did, which `--run` brings to the rule.

@@ -2,6 +2,8 @@
 
 use owo_colors::OwoColorize;
 
+use crate::audit::drift::Drift;
+use crate::audit::rules::Violation;
 use crate::cli::args::one_of;
 use crate::cli::commands::{diff, verify};
 use crate::cli::ui::{Ui, safe};
@@ -13,11 +15,15 @@ use crate::ops::guard::{CheckOptions, Report, check};
 use crate::report::{self, Diagnostics, ReportFormat};
 use crate::text::{counted, joined};
 
+/// Together these keep the drift of a large change from pushing all else off the screen.
+const MAX_NAMES: usize = 20;
+const MAX_MENTIONS: usize = 5;
+
 /// Check seals, history and anchors; the one command for CI
 ///
 /// Fails on a bad seal, a lost record, and an anchor that does not hold. Lines that only changed
-/// give a warning, unless their claim has integrity level 3 or 4. It also lists what the branch did
-/// to the catalog.
+/// give a warning, unless their claim has integrity level 3 or 4. It also warns of names that the
+/// branch removed while a document still has them, and lists what the branch did to the catalog.
 #[derive(clap::Args)]
 pub struct Args {
     /// The published branch (default: the default branch)
@@ -78,6 +84,7 @@ pub fn print_report(ui: &mut Ui, format: ReportFormat, diagnostics: &Diagnostics
 
 /// What blocks comes last, where it is seen.
 pub fn describe(ui: &mut Ui, ws: &Workspace, report: &Report) {
+    describe_drift(ui, ws, &report.drift);
     for anchor in report.warnings.iter().chain(&report.failures) {
         words::finding(ui, ws, anchor);
     }
@@ -88,6 +95,26 @@ pub fn describe(ui: &mut Ui, ws: &Workspace, report: &Report) {
             "The evidence of {claims} was stale before this change: {}",
             "git claims recheck".cyan()
         ));
+    }
+}
+
+fn describe_drift(ui: &mut Ui, ws: &Workspace, all: &[Drift]) {
+    let indent = " ".repeat(words::INDENT);
+    for drift in all.iter().take(MAX_NAMES) {
+        let label = "drift".yellow().bold().to_string();
+        ui.line(format_args!("{label}  {}", safe(&drift.title())));
+        for mention in drift.mentions.iter().take(MAX_MENTIONS) {
+            ui.line(format_args!("{indent}{}", safe(&ws.typed_here(mention))));
+        }
+        if drift.mentions.len() > MAX_MENTIONS {
+            let rest = counted(drift.mentions.len() - MAX_MENTIONS, "more line");
+            ui.line(format_args!("{indent}and {rest}"));
+        }
+        ui.line(format_args!("{indent}{}", safe(&drift.advice())));
+    }
+    if all.len() > MAX_NAMES {
+        let rest = counted(all.len() - MAX_NAMES, "more removed name");
+        ui.line(format_args!("Documents have {rest}, which --json lists."));
     }
 }
 
@@ -118,10 +145,10 @@ fn describe_outcome(ui: &mut Ui, report: &Report) {
     ui.line(words::anchor_totals(&report.anchors));
     let outcome = if !report.ok {
         "Failed".red().bold().to_string()
-    } else if report.warnings.is_empty() {
+    } else if report.warning_count() == 0 {
         "Passed".green().to_string()
     } else {
-        let warnings = counted(report.warnings.len(), "warning");
+        let warnings = counted(report.warning_count(), "warning");
         format!("{} with {warnings}", "Passed".green())
     };
     let history = match &report.against {

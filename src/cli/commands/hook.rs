@@ -16,8 +16,8 @@ vocabulary! {
 
 /// Judge what is about to be committed; git calls this
 ///
-/// It blocks what `check` would fail on, but only if this commit causes it. With nothing to say, it
-/// is silent.
+/// It blocks what `check` would fail on, but only if this commit causes it. It warns if the commit
+/// removes a name that a document still has. With nothing to say, it is silent.
 #[derive(clap::Args)]
 pub struct Args {
     /// The hook that git is running
@@ -35,7 +35,7 @@ pub fn run(ui: &mut Ui, ws: &Workspace) -> Result<Answer> {
                 "git claims stopped this commit.".red().bold(),
                 safe(&ws.file.name)
             ));
-        } else if !report.warnings.is_empty() {
+        } else if report.warning_count() > 0 {
             ui.line("This is only a warning, and the commit goes ahead.");
         }
         ui.divert();

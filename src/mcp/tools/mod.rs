@@ -6,6 +6,7 @@ mod anchors;
 mod assert;
 mod audit;
 mod browse;
+mod check;
 mod claims;
 mod evidence;
 mod status;
@@ -17,6 +18,13 @@ pub fn all() -> Vec<Tool> {
     tools.extend(writing_evidence());
     tools.extend(reading_the_catalog());
     tools.extend(reading_the_code());
+    tools.push(Tool::new(
+        "check",
+        Access::Reads,
+        "Judge the branch and its uncommitted changes as CI would. It also lists drift: names \
+         that the change removed while a document still has them. Call it before you finish.",
+        check::check,
+    ));
     tools
 }
 

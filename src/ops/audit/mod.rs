@@ -2,6 +2,7 @@
 
 mod dismiss;
 mod documents;
+mod drift;
 mod excerpts;
 mod explain;
 mod failing_claims;
@@ -84,6 +85,7 @@ pub fn audit(ws: &Workspace, options: &AuditOptions) -> Result<Audit> {
     let mut registry = stages::run(ws, options, &state)?;
 
     if let Some(revision) = &options.since {
+        drift::add(ws, options, &state, revision, &mut registry)?;
         mark_new(&mut registry, &baseline(ws, options, &settings, revision)?);
     }
     dismiss::set_aside(&mut registry, &catalog);

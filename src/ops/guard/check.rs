@@ -6,7 +6,7 @@ use crate::catalog::{Catalog, Claim, Ruling, Stamp};
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::baseline::Baseline;
-use crate::ops::guard::{Earlier, Report};
+use crate::ops::guard::{Earlier, Report, drift};
 use crate::ops::notice::CatalogNotice;
 use crate::ops::recheck::{StaleVerdict, Survey};
 use crate::ops::signatures::unsigned;
@@ -46,7 +46,11 @@ pub fn check(ws: &Workspace, options: &CheckOptions) -> Result<Report> {
 
     let earlier = options.earlier_states(ws)?;
     let cache = ws.anchor_cache();
-    let mut survey = Survey::all(ws, &cache, &catalog, ws.present()?);
+    let present = ws.present()?;
+    if let Some(baseline) = &baseline {
+        report.drift = drift::between(ws, baseline.bases[0].snapshot, present);
+    }
+    let mut survey = Survey::all(ws, &cache, &catalog, present);
     report.judge_anchors(ws, &cache, &catalog, &mut survey, &earlier)?;
     if let Some(level) = options.require_signed {
         let unsigned = unsigned(ws, &catalog, &survey, baseline.as_ref(), level)?;

@@ -6,7 +6,7 @@ use crate::merge;
 use crate::ops::Workspace;
 use crate::ops::damage::Damage;
 use crate::ops::guard::published::keep_published;
-use crate::ops::guard::{Earlier, Report};
+use crate::ops::guard::{Earlier, Report, drift};
 use crate::ops::notice::HistoryNotice;
 use crate::ops::past::short_name;
 use crate::ops::recheck::Survey;
@@ -29,6 +29,10 @@ pub fn hook(ws: &Workspace) -> Result<Report> {
             ws.notify(HistoryNotice::UnreadableBeforeCommit(error));
         }
         Err(error) => report.problems.push(Damage::unreadable(name, error)),
+    }
+    // What a merge brings was reported where it was committed.
+    if let [head] = &commit.parents[..] {
+        report.drift = drift::between(ws, head.snapshot, commit.staged);
     }
     Ok(report.concluded())
 }

@@ -2,6 +2,7 @@
 
 mod anchors;
 mod check;
+mod drift;
 mod hook;
 mod published;
 
@@ -12,6 +13,7 @@ pub use hook::hook;
 use serde::Serialize;
 
 use crate::anchor::Status;
+use crate::audit::drift::Drift;
 use crate::catalog::{Catalog, ClaimId};
 use crate::merge::Change;
 use crate::ops::damage::Damage;
@@ -27,6 +29,8 @@ pub struct Report {
     pub failures: Vec<AnchorReport>,
     /// Anchors that only warn.
     pub warnings: Vec<AnchorReport>,
+    /// Names that the change took out of the code, and that documents keep. They never block.
+    pub drift: Vec<Drift>,
     /// Claims whose anchors failed before the change that is being judged.
     pub failing_before: Vec<ClaimId>,
     /// Verdicts block only in strict mode.
@@ -45,6 +49,11 @@ impl Report {
             strict,
             ..Self::default()
         }
+    }
+
+    /// How many things it reports without blocking.
+    pub fn warning_count(&self) -> usize {
+        self.warnings.len() + self.drift.len()
     }
 
     /// Sets `ok` by what has been found.
