@@ -11,6 +11,7 @@ pub mod gap;
 pub mod inventory;
 pub mod model;
 pub mod plan;
+mod records;
 mod registry;
 pub mod resolve;
 pub mod rules;

@@ -67,6 +67,11 @@ pub fn folded(name: &str) -> String {
         .collect()
 }
 
+/// Whether a list with spaces between its words has this one.
+pub fn is_listed(word: &str, list: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
 /// The same words with one space between them.
 pub fn on_one_line(text: &str) -> String {
     let words: Vec<&str> = text.split_whitespace().collect();
@@ -84,9 +89,7 @@ pub fn stems(text: &str) -> BTreeSet<String> {
 }
 
 fn carries_meaning(word: &str) -> bool {
-    word.len() >= MIN_WORD_BYTES
-        && !word.starts_with(char::is_numeric)
-        && !FILLER.split(' ').any(|filler| filler == word)
+    word.len() >= MIN_WORD_BYTES && !word.starts_with(char::is_numeric) && !is_listed(word, FILLER)
 }
 
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {

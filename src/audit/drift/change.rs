@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::documents::is_prose;
 use super::words::code_words;
 use crate::code::FileClass;
+use crate::code::paths::extension_of;
 use crate::error::{Code, Result};
 use crate::repo::{ObjectId, Repo, Scope, Snapshot};
 use crate::syntax::MAX_SOURCE_BYTES;
@@ -96,12 +97,11 @@ impl ChangedFile {
 
 /// Whether a name in this file is still in use. Bundles and snapshots lag behind, so they are out.
 pub fn is_source(path: &str) -> bool {
-    let extension = path.rsplit('.').next().unwrap_or_default();
     !matches!(
         FileClass::of(path),
         FileClass::Document | FileClass::Generated
     ) && !is_prose(path)
-        && !BINARY_EXTENSIONS.contains(&extension)
+        && !BINARY_EXTENSIONS.contains(&extension_of(path))
 }
 
 /// Empty if the file is not text, or is too large to be written by people.

@@ -3,6 +3,7 @@
 use super::words::{is_comment, is_compound, is_word_char};
 use super::{Defined, DriftKind, flags};
 use crate::audit::words::re;
+use crate::code::paths::name_of;
 use crate::code::{Declared, Outlines, ecosystems, frameworks};
 use crate::syntax::{Definition, Outline, SymbolKind};
 
@@ -177,7 +178,7 @@ impl<'t> Reader<'t> {
 
     /// With no grammar, only what can hardly be anything but a definition counts.
     fn read_without_grammar(&mut self) {
-        let name = self.path.rsplit('/').next().unwrap_or_default();
+        let name = name_of(self.path);
         let (kind, pattern) = if name == "CMakeLists.txt" || name.ends_with(".cmake") {
             (DriftKind::Setting, re!(r"^ *option *\( *(\w+)"))
         } else {

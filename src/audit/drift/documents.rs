@@ -1,26 +1,19 @@
 //! Which files are documents that speak of the project as it is today.
 
-use super::files::{base_name, folder};
-use crate::audit::words::{parts, re};
+use crate::audit::records::is_record;
 use crate::code::FileClass;
+use crate::code::paths::{folder_of, name_of};
 
 /// HTML is not among them, since in a repository it is nearly always generated.
 const PROSE_EXTENSIONS: [&str; 11] = [
     "md", "mdx", "markdown", "rst", "adoc", "asciidoc", "ronn", "scd", "pod", "texi", "rdoc",
 ];
-/// A file or folder with one of these words in its name tells of the past or of a plan.
-const RECORD_WORDS: &str = "changelog changelogs changes changeset history news release releases \
-    relnotes whatsnew migration migrations migrate migrating upgrade upgrades upgrading breaking \
-    deprecated deprecation deprecations legacy old archive archives archived versioned blog posts \
-    announcements adr adrs decision decisions rfc rfcs proposal proposals design designs specs \
-    plan plans planning prd epics stories roadmap todo backlog completed done report reports \
-    summary retrospective postmortem";
 /// Agents are told how the project works from these, as from `.kiro/steering`.
 const STANDING_RULES: [&str; 2] = ["rules", "steering"];
 
 /// Whether it is written for people, whatever it speaks of.
 pub fn is_prose(path: &str) -> bool {
-    let name = base_name(path).to_lowercase();
+    let name = name_of(path).to_lowercase();
     let name = name.strip_suffix(".in").unwrap_or(&name);
     let Some((stem, extension)) = name.rsplit_once('.') else {
         return matches!(name, "readme" | "news" | "changes" | "changelog");
@@ -37,7 +30,7 @@ pub fn is_prose(path: &str) -> bool {
 pub fn is_current_document(path: &str) -> bool {
     is_prose(path)
         && matches!(
-            FileClass::of(folder(path)),
+            FileClass::of(&format!("{}/", folder_of(path))),
             FileClass::Product | FileClass::Example
         )
         && !is_record(path)
@@ -46,27 +39,10 @@ pub fn is_current_document(path: &str) -> bool {
 
 /// Tools keep their own manuals and their logs in hidden folders.
 fn is_a_tools_note(path: &str) -> bool {
-    let mut folders = folder(path).split('/');
+    let mut folders = folder_of(path).split('/');
     folders.clone().any(|name| name.starts_with('.'))
-        && folder(path) != ".github/"
+        && folder_of(path) != ".github"
         && !folders.any(|name| STANDING_RULES.contains(&name))
-}
-
-fn is_record(path: &str) -> bool {
-    let is_record_word = |word: &String| RECORD_WORDS.split_whitespace().any(|it| it == word);
-    let words = parts(path);
-    // As in `ChangeLog` and `whats-new`.
-    let mut pairs = words.windows(2).map(<[String]>::concat);
-    words.iter().any(is_record_word)
-        || pairs.any(|pair| is_record_word(&pair))
-        || path.split('/').any(is_dated)
-}
-
-/// Whether it is named for a version, a day or a numbered proposal: `v2`, `1.4.0.md`,
-/// `2024-05-01-x.md` or `sep-012.rst`.
-fn is_dated(name: &str) -> bool {
-    let dated = re!(r"^v\d+$|^v?\d+\.[\dx]|\d{4}-\d\d-\d\d|^\w*ep-\d+");
-    dated.is_match(name)
 }
 
 #[cfg(test)]

@@ -1,26 +1,18 @@
-//! The files that a change deletes, and whether a path in a document means one of them.
+//! The files that a change deletes.
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
-use super::change::{Change, read_text};
+use super::change::Change;
 use super::{Defined, DriftKind};
+use crate::audit::inventory::untracked::{self, UntrackedMatcher};
 use crate::code::FileClass;
+use crate::code::paths::{folders_around, follow};
 use crate::error::Result;
 use crate::repo::{Kind, Repo, Snapshot};
 
-pub fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-/// With its final slash, or empty at the root.
-pub fn folder(path: &str) -> &str {
-    &path[..path.len() - base_name(path).len()]
-}
-
 /// Leaves out a file that git now ignores, since a build or the reader will make it.
 pub fn deleted(repo: &Repo, change: &Change) -> Result<Vec<Defined>> {
-    let mut rules = IgnoreRules::default();
+    let ignored = ignore_rules(repo, change)?;
     let mut deleted = Vec::new();
     for file in change.files.iter().filter(|file| file.is_deleted()) {
         let path = &file.path;
@@ -28,7 +20,7 @@ pub fn deleted(repo: &Repo, change: &Change) -> Result<Vec<Defined>> {
             FileClass::of(path),
             FileClass::Generated | FileClass::Vendored
         );
-        if is_ours && !is_linked(repo, change.new, path) && !rules.ignore(repo, change.new, path)? {
+        if is_ours && !is_linked(repo, change.new, path) && ignored.keeps_out(path).is_none() {
             deleted.push(Defined {
                 kind: DriftKind::File,
                 name: path.clone(),
@@ -50,48 +42,15 @@ pub fn is_linked(repo: &Repo, snapshot: Snapshot, path: &str) -> bool {
     })
 }
 
-/// The path from the root that a document means by a relative one.
-pub fn resolve(document: &str, written: &str) -> String {
-    let mut names: Vec<&str> = folder(document).split_terminator('/').collect();
-    for name in written.split('/') {
-        match name {
-            "" | "." => {}
-            ".." => drop(names.pop()),
-            _ => names.push(name),
+/// Those that could cover a deleted file.
+fn ignore_rules(repo: &Repo, change: &Change) -> Result<UntrackedMatcher> {
+    let deleted = change.files.iter().filter(|file| file.is_deleted());
+    let folders: BTreeSet<&str> = deleted.flat_map(|it| folders_around(&it.path)).collect();
+    let mut files = Vec::new();
+    for path in folders.iter().filter_map(|it| follow(it, ".gitignore")) {
+        if let Some(blob) = repo.file(change.new, &path)? {
+            files.push((path, blob));
         }
     }
-    names.join("/")
-}
-
-/// Each folder's `.gitignore`, read once.
-#[derive(Default)]
-struct IgnoreRules(FxHashMap<String, Gitignore>);
-
-impl IgnoreRules {
-    fn ignore(&mut self, repo: &Repo, snapshot: Snapshot, path: &str) -> Result<bool> {
-        let inner = path.match_indices('/').map(|(slash, _)| slash + 1);
-        for start in [0].into_iter().chain(inner) {
-            let (folder, rest) = path.split_at(start);
-            if !self.0.contains_key(folder) {
-                let rules = read_rules(repo, snapshot, &format!("{folder}.gitignore"))?;
-                self.0.insert(folder.to_owned(), rules);
-            }
-            let matched = self.0[folder].matched_path_or_any_parents(rest, false);
-            if matched.is_ignore() {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-}
-
-fn read_rules(repo: &Repo, snapshot: Snapshot, path: &str) -> Result<Gitignore> {
-    let mut builder = GitignoreBuilder::new(".");
-    if let Some(blob) = repo.file(snapshot, path)? {
-        for line in read_text(repo, path, blob)?.lines() {
-            // git skips a bad pattern too.
-            builder.add_line(None, line).ok();
-        }
-    }
-    Ok(builder.build().unwrap_or_else(|_| Gitignore::empty()))
+    Ok(UntrackedMatcher::new(&untracked::read(repo, &files)))
 }

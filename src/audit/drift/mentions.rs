@@ -7,11 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::read_text;
 use super::documents::is_current_document;
-use super::files::{self, base_name};
 use super::passages::{self, Line};
 use super::words::{NameSearch, is_compound, is_word_char};
 use super::{Defined, DocumentFilter, DriftKind};
-use crate::audit::words::parts;
+use crate::audit::words::{is_listed, parts};
+use crate::code::paths::{folder_of, follow, name_of};
 use crate::error::Result;
 use crate::repo::{BString, ByteSlice, ObjectId, Repo};
 use crate::syntax::Language;
@@ -93,7 +93,7 @@ impl<'s> Search<'s> {
             let mut text = defined.name.as_str();
             if defined.kind == DriftKind::File {
                 deleted.insert(text, index);
-                text = base_name(text);
+                text = name_of(text);
             }
             by_text.entry(text).or_insert(index);
         }
@@ -169,7 +169,7 @@ impl<'s> Search<'s> {
         if let Some(from_root) = written.strip_prefix('/') {
             return deleted(from_root).filter(|_| is_link);
         }
-        let beside_document = files::resolve(at.document, &written);
+        let beside_document = follow(folder_of(at.document), &written)?;
         if is_link {
             return deleted(&beside_document);
         }
@@ -252,7 +252,7 @@ impl<'t> Occurrence<'t> {
             // What follows `cargo run --` goes to the project's own program.
             if word == "--" {
                 is_foreign = false;
-            } else if COMMON_PROGRAMS.split_whitespace().any(|it| it == word) {
+            } else if is_listed(word, COMMON_PROGRAMS) {
                 is_foreign = true;
             }
         }

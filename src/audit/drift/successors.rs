@@ -4,11 +4,11 @@ use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::{Change, ChangedFile};
-use super::files::base_name;
 use super::mentions::Documented;
 use super::{Defined, DriftKind, definitions};
 use crate::audit::words::{folded, parts};
 use crate::code::Outlines;
+use crate::code::paths::name_of;
 use crate::repo::ObjectId;
 use crate::text::clipped;
 
@@ -55,7 +55,7 @@ impl<'c> Successors<'c> {
         for file in &change.files {
             if let Some(blob) = file.new_blob.filter(|_| file.is_added()) {
                 successors.added_by_blob.insert(blob, &file.path);
-                let namesakes = successors.added_by_base_name.entry(base_name(&file.path));
+                let namesakes = successors.added_by_base_name.entry(name_of(&file.path));
                 namesakes.or_default().push(&file.path);
             }
             if file.is_product() {
@@ -89,7 +89,7 @@ impl<'c> Successors<'c> {
     }
 
     fn of_file(&self, file: &ChangedFile) -> Option<&str> {
-        let namesakes = self.added_by_base_name.get(base_name(&file.path));
+        let namesakes = self.added_by_base_name.get(name_of(&file.path));
         match namesakes.map(Vec::as_slice) {
             Some([only]) => Some(only),
             _ => self.added_by_blob.get(&file.old_blob?).copied(),

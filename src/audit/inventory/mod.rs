@@ -5,7 +5,7 @@ mod definition;
 mod file;
 mod history;
 mod traces;
-mod untracked;
+pub mod untracked;
 
 use std::collections::{BTreeMap, BTreeSet};
 

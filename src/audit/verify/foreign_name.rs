@@ -1,10 +1,10 @@
 //! Does the missing name belong to a library, to the system, or to some other program?
 
-use super::{Case, Doubt, Missing, Verifier, is_listed};
+use super::{Case, Doubt, Missing, Verifier};
 use crate::audit::inventory::DefinitionKind;
 use crate::audit::plan::{Name, Statement};
 use crate::audit::resolve::NameKind;
-use crate::audit::words::{folded, parts};
+use crate::audit::words::{folded, is_listed, parts};
 
 /// The first word of variables that systems, runtimes and common clients read by themselves.
 const FOREIGN_PREFIXES: &str = "http https all no ssl lc ld dyld xdg node npm rust cargo python pip \

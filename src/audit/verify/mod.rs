@@ -23,9 +23,9 @@ use self::blind::Tallies;
 pub use self::doubt::Doubt;
 use self::renamed::FilesByStem;
 use self::superseded::Retirements;
-use self::untracked::Matchers;
 use self::work_index::WorkIndex;
 use crate::audit::gap::GapComparison;
+use crate::audit::inventory::untracked::UntrackedMatcher;
 use crate::audit::plan::{Class, Statement};
 use crate::audit::resolve::NameKind;
 use crate::audit::rules::Rule;
@@ -89,7 +89,7 @@ pub struct Verifier<'a> {
     comparison: &'a GapComparison<'a>,
     tallies: Tallies,
     files_by_stem: OnceCell<FilesByStem>,
-    matchers: OnceCell<Matchers>,
+    untracked: OnceCell<UntrackedMatcher>,
     retirements: OnceCell<Retirements>,
     work: OnceCell<WorkIndex>,
 }
@@ -113,7 +113,7 @@ impl<'a> Verifier<'a> {
             comparison,
             tallies: Tallies::new(comparison),
             files_by_stem: OnceCell::new(),
-            matchers: OnceCell::new(),
+            untracked: OnceCell::new(),
             retirements: OnceCell::new(),
             work: OnceCell::new(),
         }
@@ -195,11 +195,6 @@ impl<'c> Missing<'c> {
             was_removed,
         })
     }
-}
-
-/// Whether a list with spaces between its words has this one.
-fn is_listed(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }
 
 #[cfg(test)]

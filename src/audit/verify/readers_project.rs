@@ -2,10 +2,10 @@
 //!
 //! What a tutorial plainly has its reader create is not looked up at all. This needs the code.
 
-use super::{Case, Doubt, Verifier, is_listed};
+use super::{Case, Doubt, Verifier};
 use crate::audit::inventory::DefinitionKind;
 use crate::audit::resolve::NameKind;
-use crate::audit::words::parts;
+use crate::audit::words::{is_listed, parts};
 
 /// In the path of a page that is written for those who work on this repository.
 const FOR_CONTRIBUTORS: &str = "readme contributing contribute development developer developing \

@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rust_stemmers::{Algorithm, Stemmer};
 
-use super::is_listed;
 use crate::audit::gap::GapComparison;
 use crate::audit::inventory::DefinitionKind;
-use crate::audit::words::parts;
+use crate::audit::words::{is_listed, parts};
 use crate::code::FileClass;
 use crate::code::paths::{name_of, without_extension};
 

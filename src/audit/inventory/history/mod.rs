@@ -8,6 +8,7 @@ use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIter
 use serde::{Deserialize, Serialize};
 
 use super::{DefinitionKind, Inventory};
+use crate::code::paths::name_of;
 use crate::repo::{Commit, ObjectId, Repo, Scope, Snapshot};
 
 /// A name that went earlier than this has mostly left the documents too.
@@ -55,7 +56,7 @@ struct FileChange {
 
 impl FileChange {
     fn file_name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or_default()
+        name_of(&self.path)
     }
 
     fn removal(&self, was: RemovedKind, name: String) -> Removal {
