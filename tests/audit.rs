@@ -351,12 +351,12 @@ fn history_tells_our_names_from_other_peoples() {
     ]);
     assert_eq!(titles(&repo.json("audit")), [""; 0]);
     repo.git("mv lib/old.js lib/new.js");
-    repo.write("a.js", "app.get('/users', list);\nloadUsers();\n");
+    repo.write("a.js", "app.get('/users', list);\n");
     repo.replace("package.json", "lint", "check");
     repo.commit("Break things");
     let expected = [
         "A task is ticked, but the symbol `loadUsers` was removed",
-        "The route `GET /api/users/{id}` is documented, but does not exist",
+        "The route `GET /api/users/{id}` is documented, but was removed",
         "The script `npm run lint` is documented, but was removed",
         "The variable `DB_URL` is documented, but was removed",
     ];
@@ -388,7 +388,7 @@ fn an_old_project_adopts_it_with_since_and_dismiss() {
             finding["id"]
         ));
     }
-    repo.claims("audit").exits(0).says("2 dismissed");
+    repo.claims("audit").exits(0).says("1 dismissed");
     repo.record("retire 1 -m Due\nverify");
     repo.claims("audit").exits(1);
     repo.refuses("audit --dismiss F-0 -m No", "not a finding");

@@ -23,6 +23,12 @@ pub(super) fn doubt(verifier: &Verifier, case: &Case) -> Option<Doubt> {
         NameKind::Symbol => work().named_like(name, name.to_lowercase().contains("test")),
         _ => return None,
     };
+    // What the task names beside the missing thing is another thing.
+    let is_named_too = |work: &&Work| {
+        let mut names = task.names.iter();
+        names.any(|it| matches!(&it.name, Name::Symbol { name } if *name == work.name))
+    };
+    let similar = similar.filter(|it| missing.kind == NameKind::File || !is_named_too(it));
     if let Some(Work { name, path }) = similar.cloned() {
         return Some(Doubt::SimilarWork { name, path });
     }

@@ -7,9 +7,9 @@ use crate::audit::resolve::NameKind;
 use crate::audit::words::{folded, is_listed, parts};
 
 /// The first word of variables that systems, runtimes and common clients read by themselves.
-const FOREIGN_PREFIXES: &str = "http https all no ssl lc ld dyld xdg node npm rust cargo python pip \
-    java gradle maven dotnet aspnetcore go cgo gem bundle rails rack cmake git github gh ci docker \
-    compose aws azure google gcp otel pg openai anthropic";
+const FOREIGN_PREFIXES: &str = "http https all no ssl lc ld dyld xdg node npm rust cargo python \
+    pip java gradle maven dotnet aspnetcore go cgo gem bundle rails rack cmake git github gh ci \
+    docker compose aws azure google gcp otel pg openai anthropic";
 /// Base classes and compilers supply these.
 const SUPPLIED_METHODS: &str = "tostring equals hashcode clone copy builder build save delete \
     findall findbyid deletebyid tojson todict dict validate";

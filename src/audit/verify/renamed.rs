@@ -8,6 +8,7 @@ use super::{Case, Doubt, Verifier};
 use crate::audit::inventory::DefinitionKind;
 use crate::audit::words::folded;
 use crate::code::FileClass;
+use crate::syntax::Language;
 
 /// The first file with each [`key`].
 pub(super) type FilesByStem = HashMap<(Discriminant<FileClass>, String), String>;
@@ -21,14 +22,24 @@ pub(super) fn doubt(verifier: &Verifier, case: &Case) -> Option<Doubt> {
     let files = verifier
         .files_by_stem
         .get_or_init(|| files_by_stem(verifier));
-    if let Some(to) = files.get(&key(path)) {
+    if let Some(to) = files
+        .get(&key(path))
+        .filter(|to| is_in_same_language(path, to))
+    {
         return Some(Doubt::Renamed { to: to.clone() });
     }
     let index = &verifier.comparison.index;
     let mut namesakes = index.named(DefinitionKind::Symbol, subject_of(path)).iter();
-    let definition = namesakes.find(|it| is_test(&it.path) == is_test(path))?;
+    let definition = namesakes
+        .find(|it| is_test(&it.path) == is_test(path) && is_in_same_language(path, &it.path))?;
     let path = definition.path.clone();
     Some(Doubt::FoldedInto { path })
+}
+
+/// A server and its client name their files alike, and neither stands in for the other.
+fn is_in_same_language(path: &str, other: &str) -> bool {
+    let language = |path| Language::of(path).map(|it| it.name());
+    language(path) == language(other)
 }
 
 fn files_by_stem(verifier: &Verifier) -> FilesByStem {

@@ -13,9 +13,10 @@ use crate::code::paths::{name_of, without_extension};
 /// Only its folder says what such a file is about.
 const ANONYMOUS_FILES: &str = "index mod __init__ page route layout";
 /// They say what sort of code something is, and change with whoever writes it.
-const EMPTY_WORDS: &str = "a an the and or by for from to with of in on is use test tests spec unit \
-    integration contract e2e src lib util utils helper helpers service services manager handler \
-    handlers handle controller component view screen page provider loader impl base dto model";
+const EMPTY_WORDS: &str = "a an the and or by for from to with of in on is use test tests spec \
+    unit integration contract e2e src lib util utils helper helpers service services manager \
+    handler handlers handle controller component view screen page provider loader impl base dto \
+    model";
 /// Each line has verbs that one programmer writes where another writes the first.
 const SYNONYMS: [&str; 5] = [
     "get fetch load read find list retrieve query lookup",

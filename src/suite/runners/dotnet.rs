@@ -114,7 +114,7 @@ fn includes(solution: &str, listed: &str, project: &str) -> bool {
 
 fn suite(path: &str) -> Suite {
     let (folder, name) = split(path);
-    // It builds in the project's own `bin`, since many tests find their data by going up from there.
+    // It builds in the project's own `bin`, since many tests look for their data from there.
     let dotnet = |action| {
         let mut command = Command::new("dotnet").args([action, name]);
         for (variable, value) in SETTINGS {
