@@ -550,6 +550,25 @@ fn a_ticket_is_done_only_if_its_tracker_says_so() {
 }
 
 #[test]
+fn jiras_api_is_read_like_its_export() {
+    let ticket = |key, resolution| {
+        let status = json!({"name": "Live", "statusCategory": {"name": "Done"}});
+        let fields =
+            json!({"summary": "Pay", "status": status, "resolution": {"name": resolution}});
+        json!({"key": key, "fields": fields})
+    };
+    let answer = json!({"issues": [ticket("P-1", "Fixed"), ticket("P-2", "Won't Do")]});
+    let registry = audit("jira.json", answer.to_string());
+    assert_eq!(statements(&registry), ["documented-complete: P-1 Pay"]);
+}
+
+#[test]
+fn no_break_spaces_hide_no_task_in_a_tools_own_format() {
+    let registry = audit("backlog/tasks/task-1.md", "-\u{A0}[x]\u{A0}#1 Pay\n");
+    assert_eq!(statements(&registry), ["documented-complete: Pay"]);
+}
+
+#[test]
 fn a_stray_nul_hides_nothing() {
     let registry = audit("spec.md", "It MUST add up every\0 row.\n\0\0\0\0");
     assert_eq!(placed(&registry), ["1: It MUST add up every row."]);

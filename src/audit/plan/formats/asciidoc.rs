@@ -35,7 +35,7 @@ struct AsciiDocReader<'t> {
 }
 
 fn convert(text: &str) -> Result<Converted, Unreadable> {
-    let text = text.replace(['\t', '\u{A0}'], " ");
+    let text = text.replace('\t', " ");
     let mut reader = AsciiDocReader {
         lines: text.lines().map(str::trim_end).collect(),
         ..AsciiDocReader::default()

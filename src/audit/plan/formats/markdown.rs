@@ -43,9 +43,8 @@ pub const UNKNOWN: DocumentFormat = DocumentFormat {
 };
 
 fn convert(text: &str) -> Result<Converted, Unreadable> {
-    // Text pasted from a browser has no-break spaces, which would hide a list's markers.
     Ok(Converted {
-        markdown: text.replace('\u{A0}', " "),
+        markdown: text.into(),
         ..Converted::default()
     })
 }

@@ -165,7 +165,8 @@ fn as_text(bytes: &[u8]) -> Result<String, Unreadable> {
     if text.contains('\0') && is_binary(&text) {
         return Err(Unreadable::NotText);
     }
-    Ok(text)
+    // Text pasted from a browser has no-break spaces, which would hide a list's markers.
+    Ok(text.replace('\u{A0}', " "))
 }
 
 /// A stray NUL does not make it so, nor does the run of them that a crash leaves at a file's end.

@@ -1,6 +1,6 @@
 //! An export from a ticket tracker, as a list of tasks.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::page::Page;
 use super::{Converted, Converter, DocumentFormat, Progress, Unreadable, Usage, all_prose};
@@ -23,7 +23,8 @@ pub const TSV: DocumentFormat = DocumentFormat {
     ..CSV
 };
 
-/// An array of objects, as `gh issue list --json` prints it, or an object on each line.
+/// An array of objects, as `gh issue list --json` prints it, an object on each line, or the
+/// answer to a search in Jira's API.
 pub const JSON: DocumentFormat = DocumentFormat {
     name: Some("json"),
     extensions: &["json", "jsonl"],
@@ -67,14 +68,39 @@ struct TicketColumns {
 
 fn convert_json(text: &str) -> Result<Converted, Unreadable> {
     match serde_json::from_str(text) {
-        Ok(Value::Array(tickets)) => convert(&joined(&tickets, "\n")),
-        Ok(ticket) => convert(&ticket.to_string()),
+        Ok(Value::Array(tickets)) => convert_tickets(&tickets),
+        Ok(answer) => match answer["issues"].as_array() {
+            Some(tickets) => convert_tickets(tickets),
+            None => convert_tickets(&[answer]),
+        },
         Err(_) if text.trim_start().starts_with('{') => convert(text),
         Err(error) => Err(Unreadable::Malformed {
             expected: "JSON file",
             cause: error.to_string(),
         }),
     }
+}
+
+fn convert_tickets(tickets: &[Value]) -> Result<Converted, Unreadable> {
+    convert(&joined(tickets.iter().map(as_row), "\n"))
+}
+
+/// Jira's API nests what its CSV export has in columns.
+fn as_row(ticket: &Value) -> String {
+    let fields = &ticket["fields"];
+    if !fields["summary"].is_string() {
+        return ticket.to_string();
+    }
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let row = json!({
+        "key": text(&ticket["key"]),
+        "summary": text(&fields["summary"]),
+        "description": text(&fields["description"]),
+        "status": text(&fields["status"]["name"]),
+        "status category": text(&fields["status"]["statusCategory"]["name"]),
+        "resolution": text(&fields["resolution"]["name"]),
+    });
+    row.to_string()
 }
 
 fn convert(text: &str) -> Result<Converted, Unreadable> {

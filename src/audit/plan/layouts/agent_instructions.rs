@@ -101,7 +101,7 @@ fn without_generated_text(text: &str) -> Result<Converted, Unreadable> {
                 page.discard("what tools have written into it");
                 closing = closing.filter(|_| !marker.is_match(line));
             }
-            None => page.copy(at, &line.replace('\u{A0}', " ")),
+            None => page.copy(at, line),
         }
     }
     Ok(page.finish())

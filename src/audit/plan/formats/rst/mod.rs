@@ -42,7 +42,7 @@ struct RstReader<'t> {
 }
 
 fn convert(text: &str) -> Result<Converted, Unreadable> {
-    let text = text.replace('\t', "        ").replace('\u{A0}', " ");
+    let text = text.replace('\t', "        ");
     let mut reader = RstReader {
         lines: text.lines().map(str::trim_end).collect(),
         ..RstReader::default()
