@@ -22,6 +22,9 @@ pub struct Coverage {
     /// Folders that seem to hold plans, and in which no document was found by layout.
     #[serde(default)]
     pub unread_folders: Vec<String>,
+    /// Files that may hold code, and are too large or not in this clone.
+    #[serde(default)]
+    pub unread_sources: Vec<String>,
     /// Null before the first commit.
     pub commit: Option<String>,
     /// `working tree`, `index`, or the revision as it was named.
@@ -186,7 +189,13 @@ impl Coverage {
         if !self.unread_folders.is_empty() {
             let folders = first_few(&self.unread_folders, NAMED_PATHS);
             lines.push(format!(
-                "Plan folders not read: {folders}. Name one to read its documents."
+                "Plan folders not read: {folders}. Name their files to have them read."
+            ));
+        }
+        if !self.unread_sources.is_empty() {
+            let files = first_few(&self.unread_sources, NAMED_PATHS);
+            lines.push(format!(
+                "Code not read, since it is too large or not in this clone: {files}."
             ));
         }
         lines.extend(self.settings.sentence());

@@ -219,6 +219,7 @@ impl Stages<'_> {
         Coverage {
             documents: texts.iter().map(|it| it.document.clone()).collect(),
             unread_folders: documents.unread_folders.clone(),
+            unread_sources: inventory.unread.clone(),
             commit: self.state.tip.as_ref().map(|tip| tip.id.to_string()),
             target: target_name(&self.options.target),
             tree: self.state.snapshot.0.to_string(),
