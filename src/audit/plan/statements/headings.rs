@@ -31,7 +31,7 @@ pub fn topics(words: &str, genre: Genre) -> Vec<Topic> {
     look_for(Topic::Past, of_others_or_of_old);
     look_for(
         Topic::Principles,
-        re!(r"(?i)^([\w&-]+ ){0,3}(principles|tenets|non-negotiables)$|^core values$"),
+        re!(r"(?i)^([\w&-]+ ){0,3}(principles|tenets|non-negotiables|philosophy)$|^core values$"),
     );
     // A list of tasks is about the future throughout, and its checkboxes say how far it has come.
     if genre != Genre::Tasks {

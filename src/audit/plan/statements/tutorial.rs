@@ -35,6 +35,8 @@ impl Tutorial {
                     tutorial.scripts.extend(scripts_defined_in(language, text));
                     files_written_in_code(text)
                 }
+                // A ticked task was the project's to do, and not the reader's.
+                _ if re!(r"^(\[[xX]\]|✅)").is_match(text) => Vec::new(),
                 _ => files_written_in_prose(text),
             };
             let names = files.into_iter().map(|file| last_part(&file).to_owned());

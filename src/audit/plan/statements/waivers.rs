@@ -55,7 +55,10 @@ impl Waiver {
             r"(?i)\b(deferred|postponed|planned|left) (to|until|for) (an? |the )?",
             r"(later[.)]|(later|future|next) (release|version|phase|iteration|milestone|sprint)",
             r"|v\d|(version|phase|release|epic|story|milestone) \d|post-mvp)",
-            r"|\b(is|are|been) (deferred|postponed)( for now)?(\.|$)|\(deferred\)",
+            r"|\b(deferred|postponed) until after (the )?(launch|mvp|release|v\d)",
+            r"|\b(is|are|been) (deferred|postponed|planned|coming soon)( for now)?(\.|$)",
+            r"|\((deferred|planned|coming soon|not yet implemented)\)",
+            r"|\b(is|are) not (implemented|supported) yet",
             r"|\b(will|may|can|could) (come|follow|be (added|built|implemented|supported)) ",
             r"(later[.)]|in an? (later|future) (release|version|phase|iteration|milestone))",
             r"|\b(is|are) not yet (implemented|supported)|\b(is|are) not (part of|in) the mvp",
@@ -64,7 +67,10 @@ impl Waiver {
         if put_off.is_match(sentence) {
             return Some(Self::Deferred);
         }
-        let ruled_out = re!(r"(?i)\b(is|are) (explicitly )?out of scope\b");
+        let ruled_out = re!(concat!(
+            r"(?i)\b(is|are) (explicitly )?out of scope\b",
+            r"|^we (will not|won't) (support|build|implement)\b",
+        ));
         ruled_out.is_match(sentence).then_some(Self::OutOfScope)
     }
 
@@ -104,6 +110,14 @@ mod tests {
         for (sentence, waiver) in [
             ("Refunds are deferred to v2.", Some(Waiver::Deferred)),
             ("Sync will be added later.", Some(Waiver::Deferred)),
+            ("`--zip` is not implemented yet.", Some(Waiver::Deferred)),
+            ("`recall` (coming soon) undoes it.", Some(Waiver::Deferred)),
+            (
+                "Sync is postponed until after launch.",
+                Some(Waiver::Deferred),
+            ),
+            ("We will not support fax.", Some(Waiver::OutOfScope)),
+            ("Each route is planned by a solver.", None),
             ("Billing is out of scope.", Some(Waiver::OutOfScope)),
             ("Mail MUST be deferred to a worker.", None),
             ("Drafts can be opened in a later session.", None),
