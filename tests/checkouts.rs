@@ -87,6 +87,20 @@ fn sha256_works_before_and_after_the_first_commit() {
 }
 
 #[test]
+fn an_audit_of_a_partial_clone_names_the_code_that_it_lacks() {
+    let large = format!("def take_payment(): return 1\n{}", "# More.\n".repeat(1000));
+    let tasks = "- [x] Implement `take_payment()`\n- [x] Create `shop/tax.py`\n";
+    let repo = Sandbox::with(&[("shop/pay.py", &large), ("TODO.md", tasks)]);
+    repo.git("config uploadpack.allowFilter true");
+    let partial = repo.clone_as("partial", "--bare --filter=blob:limit=1k");
+    partial
+        .claims("audit --at HEAD --fail-on medium")
+        .exits(1)
+        .says("not in this clone: shop/pay.py")
+        .says("1 medium, 1 low");
+}
+
+#[test]
 fn a_partial_clone_never_gives_a_lower_count() {
     let repo = project();
     repo.replace("src/net.rs", "use std", "// Retries.\nuse std");

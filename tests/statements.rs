@@ -111,7 +111,10 @@ fn only_words_about_versions_put_names_in_the_past() {
         - `c_d` went\n\nRun `e_f`.\n\n## Upgrading\n\n### Hooks\n\nRun `g_h`.\n";
     let expected = ["mentioned a_b", "past c_d", "mentioned e_f", "past g_h"];
     assert_eq!(names("README.md", guide), expected);
-    assert_eq!(names("docs/migration-v2.md", "Run `a_b`.\n"), ["past a_b"]);
+    assert_eq!(
+        names("docs/version-history.md", "Run `a_b`.\n"),
+        ["past a_b"]
+    );
     let tasks = "# Migration from Redux\n\n## Price comparison\n\n- [x] Create `a.ts`\n";
     assert_eq!(names("tasks.md", tasks), ["subject a.ts"]);
 }
@@ -157,6 +160,24 @@ fn journeys_are_read_under_plain_headings() {
 }
 
 #[test]
+fn a_journey_without_a_list_has_its_paragraphs_for_steps() {
+    let spec = "## User journeys\n\nThere are two.\n\n### Book\n\nShe picks a day.\n\nShe pays.\n\n\
+        ### Cancel\n\nThis is rare.\n\n1. He calls\n";
+    let expected = ["She picks a day.", "She pays.", "He calls"];
+    let expected = expected.map(|step| format!("required no-claim: {step}"));
+    assert_eq!(statements("spec.md", spec), expected);
+}
+
+#[test]
+fn a_ticked_task_in_a_guide_is_no_step_for_its_reader() {
+    let guide = "- [x] Create `src/pay.py`\n\nCreate `try.py` and run it.\n";
+    assert_eq!(
+        names("README.md", guide),
+        ["subject src/pay.py", "shown try.py"]
+    );
+}
+
+#[test]
 fn principles_are_read_under_plain_headings() {
     let spec = "## 2. Our principles\n\n- Data stays on the device\n\n### One way to pay\n\n\
         Why so.\n\n## Scope\n\nIt MUST print.\n";
@@ -188,4 +209,25 @@ fn statements_that_are_about_different_things_do_not_contradict() {
         If an order is paid, it MUST ship. If an order is not paid, it MUST NOT ship.\n\n\
         Clients MUST speak TLS 1.3. Clients MUST NOT speak TLS 1.0.\n";
     assert_eq!(read("spec.md", spec)["plan"]["findings"], json!([]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_may_lead_through_a_symlink_into_a_submodule_or_to_the_catalog() {
+    let links = "[a](manual/a.md) [b](vendored/b.md) [c](claims.json) [d](docs/d.md)\n";
+    let repo = Sandbox::with(&[("README.md", links), ("docs/a.md", "# A\n")]);
+    repo.claims("init").exits(0);
+    repo.run("ln -s docs manual").exits(0);
+    repo.git("add -A");
+    let commit = "1".repeat(40);
+    repo.git(&format!(
+        "update-index --add --cacheinfo 160000,{commit},vendored"
+    ));
+    let registry = repo.json("audit --staged");
+    let findings = all(&registry, "/gap/findings").iter();
+    let titles: Vec<&str> = findings.map(|it| word(it, "title")).collect();
+    assert_eq!(
+        titles,
+        ["A link leads to `docs/d.md`, which does not exist"]
+    );
 }

@@ -16,6 +16,7 @@ mod registry;
 pub mod resolve;
 pub mod rules;
 mod settings;
+mod value;
 pub mod verify;
 mod words;
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::tree::{Tree, git_order};
-use super::{BStr, BString, ByteSlice, Entry, ObjectId, Repo, Scope};
+use super::{BStr, BString, ByteSlice, Entry, Kind, ObjectId, Repo, Scope};
 use crate::error::{Code, Result};
 
 /// git refuses deeper trees too.
@@ -108,6 +108,23 @@ impl Repo {
             }
         })?;
         Ok(files)
+    }
+
+    /// The paths that [`Self::files`] leaves out because they are no regular files.
+    pub fn symlinks_and_submodules(&self, snapshot: Snapshot) -> Result<Vec<String>> {
+        let mut paths = Vec::new();
+        let mut pending = vec![(String::new(), snapshot.0)];
+        while let Some((folder, id)) = pending.pop() {
+            for (name, entry) in self.tree(id)?.iter() {
+                let name = name.as_bstr();
+                match entry.kind {
+                    Kind::Folder => pending.push((format!("{folder}{name}/"), entry.id)),
+                    Kind::Symlink | Kind::Submodule => paths.push(format!("{folder}{name}")),
+                    Kind::File | Kind::Executable => {}
+                }
+            }
+        }
+        Ok(paths)
     }
 
     /// Visits each regular file whose content differs, in order of path, with its old and new blob.

@@ -8,6 +8,8 @@ use super::tokens::{Token, TokenKind};
 /// Type arguments between a name and its parenthesis are looked through up to this many tokens, so
 /// that a comparison with `>` does not send the search back through the whole file.
 const MAX_TYPE_ARGUMENT_TOKENS: usize = 100;
+/// A longer argument is code or a sentence, and no value that a document would state.
+const MAX_VALUE_BYTES: usize = 60;
 
 /// A file's tokens, with their brackets paired.
 pub struct Brackets<'s, 'd> {
@@ -176,6 +178,7 @@ impl<'s, 'd> Brackets<'s, 'd> {
         let mut argument = Argument {
             name: None,
             texts: Vec::new(),
+            code: self.short_code(first, *indices.last()?),
         };
         if self.tokens[first].is_word() {
             argument.name = Some(self.tokens[self.last_name_from(first)].value());
@@ -193,5 +196,15 @@ impl<'s, 'd> Brackets<'s, 'd> {
             }
         }
         Some(argument)
+    }
+
+    /// Of the argument that starts and ends with these tokens.
+    fn short_code(&self, first: usize, last: usize) -> Option<String> {
+        let tokens = match &self.tokens[first..=last.max(self.partners[last])] {
+            [name, sign, value @ ..] if name.is_word() && (sign.is("=") || sign.is(":")) => value,
+            whole => whole,
+        };
+        let bytes = tokens.last()?.end().saturating_sub(tokens[0].start);
+        (bytes <= MAX_VALUE_BYTES).then(|| tokens.iter().map(Token::text).collect())
     }
 }

@@ -10,6 +10,7 @@ mod captures;
 mod cases;
 mod definitions;
 mod digest;
+mod fallbacks;
 mod imports;
 mod language;
 mod languages;

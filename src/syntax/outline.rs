@@ -35,6 +35,7 @@ pub struct Outline {
     /// Only those that are given a string literal, which is how programs name things for users.
     pub calls: Vec<Call>,
     pub literals: Vec<Literal>,
+    pub fallbacks: Vec<Fallback>,
     pub comments: Vec<Comment>,
     /// The statement that makes a module's default export.
     pub default_export: Option<Lines>,
@@ -223,6 +224,8 @@ pub struct Argument {
     pub name: Option<String>,
     /// Its string literals, and those of a list or call directly in it.
     pub texts: Vec<String>,
+    /// What it is, after any `name =`, if that is short: `3`, `"utf-8"` or `5*1024`.
+    pub code: Option<String>,
 }
 
 impl Argument {
@@ -241,6 +244,14 @@ pub struct Literal {
     pub text: String,
     /// `name` in `name = "x"` and in `name: "x"`.
     pub key: Option<String>,
+    pub line: u32,
+}
+
+/// What stands in for a name that has no value: `80` in `env.PORT ?? 80`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Fallback {
+    pub name: String,
+    pub value: String,
     pub line: u32,
 }
 

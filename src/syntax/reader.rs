@@ -11,7 +11,7 @@ use super::outline::{Definition, Literal, Outline, Parameter, Reference, SymbolK
 use super::tokens::{Scan, Token, TokenKind};
 use super::tree::{Tree, contains};
 use super::vocabulary::Role;
-use super::{Language, body, definitions, imports, markdown};
+use super::{Language, body, definitions, fallbacks, imports, markdown};
 use crate::catalog::Lines;
 
 /// A longer initialiser is code, and no value that a document would state.
@@ -80,6 +80,7 @@ impl Reader<'_> {
                 .is_some_and(|bytes| bytes.contains(&offset))
         });
         outline.literals = literals(&self.scan.tokens);
+        outline.fallbacks = fallbacks::read(&self.scan.tokens);
         outline.references = references(&self.scan.tokens, &outline.definitions);
         drop_fulfilled_declarations(&mut outline.definitions);
         outline

@@ -4,8 +4,10 @@ mod components;
 mod definition;
 mod file;
 mod history;
+mod odd_paths;
 mod traces;
 pub mod untracked;
+mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,8 +19,10 @@ pub use self::components::{Component, component_of};
 pub use self::definition::{Definition, DefinitionKind, Property};
 use self::file::FileInventory;
 pub use self::history::{Removal, RemovedKind};
+use self::odd_paths::OddPaths;
 pub use self::traces::{is_live, is_searchable};
 use self::untracked::UntrackedPaths;
+pub use self::values::{GivenValue, Giver};
 use crate::audit::SteeringText;
 use crate::code::{Codebase, FileClass, Reach};
 use crate::error::Result;
@@ -30,10 +34,12 @@ pub struct Inventory {
     /// The run that made it.
     pub run: String,
     pub files: BTreeSet<String>,
+    pub odd_paths: OddPaths,
     /// Files that may hold code, and could not be read.
     pub unread: Vec<String>,
     pub components: Vec<Component>,
     pub definitions: Vec<Definition>,
+    pub values: Vec<GivenValue>,
     pub removals: Vec<Removal>,
     pub untracked: Vec<UntrackedPaths>,
     /// Each identifier or hyphenated word, with one file that has it. Live source comes first.
@@ -62,11 +68,12 @@ pub fn read(
         run: run.into(),
         files: paths.iter().map(|(path, _)| path.clone()).collect(),
         untracked: untracked::read(repo, &paths),
+        odd_paths: OddPaths::read(repo, snapshot, &paths)?,
         ..Inventory::default()
     };
     let code = Codebase::read(repo, &paths, documents);
     let reach = Reach::of(&code);
-    inventory.note_unread(&code.unread);
+    inventory.unread.clone_from(&code.unread);
     let read_one = |(id, file)| FileInventory::read(file, |index| reach.is_unreachable(id, index));
     let mut files: Vec<FileInventory> = code.files.par_iter().enumerate().map(read_one).collect();
     let source_files = files.iter().filter(|file| file.is_source);
@@ -76,22 +83,13 @@ pub fn read(
     mark_called_stubs(&mut files);
     mark_never_compiled(&mut files);
     inventory.take_in(files);
+    inventory.values = values::read(&code);
     inventory.components = components::find(&inventory, scope);
     history::read(repo, snapshot, tip, &paths, source_bytes, &mut inventory);
     Ok(inventory)
 }
 
 impl Inventory {
-    fn note_unread(&mut self, unread: &[String]) {
-        self.unread = unread.to_vec();
-        if !unread.is_empty() {
-            self.limits.push(format!(
-                "These files are too large, or are not in this clone: {}",
-                unread.join(" ")
-            ));
-        }
-    }
-
     fn take_in(&mut self, files: Vec<FileInventory>) {
         let mut words: FxHashMap<String, &str> = FxHashMap::default();
         for file in files {

@@ -1,7 +1,8 @@
 //! Markdown as a flat list of blocks, each with its lines and with its own text on one line.
 
-use std::mem::replace;
+use std::mem::{replace, take};
 use std::ops::Range;
+use std::sync::Arc;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
@@ -30,6 +31,14 @@ pub struct Block {
     pub lines: Lines,
     /// How many lists are around it. An item's second paragraph has the item's depth here.
     nesting: usize,
+    /// Of a row.
+    pub cells: Vec<Cell>,
+}
+
+pub struct Cell {
+    /// What the table's head calls it.
+    pub column: Arc<str>,
+    pub text: String,
 }
 
 impl Block {
@@ -59,6 +68,8 @@ pub fn blocks(markdown: &str) -> Vec<Block> {
         kind: BlockKind::Paragraph,
         span: None,
         lists: Vec::new(),
+        columns: Vec::new(),
+        cells: Vec::new(),
     };
     let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     // Front matter and the names of a table's columns state nothing.
@@ -67,6 +78,9 @@ pub fn blocks(markdown: &str) -> Vec<Block> {
         match event {
             Event::Start(Tag::MetadataBlock(_) | Tag::TableHead) => is_skipping = true,
             Event::End(TagEnd::MetadataBlock(_) | TagEnd::TableHead) => is_skipping = false,
+            Event::Start(Tag::TableCell) if is_skipping => {
+                splitter.columns.push(one_line(&markdown[range]).into());
+            }
             _ if is_skipping => {}
             Event::Start(tag) => splitter.open(tag, range),
             Event::End(tag) => splitter.close(tag),
@@ -87,6 +101,10 @@ struct Splitter<'m> {
     span: Option<Range<usize>>,
     /// For each enclosing list, the number of its next item.
     lists: Vec<Option<u64>>,
+    /// Of the latest table.
+    columns: Vec<Arc<str>>,
+    /// Of the row that is being read.
+    cells: Vec<Cell>,
 }
 
 impl Splitter<'_> {
@@ -102,7 +120,9 @@ impl Splitter<'_> {
                 let depth = self.lists.len();
                 self.begin(BlockKind::Item { depth, number });
             }
+            Tag::Table(_) => self.columns.clear(),
             Tag::TableRow => self.begin(BlockKind::Row),
+            Tag::TableCell => self.add_cell(range),
             Tag::CodeBlock(fence) => self.begin(BlockKind::Code {
                 language: language_of(&fence),
             }),
@@ -128,6 +148,16 @@ impl Splitter<'_> {
         }
     }
 
+    fn add_cell(&mut self, range: Range<usize>) {
+        let column = self
+            .columns
+            .get(self.cells.len())
+            .cloned()
+            .unwrap_or_default();
+        let text = one_line(&self.markdown[range]);
+        self.cells.push(Cell { column, text });
+    }
+
     fn next_number(&mut self) -> Option<u64> {
         let next = self.lists.last_mut()?.as_mut()?;
         *next += 1;
@@ -144,6 +174,7 @@ impl Splitter<'_> {
     /// Ends the block that was being read.
     fn begin(&mut self, next: BlockKind) {
         let kind = replace(&mut self.kind, next);
+        let cells = take(&mut self.cells);
         let Some(span) = self.span.take() else {
             return;
         };
@@ -151,13 +182,14 @@ impl Splitter<'_> {
         let lines = Lines::of(self.line_at(span.start)..self.line_at(last_byte) + 1);
         let text = match kind {
             BlockKind::Code { .. } => self.markdown[span].to_owned(),
-            _ => without_markup(&unwrapped(&self.markdown[span])),
+            _ => one_line(&self.markdown[span]),
         };
         self.blocks.push(Block {
             kind,
             text,
             lines,
             nesting: self.lists.len(),
+            cells,
         });
     }
 
@@ -173,6 +205,10 @@ fn language_of(fence: &CodeBlockKind) -> String {
     };
     let language = info.split([' ', ',', '{']).next();
     language.unwrap_or_default().to_lowercase()
+}
+
+fn one_line(raw: &str) -> String {
+    without_markup(&unwrapped(raw))
 }
 
 /// Joins a block's lines, without the markers that a quotation repeats on each.

@@ -8,6 +8,7 @@
 mod blocks;
 mod document;
 mod formats;
+mod hyperlinks;
 mod layouts;
 mod limits;
 mod links;
@@ -23,12 +24,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::document::{Document, DocumentText, EnteredBy, Genre};
+pub use self::hyperlinks::Hyperlink;
 pub use self::layouts::{Status, Tracked};
 pub use self::limits::{Limit, Measure};
 pub use self::names::{Name, Named, Role};
 pub use self::phrasing::WordKind;
 pub use self::selection::{is_document, is_in_plan, unread_plan_folders};
-pub use self::statement::{Aspiration, Claimed, Class, Journey, Requirement, Statement};
+pub use self::statement::{
+    Aspiration, Claimed, Class, Journey, Requirement, StatedValue, Statement,
+};
 use super::Finding;
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -41,6 +45,8 @@ pub struct Plan {
     /// Only the rules need these.
     #[serde(skip)]
     pub tracked: Vec<Tracked>,
+    #[serde(skip)]
+    pub hyperlinks: Vec<Hyperlink>,
 }
 
 impl Plan {
@@ -52,6 +58,7 @@ impl Plan {
             plan.statements.extend(part.statements);
             plan.aspirations.extend(part.aspirations);
             plan.journeys.extend(part.journeys);
+            plan.hyperlinks.extend(part.hyperlinks);
         }
         layouts::settle(&mut plan, documents);
         links::drop_archived_copies(&mut plan);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::document::{Document, Genre};
 use super::layouts::{self, Shelf};
-use super::names::{self, Named};
+use super::names::{self, Name, Named};
 use crate::audit::words::stable_id;
 use crate::catalog::{Lines, Place, vocabulary};
 
@@ -62,6 +62,17 @@ pub struct Statement {
     pub genre: Genre,
     pub archived: bool,
     pub by_model: bool,
+    /// Only the rules need it.
+    #[serde(skip)]
+    pub stated_value: Option<StatedValue>,
+}
+
+/// The default or the limit that a statement gives to one of its names.
+#[derive(Clone)]
+pub struct StatedValue {
+    pub name: Name,
+    /// As it is written, with any backticks and its unit.
+    pub words: String,
 }
 
 impl Statement {
@@ -94,6 +105,7 @@ impl Statement {
             genre: document.genre,
             archived: document.is_archived(),
             by_model: false,
+            stated_value: None,
         }
     }
 

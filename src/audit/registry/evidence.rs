@@ -53,6 +53,9 @@ pub enum Fact {
     FileExists {
         path: String,
     },
+    FileIsEmpty {
+        path: String,
+    },
     Mentioned {
         name: String,
     },
@@ -115,7 +118,9 @@ impl Fact {
     fn proof(&self) -> Proof {
         match self {
             Self::Defined { .. } | Self::Stub { .. } => Proof::Code,
-            Self::FileExists { .. } | Self::Mentioned { .. } => Proof::File,
+            Self::FileExists { .. } | Self::FileIsEmpty { .. } | Self::Mentioned { .. } => {
+                Proof::File
+            }
             Self::Removed { .. } => Proof::History,
             Self::Undefined { .. } | Self::NoTrace { .. } => Proof::Search,
             Self::ClaimRefuted(_) | Self::ClaimStale(_) => Proof::Claim,
@@ -130,6 +135,7 @@ impl Display for Fact {
             Self::Defined { kind, name } => write!(f, "The {kind} {name} is defined"),
             Self::Stub { name } => write!(f, "{name} is a stub"),
             Self::FileExists { path } => write!(f, "{path} exists"),
+            Self::FileIsEmpty { path } => write!(f, "{path} is empty"),
             Self::Mentioned { name } => write!(f, "{name} is mentioned here"),
             Self::Removed { kind, name, commit } => match commit {
                 Some(commit) => write!(f, "The {kind} {name} was removed in {}", short_id(commit)),

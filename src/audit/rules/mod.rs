@@ -10,6 +10,7 @@ mod built_but_unticked;
 mod claim_refuted;
 mod claim_stale;
 mod contradiction;
+mod dead_link;
 pub mod drift;
 mod missing_members;
 pub mod model_judgement;
@@ -20,6 +21,7 @@ pub mod suite_fails;
 mod tests_never_compiled;
 mod tests_skipped;
 mod unspecified;
+mod wrong_value;
 
 use std::collections::BTreeMap;
 
@@ -40,6 +42,7 @@ pub static RULES: &[&Rule] = &[
     &claim_refuted::RULE,
     &claim_stale::RULE,
     &contradiction::RULE,
+    &dead_link::RULE,
     &drift::RULE,
     &missing_members::RULE,
     &model_judgement::RULE,
@@ -50,6 +53,7 @@ pub static RULES: &[&Rule] = &[
     &tests_never_compiled::RULE,
     &tests_skipped::RULE,
     &unspecified::RULE,
+    &wrong_value::RULE,
 ];
 
 /// How much of a statement a title quotes: about one line.

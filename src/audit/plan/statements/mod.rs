@@ -5,10 +5,12 @@
 //! promises: see [`sections`], [`remarks`] and [`tutorial`].
 
 mod commands;
+mod defaults;
 mod details;
 mod headings;
 mod keywords;
 mod labels;
+mod linked;
 mod prose;
 mod remarks;
 mod sections;
@@ -19,6 +21,8 @@ mod tutorial;
 mod waivers;
 
 use std::collections::HashMap;
+use std::iter::Peekable;
+use std::vec;
 
 use self::details::OpenTask;
 use self::prose::LeadIn;
@@ -30,6 +34,7 @@ use self::waivers::Waiver;
 use super::Plan;
 use super::blocks::{Block, BlockKind, blocks};
 use super::document::{Document, DocumentText, Genre, format_of};
+use super::hyperlinks::{self, Hyperlink};
 use super::layouts::{self, Conventions, Topic};
 use super::names::{self, Named, Role};
 use super::path::DocumentPath;
@@ -48,16 +53,21 @@ struct DocumentReader<'d> {
     sections: Sections,
     /// The level of the heading that began the journey being read.
     journey_level: Option<usize>,
+    /// Whether the present section is a journey that has paragraphs for its steps, and no list.
+    is_narrated: bool,
     /// The tasks that enclose the present block, from the outermost.
     open_tasks: Vec<OpenTask>,
     lead_in: Option<LeadIn>,
     remark: Option<Remark>,
     tutorial: Tutorial,
+    /// Those after the present block.
+    links: Peekable<vec::IntoIter<Hyperlink>>,
 }
 
 pub fn read(DocumentText { document, text }: &DocumentText) -> Plan {
     let path = DocumentPath::new(&document.path);
-    let blocks = blocks(&(format_of(&path).prose)(text));
+    let prose = (format_of(&path).prose)(text);
+    let blocks = blocks(&prose);
     // A guide describes what exists, whatever the state of the guide itself.
     let status = match document.genre {
         Genre::Guide => None,
@@ -78,21 +88,25 @@ pub fn read(DocumentText { document, text }: &DocumentText) -> Plan {
         ids: HashMap::new(),
         sections,
         journey_level: None,
+        is_narrated: false,
         open_tasks: Vec::new(),
         lead_in: None,
         remark: None,
         tutorial,
+        links: hyperlinks::read(document, &prose).into_iter().peekable(),
     };
     for (index, block) in blocks.iter().enumerate() {
-        reader.read_block(block, blocks.get(index + 1));
+        reader.read_block(block, &blocks[index + 1..]);
+        reader.read_links(block);
     }
     let mut plan = reader.plan;
+    plan.hyperlinks.extend(reader.links);
     plan.journeys.retain(|journey| !journey.steps.is_empty());
     plan
 }
 
 impl DocumentReader<'_> {
-    fn read_block(&mut self, block: &Block, next: Option<&Block>) {
+    fn read_block(&mut self, block: &Block, later: &[Block]) {
         self.lead_in
             .take_if(|lead_in| block.depth() <= lead_in.depth);
         // Code may stand between a task and its details.
@@ -104,10 +118,13 @@ impl DocumentReader<'_> {
         self.remark.take_if(|remark| !remark.covers(block));
         if let BlockKind::Heading(level) = block.kind {
             self.read_heading(level, block);
+            self.is_narrated = self.sections.list_steps()
+                && !self.sections.list_journeys()
+                && has_only_paragraphs(later);
         } else if let Some(checkbox) = self.checkbox_of(block) {
             self.read_task(&checkbox, block);
         } else if !is_unfilled_template(&block.text) {
-            self.read_text(block, next);
+            self.read_text(block, later.first());
         }
     }
 
@@ -118,7 +135,9 @@ impl DocumentReader<'_> {
             self.read_continuation(&lead_in, block);
         } else {
             self.remark = self.remark.or_else(|| Remark::of(block));
+            let first = self.plan.statements.len();
             self.read_prose(block, next);
+            self.read_stated_value(block, next, first);
         }
     }
 
@@ -235,6 +254,12 @@ impl DocumentReader<'_> {
             earlier => format!("{id}-{earlier}"),
         }
     }
+}
+
+/// Up to the next heading.
+fn has_only_paragraphs(blocks: &[Block]) -> bool {
+    let other = blocks.iter().find(|it| it.kind != BlockKind::Paragraph);
+    other.is_none_or(|it| matches!(it.kind, BlockKind::Heading(_)))
 }
 
 /// Whether it still has a blank such as `[PROJECT_NAME]`.

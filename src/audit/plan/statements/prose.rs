@@ -57,7 +57,7 @@ impl DocumentReader<'_> {
     fn passage<'b>(&self, block: &'b Block, next: Option<&Block>) -> Passage<'b> {
         let label = self.label_of(block);
         let step = re!(r"^(Given|When|Then|And|GIVEN|WHEN|THEN|AND)\b");
-        let is_listed_step = block.depth() == 1 && self.sections.list_steps();
+        let is_listed_step = self.is_narrated || (block.depth() == 1 && self.sections.list_steps());
         let is_scenario_step =
             is_listed_step || (self.journey_level.is_some() && step.is_match(&block.text));
         Passage {
