@@ -54,9 +54,13 @@ const GENERATED_ENDINGS: [&str; 8] = [
     ".snap",
     ".map",
 ];
-const TEST_FOLDERS: [&str; 8] = [
+const TEST_FOLDERS: [&str; 12] = [
     "test",
     "tests",
+    "testutil",
+    "testutils",
+    "test-utils",
+    "__mocks__",
     "__tests__",
     "e2e",
     "benches",

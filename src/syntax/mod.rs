@@ -27,10 +27,7 @@ mod vocabulary;
 pub use digest::DigestVersion;
 pub use language::Language;
 pub use names::qualifies;
-pub use outline::{
-    Argument, Binding, Call, Comment, Definition, Effect, Import, Literal, Outline, Reference,
-    SymbolKind,
-};
+pub use outline::{Argument, Binding, Call, Definition, Effect, Import, Outline, SymbolKind};
 pub use source::{SourceFile, Symbol};
 
 /// Larger source files are generated, and take seconds to parse.

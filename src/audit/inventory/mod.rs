@@ -8,6 +8,7 @@ mod odd_paths;
 mod traces;
 pub mod untracked;
 mod values;
+mod wiring;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,6 +24,7 @@ use self::odd_paths::OddPaths;
 pub use self::traces::{is_live, is_searchable};
 use self::untracked::UntrackedPaths;
 pub use self::values::{GivenValue, Giver};
+pub use self::wiring::{DeadCode, UnreadFlag, UnreadSetting, Wiring};
 use crate::audit::SteeringText;
 use crate::code::{Codebase, FileClass, Reach};
 use crate::error::Result;
@@ -48,6 +50,7 @@ pub struct Inventory {
     pub literals: BTreeMap<String, String>,
     /// For each file with tests, the words in its imports.
     pub imports: BTreeMap<String, Vec<String>>,
+    pub wiring: Wiring,
     pub notices: Vec<SteeringText>,
     pub limits: Vec<String>,
 }
@@ -83,6 +86,7 @@ pub fn read(
     mark_called_stubs(&mut files);
     mark_never_compiled(&mut files);
     inventory.take_in(files);
+    inventory.wiring = Wiring::of(&code, &reach, &inventory.definitions);
     inventory.values = values::read(&code);
     inventory.components = components::find(&inventory, scope);
     history::read(repo, snapshot, tip, &paths, source_bytes, &mut inventory);

@@ -50,6 +50,18 @@ pub enum Fact {
     Stub {
         name: String,
     },
+    Unreachable {
+        name: String,
+    },
+    CommentedOut {
+        name: String,
+    },
+    UnreadFlag {
+        name: String,
+    },
+    UnreadSetting {
+        name: String,
+    },
     FileExists {
         path: String,
     },
@@ -118,6 +130,10 @@ impl Fact {
     fn proof(&self) -> Proof {
         match self {
             Self::Defined { .. } | Self::Stub { .. } => Proof::Code,
+            Self::Unreachable { .. }
+            | Self::CommentedOut { .. }
+            | Self::UnreadFlag { .. }
+            | Self::UnreadSetting { .. } => Proof::Code,
             Self::FileExists { .. } | Self::FileIsEmpty { .. } | Self::Mentioned { .. } => {
                 Proof::File
             }
@@ -134,6 +150,10 @@ impl Display for Fact {
         match self {
             Self::Defined { kind, name } => write!(f, "The {kind} {name} is defined"),
             Self::Stub { name } => write!(f, "{name} is a stub"),
+            Self::Unreachable { name } => write!(f, "No entry point reaches {name}"),
+            Self::CommentedOut { name } => write!(f, "A use of {name} is commented out"),
+            Self::UnreadFlag { name } => write!(f, "--{name} is declared, and never read"),
+            Self::UnreadSetting { name } => write!(f, "{name} is declared, and never read"),
             Self::FileExists { path } => write!(f, "{path} exists"),
             Self::FileIsEmpty { path } => write!(f, "{path} is empty"),
             Self::Mentioned { name } => write!(f, "{name} is mentioned here"),

@@ -20,7 +20,10 @@ mod stub;
 pub mod suite_fails;
 mod tests_never_compiled;
 mod tests_skipped;
+mod unread_flag;
+mod unread_setting;
 mod unspecified;
+mod unwired;
 mod wrong_value;
 
 use std::collections::BTreeMap;
@@ -34,6 +37,7 @@ use crate::audit::plan::{Class, DocumentText, Plan, Statement};
 use crate::audit::verify::Verifier;
 use crate::audit::{Action, Finding, Severity, stable_id};
 use crate::catalog::Place;
+use crate::text::joined;
 
 pub static RULES: &[&Rule] = &[
     &absent::RULE,
@@ -52,12 +56,17 @@ pub static RULES: &[&Rule] = &[
     &suite_fails::RULE,
     &tests_never_compiled::RULE,
     &tests_skipped::RULE,
+    &unread_flag::RULE,
+    &unread_setting::RULE,
     &unspecified::RULE,
+    &unwired::RULE,
     &wrong_value::RULE,
 ];
 
 /// How much of a statement a title quotes: about one line.
 const QUOTED_CHARS: usize = 80;
+/// More names than this make a title too long to take in.
+const MAX_NAMES: usize = 3;
 
 pub struct Rule {
     /// Part of each finding's id, so it never changes.
@@ -227,5 +236,15 @@ fn said_to_be_done(statement: &Statement) -> String {
         (Class::Task, Some(label)) => format!("Task {label} is ticked"),
         (Class::Task, None) => "A task is ticked".into(),
         (Class::Checkable, _) => "It is documented as done".into(),
+    }
+}
+
+/// For a title: the first few in backticks, and how many more there are.
+fn quoted_names(names: &[&str]) -> String {
+    let shown = names.iter().take(MAX_NAMES).map(|name| format!("`{name}`"));
+    let shown = joined(shown, ", ");
+    match names.len().saturating_sub(MAX_NAMES) {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
     }
 }

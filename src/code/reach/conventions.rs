@@ -20,14 +20,15 @@ const CONVENTIONS: &[Convention] = &[
         family: "javascript",
         dependencies: &[],
         folders: "scripts bin migrations seeds seeders functions lambda lambdas public static",
-        stems: "main server cli worker sw preload extension background seed setupTests",
+        stems: "main server cli worker sw preload extension background seed setupTests \
+            page layout route middleware",
     },
     Convention {
         family: "javascript",
         dependencies: &["\"next\""],
         folders: "pages",
-        stems: "page layout route loading error not-found global-error template default \
-            middleware proxy instrumentation sitemap robots manifest icon apple-icon \
+        stems: "loading error not-found global-error template default \
+            proxy instrumentation sitemap robots manifest icon apple-icon \
             opengraph-image twitter-image mdx-components request",
     },
     Convention {

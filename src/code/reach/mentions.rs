@@ -3,11 +3,21 @@
 use crate::code::imports::Modules;
 use crate::code::paths::{extension_of, folder_of, follow, lies_in, name_of, without_extension};
 use crate::code::{CodeFile, Codebase, FileId};
+use crate::syntax::Language;
 
 /// Where compilers put their output, in place of the folder that the source is in.
 const OUTPUT_FOLDERS: [&str; 6] = ["dist", "build", "out", "lib", ".", ".."];
 /// These import scripts without an extension.
 const COMPONENT_EXTENSIONS: [&str; 3] = ["vue", "svelte", "astro"];
+
+/// Style sheets and lists of files have the names of code, and never use it.
+const BYSTANDERS: &str = "css scss sass less sql pbxproj gitignore dockerignore eslintignore \
+    prettierignore gitattributes tsbuildinfo sln iml";
+
+/// Whether a file that has no grammar may use code by naming it, as a template does.
+pub fn may_name_code(path: &str) -> bool {
+    !BYSTANDERS.split(' ').any(|it| it == extension_of(path))
+}
 
 fn is_word_letter(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
@@ -52,7 +62,7 @@ pub fn files(code: &Codebase, modules: &Modules, from: &CodeFile, text: &str) ->
 
 fn by_path<'c>(modules: &Modules<'c>, folder: &str, word: &str) -> Vec<&'c str> {
     let name = without_extension(word);
-    let is_script = crate::syntax::Language::of(word).is_some_and(|it| it.is_code());
+    let is_script = Language::of(word).is_some_and(Language::is_code);
     // `user.name` is no file, though `handlers/user.create` may be one with a function in it.
     if !is_script && !word.contains('/') {
         return Vec::new();

@@ -206,7 +206,7 @@ impl<'c> Spread<'c> {
             Start::Never => false,
             _ if state.is_open || (unit.is_default_export && state.is_default_taken) => true,
             Start::OnLoad => true,
-            Start::WhenNamed => is_named && has_owner,
+            Start::WhenNamed => is_named && (has_owner || !unit.needs_owner),
             Start::WithOwner => has_owner,
             Start::WhenOpened => false,
         }

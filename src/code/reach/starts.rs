@@ -20,8 +20,10 @@ pub enum Start {
 /// Any other attribute may hand its definition to a framework.
 const INERT_ATTRIBUTES: &str = "staticmethod classmethod dataclass lru_cache cache wraps \
     contextmanager asynccontextmanager derive allow expect inline must_use doc serde cfg_attr \
-    instrument Transactional Deprecated SuppressWarnings Suppress Slf4j RequiredArgsConstructor \
-    Composable OptIn JvmStatic MainActor Observable available discardableResult Injectable";
+    instrument Async Timed Cacheable CacheEvict Retryable PreAuthorize Transactional \
+    Deprecated SuppressWarnings Suppress Slf4j RequiredArgsConstructor \
+    Composable OptIn JvmStatic MainActor Observable available discardableResult Injectable \
+    ViewBuilder";
 /// Spring makes one of each, and then nothing happens until another asks for it.
 const SPRING_BEANS: [&str; 3] = ["Service", "Component", "Repository"];
 /// Runtimes and common libraries call methods that begin so.
@@ -62,8 +64,11 @@ pub fn start_of(
     if !stands_alone(file, definition, parent) {
         return None;
     }
-    let is_member = owner_of(file, definition, parent).is_some();
-    Some(if is_found_by_framework(file, definition) {
+    let is_member = owner_of(definition, parent).is_some();
+    // Code reaches a nested type in many ways, and mostly through the type around it.
+    Some(if is_member && definition.kind == SymbolKind::Type {
+        Start::WithOwner
+    } else if is_found_by_framework(file, definition) {
         Start::OnLoad
     } else if !is_member && STARTING_FUNCTIONS.contains(&definition.name()) {
         // A script's `main` is an ordinary function, which its last lines call.
@@ -78,17 +83,14 @@ pub fn start_of(
     })
 }
 
-/// The type that has to be in use for a member to be.
-pub fn owner_of<'c>(
-    file: &CodeFile,
-    definition: &'c Definition,
-    parent: Option<&'c Definition>,
-) -> Option<&'c str> {
-    // An extension method or a static import never names the class.
-    let is_static = words_before_name(file, definition).any(|word| word == "static");
-    if is_static && matches!(file.language_name(), "java" | "csharp") {
-        return None;
-    }
+/// An extension method or a static import never names the class.
+pub fn is_reached_directly(file: &CodeFile, member: &Definition) -> bool {
+    matches!(file.language_name(), "java" | "csharp")
+        && words_before_name(file, member).any(|word| word == "static")
+}
+
+/// The type that it is a member of.
+pub fn owner_of<'c>(definition: &'c Definition, parent: Option<&'c Definition>) -> Option<&'c str> {
     match parent {
         Some(parent) if parent.kind == SymbolKind::Type => Some(parent.name()),
         _ => own_qualifiers(definition, parent)
@@ -144,9 +146,19 @@ fn stands_alone(file: &CodeFile, definition: &Definition, parent: Option<&Defini
             !is_script || parent.is_some_and(|it| it.kind == SymbolKind::Type) || is_statement()
         }
         // A component that is made by a call, as in `const Row = memo(…)`.
-        SymbolKind::Value => is_script && is_pascal_case(definition.name()),
+        SymbolKind::Value if is_script && is_pascal_case(definition.name()) => true,
+        SymbolKind::Value => {
+            let is_global = parent.is_none() && (is_script || family_of(file) == "python");
+            is_global && definition.value.as_deref().is_some_and(is_only_held)
+        }
         _ => false,
     }
+}
+
+/// Whether a value does nothing until it is used: data, or an instance made with no arguments.
+fn is_only_held(value: &str) -> bool {
+    let made = value.trim_start_matches("new ").strip_suffix("()");
+    !value.contains('(') || made.is_some_and(|class| is_pascal_case(class) && !class.contains('.'))
 }
 
 fn is_pascal_case(name: &str) -> bool {
@@ -191,6 +203,8 @@ fn is_called_unnamed(file: &CodeFile, member: &Definition, parent: Option<&Defin
     let mut prefixes = CALLBACK_PREFIXES.split(' ');
     may_override
         || may_conform
+        || name.starts_with("operator")
+        || !name.starts_with(|first: char| first.is_alphabetic() || "_#$".contains(first))
         || is_one_word
         || member.attributes.iter().any(is_passive)
         || member.owners().last().is_some_and(|owner| owner == name)

@@ -22,6 +22,8 @@ pub struct Unit<'c> {
     pub is_type: bool,
     /// The type that it is a member of.
     pub owner: Option<&'c str>,
+    /// It can only be used by code that also names its owner.
+    pub needs_owner: bool,
     pub start: Start,
     pub is_default_export: bool,
     /// The names in its code.
@@ -39,6 +41,7 @@ impl Unit<'_> {
             name: "",
             is_type: false,
             owner: None,
+            needs_owner: false,
             start,
             is_default_export: false,
             uses: Vec::new(),
@@ -69,8 +72,10 @@ impl<'c> Units<'c> {
             of_definition: Vec::new(),
         };
         if file.language.is_none() {
-            units.list[TOP].mentions = mentions::words(&file.text).collect();
-            units.list[TOP].texts.push(&file.text);
+            if mentions::may_name_code(&file.path) {
+                units.list[TOP].mentions = mentions::words(&file.text).collect();
+                units.list[TOP].texts.push(&file.text);
+            }
             return units;
         }
         units.add_definitions(file);
@@ -111,15 +116,19 @@ impl<'c> Units<'c> {
                 && !self.list[around].serves_tests()
                 && let Some(mut start) = starts::start_of(file, definition, parent)
             {
-                let owner = starts::owner_of(file, definition, parent);
+                let owner = starts::owner_of(definition, parent);
                 if is_reflective && owner.is_some() && start == Start::WhenNamed {
                     start = Start::WithOwner;
                 }
                 let unit = Unit {
                     definition: Some(index),
-                    name: definition.name(),
+                    // Uses are cut into words, so Ruby's `valid?` goes by `valid`.
+                    name: mentions::words(definition.name())
+                        .next()
+                        .unwrap_or_default(),
                     is_type: definition.kind == SymbolKind::Type,
                     owner,
+                    needs_owner: !starts::is_reached_directly(file, definition),
                     ..Unit::unnamed(start)
                 };
                 own = self.add(unit, definition.lines, around);

@@ -1,5 +1,6 @@
 //! What the repository once had. That tells a name of ours that is gone from someone else's.
 
+mod dropped_uses;
 mod moved;
 mod removed_names;
 mod renames;
@@ -90,6 +91,7 @@ pub(super) fn read(
     inventory.removals = files;
     inventory.removals.extend(names.removals);
     moved::mark(&mut inventory.definitions, &names.departures);
+    dropped_uses::mark(repo, &changes, &mut inventory.wiring.dead);
     if !names.is_complete || commits.len() == MAX_COMMITS || repo.is_shallow() {
         inventory.limits.push(format!(
             "History was read for {} commits, and {} old versions of files. \

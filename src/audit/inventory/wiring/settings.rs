@@ -1,0 +1,109 @@
+//! Settings that the product loads, and whose values it never looks at.
+
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use crate::audit::words::{folded, parts};
+use crate::catalog::Lines;
+use crate::code::paths::name_of;
+use crate::code::{CodeFile, Codebase, FileId, Reach};
+use crate::syntax::{Definition, SymbolKind};
+
+/// The last word in the name of a type that holds the product's settings.
+const HOLDERS: [&str; 4] = ["settings", "config", "configuration", "properties"];
+/// What the names of a field's accessors begin with.
+const ACCESSORS: [&str; 3] = ["get", "is", "has"];
+/// These files only give settings their values. Any other may read one, as a template does.
+const SOURCES_OF_VALUES: [&str; 4] = [".env", "env.", "application", "appsettings"];
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct UnreadSetting {
+    pub name: String,
+    /// The type that it is a field of.
+    pub holder: String,
+    pub path: String,
+    pub lines: Lines,
+}
+
+pub(super) fn find(code: &Codebase, reach: &Reach) -> Vec<UnreadSetting> {
+    let mut fields: Vec<(FileId, &Definition)> = Vec::new();
+    for (id, file) in code.files.iter().enumerate() {
+        if reach.is_judged(id) && file.outline.error_line.is_none() {
+            let definitions = file.outline.definitions.iter();
+            let settings =
+                definitions.filter(|it| is_setting(it) && reach.is_live(id, it.lines.end));
+            fields.extend(settings.map(|field| (id, field)));
+        }
+    }
+    if fields.is_empty() {
+        return Vec::new();
+    }
+    let read = names_that_are_read(code, &fields);
+    let is_read = |field: &Definition| read.contains(&folded(field.name()));
+    let mut unread = Vec::new();
+    for siblings in fields.chunk_by(|a, b| a.0 == b.0 && a.1.owners() == b.1.owners()) {
+        // If most fields go unread, the whole is handed to something that reads them.
+        let read_count = siblings.iter().filter(|(_, it)| is_read(it)).count();
+        if read_count * 2 <= siblings.len() {
+            continue;
+        }
+        for &(id, field) in siblings.iter().filter(|(_, it)| !is_read(it)) {
+            unread.push(UnreadSetting {
+                name: field.name().into(),
+                holder: field.owners().last().cloned().unwrap_or_default(),
+                path: code.files[id].path.clone(),
+                lines: field.lines,
+            });
+        }
+    }
+    unread
+}
+
+fn is_setting(field: &Definition) -> bool {
+    let holder = field.owners().last().map(|owner| parts(owner));
+    let last_word = holder.and_then(|mut words| words.pop()).unwrap_or_default();
+    // One word is too common a name to tell its uses from another's.
+    matches!(field.kind, SymbolKind::Member | SymbolKind::Value)
+        && HOLDERS.contains(&last_word.as_str())
+        && parts(field.name()).len() > 1
+        && !["model_config", "env_file"].contains(&field.name())
+}
+
+/// Each folded name that the product has anywhere but in the declaration of a setting.
+fn names_that_are_read(code: &Codebase, fields: &[(FileId, &Definition)]) -> FxHashSet<String> {
+    let mut declarations: FxHashSet<(FileId, u32)> = FxHashSet::default();
+    for (id, field) in fields {
+        declarations.extend((field.lines.start..=field.lines.end).map(|line| (*id, line)));
+    }
+    let mut read = FxHashSet::default();
+    let mut note = |name: &str| {
+        let name = folded(name);
+        let fields = ACCESSORS.iter().filter_map(|verb| name.strip_prefix(verb));
+        read.extend(fields.map(str::to_owned));
+        read.insert(name);
+    };
+    for (id, file) in code.files.iter().enumerate() {
+        let is_use = |line: &u32| !declarations.contains(&(id, *line));
+        if file.is_product_source() {
+            let references = file.outline.references.iter();
+            for reference in references.filter(|it| it.lines.iter().any(is_use)) {
+                note(&reference.name);
+            }
+            for literal in file.outline.literals.iter().filter(|it| is_use(&it.line)) {
+                words(&literal.text).for_each(&mut note);
+            }
+        } else if may_read_fields(file) {
+            words(&file.text).for_each(&mut note);
+        }
+    }
+    read
+}
+
+fn may_read_fields(file: &CodeFile) -> bool {
+    let name = name_of(&file.path);
+    file.language.is_none() && !SOURCES_OF_VALUES.iter().any(|it| name.starts_with(it))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+}

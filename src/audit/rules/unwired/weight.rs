@@ -1,0 +1,37 @@
+//! Tells a feature that users lack from a helper that merely found no use.
+
+use crate::audit::inventory::DeadCode;
+use crate::audit::words::parts;
+use crate::code::paths::without_extension;
+
+/// Anything shorter passes a call on, or was easily written again where it was needed.
+const MIN_LINES: u32 = 10;
+/// Beside live code, something of this size is a job of its own whatever it is called.
+const MIN_LINES_OF_ANY_NAME: u32 = 40;
+/// Code that is named so takes requests, guards them, or works unasked. Its absence shows.
+const DUTIES: &str = "command handler handle route endpoint controller middleware guard require \
+    authorize authenticate verify validate sanitize encrypt limit cleanup purge expire schedule \
+    scheduler job worker listener consumer webhook notify send register recover";
+/// A name that begins so looks something up or converts it.
+const ACCESSORS: &str = "get find list is has count to from as with new default format parse";
+/// These are kept in stock, or serve the people who develop the product.
+const STOCK: &str = "ui skeleton spinner loading loader icon icons badge tooltip animation \
+    animations transition theme types constants errors exceptions error exception helper helpers \
+    factory builder demo debug dev example sample mock mocks fake seed test preview base legacy";
+
+pub fn is_a_feature(code: &DeadCode) -> bool {
+    let name = parts(&code.name);
+    let has = |list: &str, word: &String| list.split(' ').any(|listed| listed == word);
+    let is_accessor = name.first().is_some_and(|word| has(ACCESSORS, word));
+    // Of the path, only the file and its own folder say what kind of code it is.
+    let place = without_extension(&code.path).rsplit('/').take(2);
+    let mut kinds: Vec<String> = place.filter_map(|name| parts(name).pop()).collect();
+    kinds.extend(name.first().filter(|word| *word != "error").cloned());
+    kinds.extend(name.last().cloned());
+    if code.size < MIN_LINES || is_accessor || kinds.iter().any(|word| has(STOCK, word)) {
+        return false;
+    }
+    code.fills_its_file
+        || code.size >= MIN_LINES_OF_ANY_NAME
+        || name.iter().any(|word| has(DUTIES, word))
+}
