@@ -221,3 +221,36 @@ fn a_definition_that_a_finding_is_against_is_no_agreement() {
     let rules: Vec<&Value> = findings.map(|finding| &finding["rule"]).collect();
     assert_eq!(rules, ["missing-members"]);
 }
+
+#[test]
+fn a_file_that_was_given_up_says_nothing_of_its_tasks() {
+    let tasks = "- [x] Implement pattern loading in `src/card.rs`\n\
+                 - [x] Report a jam in `src/card.rs`\n\
+                 - [x] Create `src/beam/ratchet.rs`\n- [x] Create `src/utils.rs`\n\
+                 - [x] Create `src/reed.rs`\n- [x] Create `src/temple.rs`\n";
+    let repo = Sandbox::with(&[
+        ("src/beam.rs", "fn read_pattern() {}\n"),
+        ("web/reed.ts", "export const dents = 2;\n"),
+        ("TODO.md", tasks),
+    ]);
+    let elsewhere = "The work may be there under another name:";
+    let expected = [
+        "medium src/temple.rs".into(),
+        format!("low src/card.rs: {elsewhere} read_pattern in src/beam.rs."),
+        format!("low src/beam/ratchet.rs: {elsewhere} beam in src/beam.rs."),
+        "low src/utils.rs: The task does not say what work to look for.".into(),
+        format!("low src/reed.rs: {elsewhere} reed in web/reed.ts."),
+    ];
+    assert_eq!(fates(&repo), expected);
+}
+
+#[test]
+fn a_withdrawn_finding_is_explained_with_its_reason() {
+    let repo = Sandbox::with(&[
+        ("web/dye-bath.ts", "export const vats = 2;\n"),
+        ("TODO.md", "- [x] Create `web/DyeBath.ts`\n"),
+    ]);
+    repo.claims("audit --explain TODO.md:1")
+        .says("withdrawn  TODO.md:1")
+        .says("web/dye-bath.ts has that name.");
+}

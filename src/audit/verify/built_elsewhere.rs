@@ -1,45 +1,66 @@
 //! Is a task's work there under another name? A missing file matters only if the work is nowhere.
 
+use std::collections::HashMap;
+
 use super::work_index::{Work, WorkIndex, is_test, subject_of};
 use super::{Case, Doubt, Verifier};
+use crate::audit::gap::GapComparison;
 use crate::audit::inventory::DefinitionKind;
 use crate::audit::plan::{Name, Role, Statement};
 use crate::audit::resolve::NameKind;
 use crate::audit::words::re;
+use crate::code::paths::{extension_of, folder_of, name_of, without_extension};
+
+/// For each missing file, the work of one of the tasks that name it.
+pub(super) type WorkByFile = HashMap<String, Work>;
 
 pub(super) fn doubt(verifier: &Verifier, case: &Case) -> Option<Doubt> {
     let task = case.task()?;
     let missing = case.missing?;
-    let work = || {
-        verifier
-            .work
-            .get_or_init(|| WorkIndex::new(verifier.comparison))
+    let (name, comparison) = (missing.name, verifier.comparison);
+    if !matches!(missing.kind, NameKind::File | NameKind::Symbol) {
+        return None;
+    }
+    let work = verifier.work.get_or_init(|| WorkIndex::new(comparison));
+    let similar = if missing.kind == NameKind::File {
+        let by_file = verifier
+            .work_by_file
+            .get_or_init(|| work_by_file(comparison, work));
+        by_file.get(name)
+    } else {
+        // What the task names beside the missing thing is another thing.
+        let similar = work.named_like(name, name.to_lowercase().contains("test"));
+        similar.filter(|it| !symbols(task).any(|(_, symbol)| symbol == it.name))
     };
-    let name = missing.name;
-    let similar = match missing.kind {
-        NameKind::File => work()
-            .named_like(subject_of(name), is_test(name))
-            .or_else(|| work().described_by(&purpose(task), is_test(name))),
-        NameKind::Symbol => work().named_like(name, name.to_lowercase().contains("test")),
-        _ => return None,
-    };
-    // What the task names beside the missing thing is another thing.
-    let is_named_too = |work: &&Work| {
-        let mut names = task.names.iter();
-        names.any(|it| matches!(&it.name, Name::Symbol { name } if *name == work.name))
-    };
-    let similar = similar.filter(|it| missing.kind == NameKind::File || !is_named_too(it));
     if let Some(Work { name, path }) = similar.cloned() {
         return Some(Doubt::SimilarWork { name, path });
     }
     if !opening(task).contains(name) {
         return Some(Doubt::OnlyADetail);
     }
-    // A task to write tests names what they are to test.
-    if missing.kind == NameKind::File && !is_test(name) {
-        return contents_are_defined(verifier, task);
+    let stem = without_extension(name_of(name));
+    let is_vague = !work.is_telling(stem) && !work.is_telling(&purpose(task));
+    is_vague.then_some(Doubt::Vague)
+}
+
+/// If one task's work went elsewhere, the file was given up, and its absence says nothing of the
+/// other tasks.
+fn work_by_file(comparison: &GapComparison, work: &WorkIndex) -> WorkByFile {
+    let mut by_file = WorkByFile::new();
+    for (task, file) in comparison.promised_names() {
+        let path = &file.name;
+        if file.kind != NameKind::File || !file.is_absent() || by_file.contains_key(path) {
+            continue;
+        }
+        let found = work
+            .named_like(subject_of(path), is_test(path))
+            .or_else(|| work.described_by(&purpose(task), is_test(path)))
+            .cloned()
+            .or_else(|| folder_as_one_file(comparison, path))
+            .or_else(|| contents_defined_elsewhere(comparison, task, path));
+        by_file.extend(found.map(|found| (path.clone(), found)));
     }
-    None
+    by_file
 }
 
 /// Its first sentence, up to any dash that sets off an explanation.
@@ -54,21 +75,37 @@ fn purpose(task: &Statement) -> String {
     no_purpose.replace_all(opening(task), " ").into_owned()
 }
 
-/// What the task wanted in the file is in another one.
-fn contents_are_defined(verifier: &Verifier, task: &Statement) -> Option<Doubt> {
-    for named in &task.names {
-        if let Name::Symbol { name } = &named.name
-            && matches!(named.role, Role::Subject | Role::Mentioned)
-            && let Some(found) = verifier
-                .comparison
-                .index
-                .exactly(DefinitionKind::Symbol, name)
-        {
-            return Some(Doubt::SimilarWork {
-                name: found.name.clone(),
-                path: found.path.clone(),
-            });
-        }
+fn symbols(task: &Statement) -> impl Iterator<Item = (Role, &str)> {
+    task.names.iter().filter_map(|named| match &named.name {
+        Name::Symbol { name } => Some((named.role, name.as_str())),
+        _ => None,
+    })
+}
+
+/// A module that was planned as `log/rotate.rs` and others often turns out as one `log.rs`.
+fn folder_as_one_file(comparison: &GapComparison, path: &str) -> Option<Work> {
+    let one_file = format!("{}.{}", folder_of(path), extension_of(path));
+    let found = comparison.index.path(&one_file)?;
+    Some(Work {
+        name: subject_of(found).into(),
+        path: found.into(),
+    })
+}
+
+fn contents_defined_elsewhere(
+    comparison: &GapComparison,
+    task: &Statement,
+    path: &str,
+) -> Option<Work> {
+    // A task to write tests names what they are to test.
+    if is_test(path) {
+        return None;
     }
-    None
+    let found = symbols(task)
+        .filter(|(role, _)| matches!(role, Role::Subject | Role::Mentioned))
+        .find_map(|(_, name)| comparison.index.exactly(DefinitionKind::Symbol, name))?;
+    Some(Work {
+        name: found.name.clone(),
+        path: found.path.clone(),
+    })
 }

@@ -31,6 +31,8 @@ pub enum Doubt {
         name: String,
         path: String,
     },
+    /// Neither the name nor the task has a word to look for the work by.
+    Vague,
     BuiltAndReplaced,
     RetiredBy(Place),
     /// Most of the files that its document names are missing.
@@ -81,6 +83,7 @@ impl Display for Doubt {
                     "The work may be there under another name: {name} in {path}."
                 )
             }
+            Self::Vague => f.write_str("The task does not say what work to look for."),
             Self::BuiltAndReplaced => f.write_str("It was built, and later work took it out."),
             Self::RetiredBy(place) => write!(f, "{place} does away with it."),
             Self::OtherLayout => f.write_str("The code is not laid out as this document says."),

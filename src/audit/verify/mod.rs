@@ -20,6 +20,7 @@ mod work_index;
 use std::cell::OnceCell;
 
 use self::blind::Tallies;
+use self::built_elsewhere::WorkByFile;
 pub use self::doubt::Doubt;
 use self::renamed::FilesByStem;
 use self::superseded::Retirements;
@@ -92,6 +93,7 @@ pub struct Verifier<'a> {
     untracked: OnceCell<UntrackedMatcher>,
     retirements: OnceCell<Retirements>,
     work: OnceCell<WorkIndex>,
+    work_by_file: OnceCell<WorkByFile>,
 }
 
 /// One accusation. A report makes one for each of its statements and each thing that it misses.
@@ -116,6 +118,7 @@ impl<'a> Verifier<'a> {
             untracked: OnceCell::new(),
             retirements: OnceCell::new(),
             work: OnceCell::new(),
+            work_by_file: OnceCell::new(),
         }
     }
 

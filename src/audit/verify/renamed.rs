@@ -44,7 +44,9 @@ fn is_in_same_language(path: &str, other: &str) -> bool {
 
 fn files_by_stem(verifier: &Verifier) -> FilesByStem {
     let mut files = FilesByStem::new();
-    for path in &verifier.comparison.inventory.files {
+    // Hidden folders hold tools' own templates.
+    let all = verifier.comparison.inventory.files.iter();
+    for path in all.filter(|path| !path.starts_with('.')) {
         files.entry(key(path)).or_insert_with(|| path.clone());
     }
     files

@@ -38,6 +38,8 @@ pub(super) struct Work {
 
 pub(super) struct WorkIndex {
     stemmer: Stemmer,
+    /// By the stem of each of the [`SYNONYMS`].
+    first_synonyms: HashMap<String, &'static str>,
     names: Vec<Work>,
     /// By whether they are in tests, and by each of their words: positions in `names`.
     by_word: HashMap<(bool, String), Vec<usize>>,
@@ -59,8 +61,19 @@ pub(super) fn subject_of(path: &str) -> &str {
 
 impl WorkIndex {
     pub(super) fn new(comparison: &GapComparison) -> Self {
+        let stemmer = Stemmer::create(Algorithm::English);
+        let mut first_synonyms = HashMap::new();
+        for verbs in SYNONYMS {
+            let first = verbs.split(' ').next().unwrap_or(verbs);
+            first_synonyms.extend(
+                verbs
+                    .split(' ')
+                    .map(|it| (stemmer.stem(it).into_owned(), first)),
+            );
+        }
         let mut index = Self {
-            stemmer: Stemmer::create(Algorithm::English),
+            stemmer,
+            first_synonyms,
             names: Vec::new(),
             by_word: HashMap::new(),
         };
@@ -101,13 +114,18 @@ impl WorkIndex {
     fn words(&self, name: &str) -> BTreeSet<String> {
         let mut words = BTreeSet::new();
         for part in parts(name) {
-            if let Some(verbs) = SYNONYMS.iter().find(|verbs| is_listed(&part, verbs)) {
-                words.extend(verbs.split(' ').next().map(String::from));
-            } else if !is_listed(&part, EMPTY_WORDS) {
-                words.insert(self.stemmer.stem(&part).into_owned());
+            if !is_listed(&part, EMPTY_WORDS) {
+                let stem = self.stemmer.stem(&part);
+                let verb = self.first_synonyms.get(&*stem).copied();
+                words.insert(verb.unwrap_or(&stem).to_owned());
             }
         }
         words
+    }
+
+    /// Whether it has a word that says what it is about, as `utils` has not.
+    pub(super) fn is_telling(&self, name: &str) -> bool {
+        !self.words(name).is_empty()
     }
 
     /// Of two words it must have both, and of more, half.
