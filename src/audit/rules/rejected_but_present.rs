@@ -1,12 +1,15 @@
 //! The rule `rejected-but-present`.
 
+use std::collections::HashSet;
+
 use super::{Check, Rule, Violation};
 use crate::audit::Severity;
 use crate::audit::collector::Collector;
 use crate::audit::gap::GapComparison;
 use crate::audit::inventory::{Definition, Property};
 use crate::audit::plan::{Class, Genre, Requirement, Role, Statement};
-use crate::audit::resolve::{Presence, ResolvedName};
+use crate::audit::resolve::{NameKind, Presence, ResolvedName};
+use crate::audit::words::{is_listed, re};
 use crate::catalog::Place;
 
 pub static RULE: Rule = Rule {
@@ -19,24 +22,32 @@ Either the code does what was decided against, or the decision changed and the p
 For example, the specification says that the tool MUST NOT include `send_telemetry`, and that
 function is defined. A ticked task to remove something counts too.
 
-It is low unless a current specification, decision record or principle says so.",
+A sentence with \"must not\" counts only if it bans the thing from the whole product. That responses
+must not include `password`, or that `save` must not block, rules out neither.
+
+It is low unless a current specification, decision record or principle says so. It is low too for a
+non-goal of one feature, or one that is more than the thing's name, and if another statement wants
+the thing.",
     needs_decision: true,
     breaks_a_promise: false,
     check: Check::Gap(check),
 };
 
 fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
+    let promised = comparison.promised_names().into_iter();
+    let wanted: HashSet<&str> = promised.map(|(_, name)| name.name.as_str()).collect();
     for assessed in &comparison.statements {
         let statement = assessed.statement;
         for name in &assessed.names {
             if let Presence::Defined(definition) = name.presence
                 && !definition.is(Property::Stub)
-                && rules_out(statement, name.role)
+                && rules_out(statement, name)
             {
                 let violation = RejectedButPresent {
                     statement,
                     name,
                     definition,
+                    is_wanted_elsewhere: wanted.contains(name.name.as_str()),
                 };
                 findings.report(violation, [statement], [&name.evidence]);
             }
@@ -44,23 +55,38 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     }
 }
 
-fn rules_out(statement: &Statement, role: Role) -> bool {
-    if role == Role::Unwanted && statement.is_ticked() {
+fn rules_out(statement: &Statement, name: &ResolvedName) -> bool {
+    if name.role == Role::Unwanted && statement.is_ticked() {
         return true;
     }
     if statement.requirement != Requirement::Rejected {
         return false;
     }
-    // A list of non-goals rules out the one thing that an item names. A sentence with "must not"
-    // may name something only to say what it must not do.
-    matches!(role, Role::Subject | Role::Unwanted)
-        || (statement.names.len() == 1 && !statement.has_keyword())
+    if statement.has_keyword() {
+        return name.role == Role::Unwanted && is_outright_ban(&statement.text, name.kind);
+    }
+    // A list of non-goals rules out the one thing that an item names.
+    matches!(name.role, Role::Subject | Role::Unwanted) || statement.names.len() == 1
+}
+
+/// Most bans are on one part of the product, or on one use, and leave the thing its place.
+fn is_outright_ban(sentence: &str, kind: NameKind) -> bool {
+    let ban = re!(concat!(
+        r"(?i)\b(system|tool|app|application|project|product|program|cli|library|codebase|we) ",
+        r"(must|shall) not (?<verb>\w+)( on)? (the |an? |any )?`[^`]+`( \w+)?\.?$",
+    ));
+    let Some(found) = ban.captures(sentence) else {
+        return false;
+    };
+    // A symbol may be there, and be neither used nor exposed.
+    kind != NameKind::Symbol || is_listed(&found["verb"], "provide include support offer have")
 }
 
 struct RejectedButPresent<'a> {
     statement: &'a Statement,
     name: &'a ResolvedName<'a>,
     definition: &'a Definition,
+    is_wanted_elsewhere: bool,
 }
 
 impl Violation for RejectedButPresent<'_> {
@@ -82,7 +108,11 @@ impl Violation for RejectedButPresent<'_> {
             statement.genre,
             Genre::Specification | Genre::Decision | Genre::Principles
         );
-        if is_binding && !statement.archived && statement.class != Class::Task {
+        // "Changes to `Pool`" leaves the pool alone, and the next feature may take up a non-goal.
+        let is_for_good = statement.has_keyword()
+            || (statement.opens_with_code() && statement.feature.is_empty());
+        let is_current = !statement.archived && statement.class != Class::Task;
+        if is_binding && is_for_good && is_current && !self.is_wanted_elsewhere {
             RULE.severity
         } else {
             Severity::Low

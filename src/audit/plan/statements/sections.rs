@@ -4,6 +4,7 @@ use super::headings;
 use crate::audit::plan::document::Genre;
 use crate::audit::plan::layouts::{self, LAYOUTS, Topic};
 use crate::audit::plan::path::DocumentPath;
+use crate::audit::words::re;
 
 /// From the outermost.
 pub struct Sections(Vec<OpenSection>);
@@ -40,6 +41,10 @@ impl Sections {
         let mut topics = headings::topics(words, genre);
         for layout in LAYOUTS {
             topics.extend(layout.heading_topic(title, genre));
+        }
+        // Under "Goals / Non-Goals", a paragraph says where the second list begins.
+        if re!(r"(?i)^(goals|(in[- ])?scope) ?(/|&|and|vs)").is_match(words) {
+            topics.retain(|&topic| topic != Topic::OutOfScope);
         }
         let is_entry = !headings::is_framing(words);
         // Within a story, a "flow" is a part of that story.
