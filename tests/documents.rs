@@ -499,7 +499,7 @@ fn task_master_has_tasks_under_each_tag() {
       "admin": {"tasks": [
         {"id": "1", "title": "Ban", "status": "parked"}]}}"#;
     let registry = Sandbox::with(&[(".taskmaster/tasks/tasks.json", tasks)]).json("audit");
-    let expected = ["2: 1 Pay — By card", "3: 1.1 Refund", "7: 1 Ban"];
+    let expected = ["2: 1 Pay: By card", "3: 1.1 Refund", "7: 1 Ban"];
     assert_eq!(placed(&registry), expected);
     assert_eq!(claims(&registry), "documented-complete underway unknown");
 }

@@ -160,7 +160,11 @@ impl TaskWriter<'_> {
         let details = text(&task.details).lines().next().unwrap_or_default();
         let mut parts = vec![text(&title), text(&task.description), details];
         parts.retain(|part| !part.is_empty() && !re!("^(```|<info)").is_match(part));
-        let words = on_one_line(&format!("{checkbox} {number} {}", parts.join(" — ")));
+        // A title is a few words, so the task's own sentence goes on into what comes next.
+        let (opening, rest) = parts.split_at(parts.len().min(2));
+        let mut words = format!("{checkbox} {number} {}", opening.join(": "));
+        words.extend(rest.iter().map(|detail| format!(" — {detail}")));
+        let words = on_one_line(&words);
         let line = line.max(self.page.first_free_line());
         self.page.item(line, depth, false, &words);
         true
