@@ -47,6 +47,7 @@ impl Value {
         let bare = words.trim_matches(['`', '"', '\'']);
         match Self::in_string(bare)? {
             Self::Text(_) if bare == words => None,
+            Self::Text(text) if re!(r"\b(your|example|changeme)").is_match(&text) => None,
             value => Some(value),
         }
     }
@@ -225,7 +226,15 @@ mod tests {
 
     #[test]
     fn a_description_or_a_computation_is_no_value() {
-        for words in ["none", "system", "2 months", "`10k`", "`~/.kiln`", "-"] {
+        for words in [
+            "none",
+            "system",
+            "2 months",
+            "`10k`",
+            "`~/.kiln`",
+            "-",
+            "`your-host`",
+        ] {
             assert_eq!(Value::in_words(words), None, "{words}");
         }
         for code in ["cpus()*2", "\"\"", "None", "-1", "0755"] {

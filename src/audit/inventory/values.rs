@@ -132,32 +132,47 @@ impl FileValues<'_> {
             }
         }
         // A type's members follow it directly.
-        let mut is_in_settings = false;
+        let mut prefix = None;
         for definition in &outline.definitions {
             match definition.kind {
-                SymbolKind::Type => is_in_settings = is_read_from_environment(definition),
+                SymbolKind::Type => prefix = self.prefix_of_settings(definition),
                 SymbolKind::Value | SymbolKind::Member => {
-                    let is_setting = is_in_settings && !definition.owners().is_empty();
-                    self.read_definition(definition, is_setting);
+                    let is_member = !definition.owners().is_empty();
+                    self.read_definition(definition, prefix.as_deref().filter(|_| is_member));
                 }
                 _ => {}
             }
         }
     }
 
-    fn read_definition(&mut self, definition: &Definition, is_setting: bool) {
+    /// Pydantic fills each field of such a class from the variable with this prefix and its name.
+    fn prefix_of_settings(&self, class: &Definition) -> Option<String> {
+        if !class.supertypes.iter().any(|name| name == "BaseSettings") {
+            return None;
+        }
+        // It is given in one of three ways, and in each it is the text that ends as prefixes do.
+        let lines = class.lines.start..=class.lines.end;
+        let mut literals = self.file.outline.literals.iter();
+        let prefix = literals
+            .find(|it| lines.contains(&it.line) && re!(r"^[A-Za-z]\w*_$").is_match(&it.text));
+        Some(prefix.map(|it| it.text.clone()).unwrap_or_default())
+    }
+
+    /// `prefix` is given for a member of a class of settings.
+    fn read_definition(&mut self, definition: &Definition, prefix: Option<&str>) {
         let name = definition.name();
         let code = definition.value.as_deref();
         let line = definition.lines.start;
         if let Some(attribute) = definition.attributes.iter().find(|it| is_claps(it)) {
             self.read_clap_field(name, attribute);
-        } else if is_setting {
+        } else if let Some(prefix) = prefix {
             let field = code.and_then(|code| re!(r"^Field\((?:default=)?([^,)]+)").captures(code));
             let code = field
                 .and_then(|found| found.get(1))
                 .map(|it| it.as_str())
                 .or(code);
-            self.add(&name.to_uppercase(), Giver::VariableDefault, code, line);
+            let variable = format!("{prefix}{name}").to_uppercase();
+            self.add(&variable, Giver::VariableDefault, code, line);
         } else if !name.contains(char::is_lowercase) {
             self.add(name, Giver::Constant, code, line);
         }
@@ -176,11 +191,6 @@ impl FileValues<'_> {
             self.add(variable, Giver::VariableDefault, code, attribute.line);
         }
     }
-}
-
-/// Pydantic fills each field of such a class from the variable with its name.
-fn is_read_from_environment(class: &Definition) -> bool {
-    class.supertypes.iter().any(|name| name == "BaseSettings")
 }
 
 fn is_claps(attribute: &Call) -> bool {
@@ -260,6 +270,11 @@ mod tests {
                 "a.js",
                 "app.option('-t, --tries <n>', 'How often', parse, 5)",
                 "tries 5",
+            ),
+            (
+                "a.py",
+                "class S(BaseSettings):\n n: int = 5\n class Config:\n  env_prefix = 'app_'",
+                "APP_N 5",
             ),
             ("a.js", "child.env('TRIES', '5')", ""),
             (

@@ -1,16 +1,17 @@
 //! The rule `wrong-value`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::{Check, Rule, Violation};
 use crate::audit::collector::Collector;
 use crate::audit::gap::GapComparison;
-use crate::audit::inventory::{DefinitionKind, GivenValue, Giver};
+use crate::audit::inventory::{DefinitionKind, GivenValue, Giver, component_of};
 use crate::audit::plan::{Claimed, Genre, Name, StatedValue, Statement};
 use crate::audit::value::Value;
 use crate::audit::words::re;
 use crate::audit::{Evidence, Fact, Severity};
 use crate::catalog::{Lines, Place};
+use crate::code::FileClass;
 use crate::code::paths::{folder_of, lies_in};
 
 pub static RULE: Rule = Rule {
@@ -39,12 +40,6 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     for given in &comparison.inventory.values {
         by_name.entry(&given.name).or_default().push(given);
     }
-    let mut variables = HashSet::new();
-    for definition in &comparison.inventory.definitions {
-        if definition.kind == DefinitionKind::Variable {
-            variables.insert(definition.name.as_str());
-        }
-    }
     for statement in &comparison.plan.statements {
         if let Some(stated) = &statement.stated_value
             && statement.claimed == Claimed::DocumentedComplete
@@ -52,13 +47,22 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
             && let Some(namesakes) = by_name.get(name.as_str())
             && namesakes.len() <= MAX_GIVEN_VALUES
         {
-            let givers: &[Giver] = match stated.name {
-                Name::Flag { .. } => &[Giver::FlagDefault],
+            let kind = match stated.name {
+                Name::Flag { .. } => DefinitionKind::Flag,
+                _ => DefinitionKind::Variable,
+            };
+            let declared = comparison.index.named(kind, name);
+            let givers: &[Giver] = match kind {
+                DefinitionKind::Flag => &[Giver::FlagDefault],
                 // A constant with a variable's name is only where its value is kept.
-                _ if variables.contains(name.as_str()) => &[Giver::VariableDefault],
+                _ if !declared.is_empty() => &[Giver::VariableDefault],
                 _ => &[Giver::VariableDefault, Giver::Constant],
             };
-            if let Some(given) = other_value(statement, stated, namesakes, givers) {
+            if let Some(given) = other_value(statement, stated, namesakes, givers)
+                && !declared
+                    .iter()
+                    .any(|it| may_have_own_default(&it.path, namesakes))
+            {
                 let violation = WrongValue {
                     statement,
                     stated,
@@ -92,6 +96,12 @@ fn other_value<'a>(
     let is_unset = first.giver != Giver::Constant && value.may_mean_unset();
     let is_stand_in = matches!(value, Value::Text(_)) && is_secret(&first.name);
     (is_only_value && !is_unset && !is_stand_in).then_some(first)
+}
+
+/// Another program of the repository may take the same name, with a default that cannot be read.
+fn may_have_own_default(path: &str, namesakes: &[&GivenValue]) -> bool {
+    let is_beside = |given: &&GivenValue| component_of(&given.path) == component_of(path);
+    FileClass::of(path) == FileClass::Product && !namesakes.iter().any(is_beside)
 }
 
 /// A package's README describes that package. Any other document may describe anything.
