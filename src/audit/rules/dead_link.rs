@@ -28,8 +28,8 @@ For example, the README has `[Setup](docs/setup.md)`, and there is only `docs/SE
 submodules, through symbolic links, to ignored files and out of the repository are not judged. Nor
 are those that a site generator may rewrite. A document's dead links make one finding.
 
-It is medium in the guides at the root, such as the README, and in a guide that the README links
-to. It is low in any other document, and in the pages of a generated site.",
+It is medium in the guides at the root, such as the README, and for several links in a guide that
+the README links to. It is low in any other document, and in the pages of a generated site.",
     needs_decision: false,
     breaks_a_promise: false,
     check: Check::Gap(check),
@@ -37,6 +37,8 @@ to. It is low in any other document, and in the pages of a generated site.",
 
 /// As many as fit on a line. The evidence has them all.
 const NAMED_PATHS: usize = 3;
+/// Away from the front page, a single dead link is mostly an aside that nobody misses.
+const MIN_LINKS_ONE_STEP_IN: usize = 2;
 
 fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     let links = &comparison.plan.hyperlinks;
@@ -53,7 +55,8 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
             continue;
         };
         let document = &first.document;
-        let is_met = !document.contains('/') || one_step_in.contains(document);
+        let is_met = !document.contains('/')
+            || (one_step_in.contains(document) && dead.len() >= MIN_LINKS_ONE_STEP_IN);
         let evidence: Vec<Evidence> = dead.iter().map(DeadLink::evidence).collect();
         let violation = DeadLinks {
             is_plain_to_users: first.is_in_guide && is_met && !targets.may_be_in_site(document),
