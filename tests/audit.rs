@@ -449,7 +449,7 @@ fn running_raises_only_the_components_that_it_can_be_traced_to() {
         ),
         (
             "src/lib.rs",
-            "pub fn add_one() {}\n#[test]\nfn works() {}\n",
+            "pub fn add_one() {}\n#[test]\nfn works() { add_one() }\n",
         ),
         ("tools/x.sh", "true\n"),
         ("TODO.md", "- [x] Add `add_one`\n"),

@@ -22,8 +22,11 @@ fn small_plan() -> Sandbox {
             "- [x] Implement `save_all`\n- [ ] Create `app/main.py`\n- [x] Add `load()`\n",
         ),
         ("Cargo.toml", "[package]\nname = \"small\"\n"),
-        ("src/main.rs", "fn main() {\n    run_all()\n}\n"),
-        ("src/run.rs", "fn run_all() {\n    todo!()\n}\n"),
+        (
+            "src/main.rs",
+            "mod run;\nfn main() {\n    run::run_all()\n}\n",
+        ),
+        ("src/run.rs", "pub fn run_all() {\n    todo!()\n}\n"),
         ("ROADMAP.md", "- [x] Implement `run_all`\n"),
     ])
 }

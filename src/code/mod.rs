@@ -21,4 +21,4 @@ pub use declaration::{Declaration, Declared};
 pub use imports::ImportTarget;
 pub use outlines::Outlines;
 pub use reach::Reach;
-pub use stubs::stub_admission;
+pub use stubs::{BaseTypes, stub_admission};

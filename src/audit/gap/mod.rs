@@ -1,13 +1,16 @@
 //! Compares the plan with the inventory. It sees those two and the catalog's verdicts, and no file.
 
+mod promises;
 mod prose;
+pub mod shortcuts;
 mod stubs;
+pub mod test_claims;
 
 use std::collections::{BTreeMap, HashSet};
 
 use self::prose::ProseIndex;
 use crate::audit::inventory::{Definition, Inventory, component_of};
-use crate::audit::plan::{Claimed, Name, Plan, Requirement, Role, Statement};
+use crate::audit::plan::{Name, Plan, Role, Statement};
 use crate::audit::resolve::{NameIndex, ResolvedName, resolve};
 use crate::audit::verify::{Verification, Verifier};
 use crate::audit::{Assessment, Evidence, Gap, Implementation, Lookup, rules};
@@ -124,11 +127,7 @@ impl<'a> GapComparison<'a> {
         let mut promised = Vec::new();
         for assessed in &self.statements {
             let statement = assessed.statement;
-            let is_wanted = matches!(
-                statement.requirement,
-                Requirement::Required | Requirement::Optional
-            );
-            if !is_wanted || statement.claimed != Claimed::DocumentedComplete {
+            if !promises::is_promised(statement) {
                 continue;
             }
             for name in &assessed.names {

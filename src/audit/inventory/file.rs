@@ -6,7 +6,7 @@ use super::definition::{Definition, DefinitionKind, Property};
 use crate::audit::SteeringText;
 use crate::audit::words::re;
 use crate::catalog::Lines;
-use crate::code::{CodeFile, Declaration, FileClass, ecosystems, frameworks, stub_admission};
+use crate::code::{CodeFile, Declaration, FileClass, ecosystems, frameworks};
 use crate::syntax::{self, Outline, SymbolKind};
 
 /// A shorter word is everywhere, and a longer one is encoded data.
@@ -24,8 +24,6 @@ pub struct FileInventory<'p> {
     pub definitions: Vec<Definition>,
     /// Each identifier anywhere in its text. That shows a mention in any language.
     pub words: Vec<String>,
-    /// The names that its code uses, unless it is a test.
-    pub used_names: FxHashSet<String>,
     /// Outside its tests, each word in quotes, such as a flag's name.
     pub quoted_words: Vec<String>,
     /// If it has tests, the words in its imports.
@@ -107,8 +105,6 @@ impl<'p> FileInventory<'p> {
             self.quoted_words
                 .extend(quoted_words(&comment.text).map(String::from));
         }
-        let references = outline.references.iter();
-        self.used_names = references.map(|reference| reference.name.clone()).collect();
     }
 
     fn define(&self, source: &CodeFile, found: &syntax::Definition) -> Definition {
@@ -126,12 +122,6 @@ impl<'p> FileInventory<'p> {
             }
         } else if found.kind == SymbolKind::Function {
             definition.traits.insert(Property::Function);
-            // A test double is meant to do nothing.
-            let serves_tests = self.is_test || found.path.iter().any(|name| name == "tests");
-            if !serves_tests && let Some(admission) = stub_admission(source, found) {
-                definition.traits.insert(Property::Stub);
-                definition.note = admission;
-            }
         }
         definition
     }

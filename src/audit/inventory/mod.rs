@@ -4,7 +4,10 @@ mod components;
 mod definition;
 mod file;
 mod history;
+mod hollow_tests;
 mod odd_paths;
+mod shortcuts;
+mod stubs;
 mod traces;
 pub mod untracked;
 mod values;
@@ -13,14 +16,16 @@ mod wiring;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::components::{Component, component_of};
 pub use self::definition::{Definition, DefinitionKind, Property};
 use self::file::FileInventory;
 pub use self::history::{Removal, RemovedKind};
+pub use self::hollow_tests::{Flaw, HollowTests};
 use self::odd_paths::OddPaths;
+pub use self::shortcuts::{Shortcut, Sign};
 pub use self::traces::{is_live, is_searchable};
 use self::untracked::UntrackedPaths;
 pub use self::values::{GivenValue, Giver};
@@ -51,6 +56,10 @@ pub struct Inventory {
     /// For each file with tests, the words in its imports.
     pub imports: BTreeMap<String, Vec<String>>,
     pub wiring: Wiring,
+    #[serde(default)]
+    pub shortcuts: Vec<Shortcut>,
+    #[serde(default)]
+    pub hollow_tests: Vec<HollowTests>,
     pub notices: Vec<SteeringText>,
     pub limits: Vec<String>,
 }
@@ -83,11 +92,13 @@ pub fn read(
     let source_bytes = source_files.map(|file| file.size).sum();
     // The first file that has a word is the one that is cited for it.
     files.sort_by_cached_key(|file| (!is_live(file.path), !file.is_source, file.is_test));
-    mark_called_stubs(&mut files);
     mark_never_compiled(&mut files);
     inventory.take_in(files);
+    stubs::mark(&code, &reach, &mut inventory.definitions);
     inventory.wiring = Wiring::of(&code, &reach, &inventory.definitions);
     inventory.values = values::read(&code);
+    inventory.shortcuts = shortcuts::find(&code, &reach);
+    inventory.hollow_tests = hollow_tests::find(&code);
     inventory.components = components::find(&inventory, scope);
     history::read(repo, snapshot, tip, &paths, source_bytes, &mut inventory);
     Ok(inventory)
@@ -121,19 +132,6 @@ impl Inventory {
 fn paths_in(repo: &Repo, snapshot: Snapshot, scope: &Scope) -> Result<Vec<(String, ObjectId)>> {
     let files = repo.files(snapshot, scope)?.into_iter();
     Ok(files.map(|(path, blob)| (path.to_string(), blob)).collect())
-}
-
-/// A stub is called if code outside the tests uses its name.
-fn mark_called_stubs(files: &mut [FileInventory]) {
-    let definitions = files.iter().flat_map(|file| &file.definitions);
-    let stubs = definitions.filter(|definition| definition.is(Property::Stub));
-    let mut called: FxHashSet<String> = stubs.map(|stub| stub.name.clone()).collect();
-    called.retain(|name| files.iter().any(|file| file.used_names.contains(name)));
-    for definition in files.iter_mut().flat_map(|file| &mut file.definitions) {
-        if definition.is(Property::Stub) && called.contains(&definition.name) {
-            definition.traits.insert(Property::Called);
-        }
-    }
 }
 
 fn mark_never_compiled(files: &mut [FileInventory]) {

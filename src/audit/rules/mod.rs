@@ -12,9 +12,11 @@ mod claim_stale;
 mod contradiction;
 mod dead_link;
 pub mod drift;
+mod hollow_test;
 mod missing_members;
 pub mod model_judgement;
 mod rejected_but_present;
+mod simulated;
 mod status_conflict;
 mod stub;
 pub mod suite_fails;
@@ -48,9 +50,11 @@ pub static RULES: &[&Rule] = &[
     &contradiction::RULE,
     &dead_link::RULE,
     &drift::RULE,
+    &hollow_test::RULE,
     &missing_members::RULE,
     &model_judgement::RULE,
     &rejected_but_present::RULE,
+    &simulated::RULE,
     &status_conflict::RULE,
     &stub::RULE,
     &suite_fails::RULE,

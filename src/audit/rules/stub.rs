@@ -3,8 +3,9 @@
 use super::{Check, Rule, Violation, said_to_be_done};
 use crate::audit::collector::Collector;
 use crate::audit::gap::GapComparison;
+use crate::audit::gap::shortcuts::asks_for_a_shortcut;
 use crate::audit::inventory::{Definition, Property};
-use crate::audit::plan::Statement;
+use crate::audit::plan::{Role, Statement};
 use crate::audit::resolve::Presence;
 use crate::audit::{Evidence, Severity};
 use crate::catalog::Place;
@@ -20,7 +21,11 @@ names it, or names its file and shares words with it.
 For example, \"Implement ZIP extraction in src/archive.rs\" is ticked, and the body of
 `extract_zip` there is `todo!()`.
 
-It is high if other code calls the stub too. It is low if it is called and no document claims it.",
+A stub's body does nothing or gives up at once, and a comment or a message there admits that. Test
+doubles, and the methods that a base type leaves to others, are no stubs.
+
+It is high if a ticked task claims it and the product's entry points lead to it. It is low if they
+lead to it and no document claims it, or the task asks only for a placeholder.",
     needs_decision: false,
     breaks_a_promise: true,
     check: Check::Gap(check),
@@ -30,6 +35,8 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     for (statement, name) in comparison.promised_names() {
         if let Presence::Defined(definition) = name.presence
             && definition.is(Property::Stub)
+            && matches!(name.role, Role::Subject | Role::Mentioned)
+            && !asks_for_stub(statement, definition)
         {
             let stub = Stub {
                 definition,
@@ -47,6 +54,13 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
             findings.report(stub, [], [&Evidence::of_definition(definition)]);
         }
     }
+}
+
+/// Whether the statement, or its bullet about this function, wants no more than a placeholder.
+fn asks_for_stub(statement: &Statement, stub: &Definition) -> bool {
+    let mut bullets = statement.details.iter();
+    asks_for_a_shortcut(&statement.text)
+        || bullets.any(|bullet| bullet.contains(&stub.name) && asks_for_a_shortcut(bullet))
 }
 
 struct Stub<'a> {
@@ -70,7 +84,9 @@ impl Violation for Stub<'_> {
 
     fn severity(&self) -> Severity {
         match self.claimed_by {
-            Some(_) if self.definition.is(Property::Called) => Severity::High,
+            Some(task) if task.is_ticked() && self.definition.is(Property::Called) => {
+                Severity::High
+            }
             Some(_) => RULE.severity,
             None => Severity::Low,
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Check, Rule, Violation};
 use crate::audit::collector::Collector;
-use crate::audit::gap::GapComparison;
+use crate::audit::gap::{GapComparison, test_claims};
 use crate::audit::inventory::{Definition, Property};
 use crate::audit::{Evidence, Severity};
 use crate::catalog::Place;
@@ -18,7 +18,9 @@ pub static RULE: Rule = Rule {
 Cargo builds the files directly under `tests/`, and those that a `mod` or the manifest names. Tests
 anywhere else never run, and nothing warns of it. There is one finding for each `tests/` folder.
 
-For example, `tests/unit/zip.rs` has a `#[test]`, and no file declares it as a module.",
+For example, `tests/unit/zip.rs` has a `#[test]`, and no file declares it as a module.
+
+It is low unless a ticked task claims some of the tests, as in `hollow-test`.",
     needs_decision: false,
     breaks_a_promise: false,
     check: Check::Gap(check),
@@ -32,14 +34,22 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
             by_folder.entry(folder).or_default().push(test);
         }
     }
+    let all_tests = by_folder.values().flatten();
+    let suspects = all_tests.map(|test| test.path.as_str()).collect();
+    let mut claims = test_claims::by_file(comparison.plan, comparison.inventory, &suspects);
     for (folder, tests) in by_folder {
+        let mut tasks = Vec::new();
+        for test in &tests {
+            tasks.extend(claims.remove(test.path.as_str()).unwrap_or_default());
+        }
         let evidence: Vec<_> = tests.iter().copied().map(Evidence::of_definition).collect();
         let violation = TestsNeverCompiled {
             folder,
             first: tests[0],
             count: tests.len(),
+            is_claimed: !tasks.is_empty(),
         };
-        findings.report(violation, comparison.ticked_tasks_naming(&tests), &evidence);
+        findings.report(violation, tasks, &evidence);
     }
 }
 
@@ -52,6 +62,7 @@ struct TestsNeverCompiled<'a> {
     folder: &'a str,
     first: &'a Definition,
     count: usize,
+    is_claimed: bool,
 }
 
 impl Violation for TestsNeverCompiled<'_> {
@@ -65,6 +76,14 @@ impl Violation for TestsNeverCompiled<'_> {
 
     fn place(&self) -> Place {
         self.first.place()
+    }
+
+    fn severity(&self) -> Severity {
+        if self.is_claimed {
+            RULE.severity
+        } else {
+            Severity::Low
+        }
     }
 
     fn title(&self) -> String {

@@ -1,0 +1,68 @@
+//! Marks the product's stubs, and those of them that it can run.
+
+use rustc_hash::FxHashMap;
+
+use super::{Definition, Property};
+use crate::audit::words::parts;
+use crate::code::{BaseTypes, CodeFile, Codebase, Reach, stub_admission};
+use crate::syntax::{self, SymbolKind};
+
+/// With one of these in its path, code stands in for other code on purpose.
+const DOUBLE_WORDS: &str = "mock mocks fake fakes stub stubs dummy noop null test tests testing";
+
+struct Stub {
+    admission: String,
+    is_called: bool,
+}
+
+pub(super) fn mark(code: &Codebase, reach: &Reach, definitions: &mut [Definition]) {
+    let mut stubs = find(code, reach);
+    for definition in definitions {
+        let key = (definition.path.clone(), definition.lines.start);
+        if definition.is(Property::Function)
+            && let Some(stub) = stubs.remove(&key)
+        {
+            definition.traits.insert(Property::Stub);
+            definition.note = stub.admission;
+            if stub.is_called {
+                definition.traits.insert(Property::Called);
+            }
+        }
+    }
+}
+
+/// By path and first line.
+fn find(code: &Codebase, reach: &Reach) -> FxHashMap<(String, u32), Stub> {
+    let bases = BaseTypes::of(code);
+    let mut stubs = FxHashMap::default();
+    for (id, file) in code.files.iter().enumerate() {
+        if !file.is_product_source() {
+            continue;
+        }
+        let is_judged = reach.is_judged(id);
+        for function in &file.outline.definitions {
+            // The users of a library may extend any of its types.
+            let is_method = !function.owners().is_empty();
+            let may_be_overridden = bases.hold(function) || (is_method && !is_judged);
+            if function.kind == SymbolKind::Function
+                && let Some(admission) = stub_admission(file, function, may_be_overridden)
+                && !is_double(file, function)
+            {
+                let line = function.lines.start;
+                let stub = Stub {
+                    admission,
+                    is_called: is_judged && reach.is_live(id, line),
+                };
+                stubs.insert((file.path.clone(), line), stub);
+            }
+        }
+    }
+    stubs
+}
+
+/// A test double is meant to do nothing.
+fn is_double(file: &CodeFile, function: &syntax::Definition) -> bool {
+    let words = parts(&format!("{} {}", file.path, function.owners().join(" ")));
+    let mut doubles = DOUBLE_WORDS.split(' ');
+    doubles.any(|double| words.iter().any(|word| word == double))
+}

@@ -1,0 +1,135 @@
+//! The rule `simulated`.
+
+use super::{Check, Rule, Violation, said_to_be_done};
+use crate::audit::collector::Collector;
+use crate::audit::gap::{GapComparison, shortcuts};
+use crate::audit::inventory::{DefinitionKind, Shortcut, Sign};
+use crate::audit::plan::Statement;
+use crate::audit::{Evidence, Fact, Severity};
+use crate::catalog::{Lines, Place};
+use crate::text::clipped;
+
+/// Leaves room on the line for the rest of the title.
+const QUOTE_CHARS: usize = 70;
+
+pub static RULE: Rule = Rule {
+    id: "simulated",
+    severity: Severity::Medium,
+    summary: "Live code fakes or leaves out work that is said to be done.",
+    documentation: "\
+Such a function runs and returns something, so nothing fails. It gives itself away in a comment, a
+message or a name: \"in a real implementation\", \"for now, return\", a TODO, or `mockOrders`. A
+function that a task says to implement also counts if it is empty, or ignores its arguments and
+returns a constant.
+
+For example, \"Fetch exchange rates from the bank in src/rates.ts\" is ticked, and `loadRates` there
+says \"In a real app we would fetch the exchange rates\".
+
+The admission has to concern the promise. Either the statement names the function, or one line of a
+task shares two words with the admission while the task leads to the function: by its file, its
+type, a file that calls it, a missing file in its folder, or all the words of its name. For an
+outright fake, such as \"mock implementation\", in a file or type that the task names, one word is
+enough. So is a task to create that file or type, or to replace its mocks.
+
+There is one finding for each file. Test doubles, demos, seeds, fallbacks and paths for developers
+are left alone, and so is a mere wish for better code.
+
+It is high if a ticked task names a short function that is an outright fake, and the product's entry
+points lead to it. A fake is low if no promise is tied to it, if the plan asks for it, or if an open
+task is about it.",
+    needs_decision: false,
+    breaks_a_promise: true,
+    check: Check::Gap(check),
+};
+
+fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
+    for tie in shortcuts::ties(comparison.plan, comparison.inventory) {
+        let violation = Simulated {
+            shortcut: tie.shortcut,
+            claimed_by: Some(tie.statement),
+            is_by_name: tie.is_by_name,
+        };
+        findings.report(violation, [tie.statement], [&evidence(tie.shortcut)]);
+    }
+    // Working code is full of TODOs, so only a fake is worth a finding by itself.
+    for shortcut in &comparison.inventory.shortcuts {
+        if shortcut.sign.is_of_a_stand_in() && shortcut.is_reached {
+            let violation = Simulated {
+                shortcut,
+                claimed_by: None,
+                is_by_name: false,
+            };
+            findings.report(violation, [], [&evidence(shortcut)]);
+        }
+    }
+}
+
+fn evidence(shortcut: &Shortcut) -> Evidence {
+    let fact = Fact::Defined {
+        kind: DefinitionKind::Symbol,
+        name: shortcut.function.clone(),
+    };
+    Evidence::of(fact, &shortcut.path, Some(shortcut.lines))
+}
+
+struct Simulated<'a> {
+    shortcut: &'a Shortcut,
+    claimed_by: Option<&'a Statement>,
+    is_by_name: bool,
+}
+
+impl Violation for Simulated<'_> {
+    fn rule(&self) -> &'static Rule {
+        &RULE
+    }
+
+    fn cause(&self) -> String {
+        self.shortcut.path.clone()
+    }
+
+    fn place(&self) -> Place {
+        let line = self.shortcut.line;
+        Place {
+            path: self.shortcut.path.clone(),
+            lines: Some(Lines {
+                start: line,
+                end: line,
+            }),
+        }
+    }
+
+    fn severity(&self) -> Severity {
+        let is_live_fake = self.shortcut.sign == Sign::Faked && self.shortcut.is_reached;
+        match self.claimed_by {
+            Some(task) if task.is_ticked() && self.is_by_name && is_live_fake => Severity::High,
+            Some(_) => RULE.severity,
+            None => Severity::Low,
+        }
+    }
+
+    fn title(&self) -> String {
+        let shortcut = self.shortcut;
+        let name = match &shortcut.owner {
+            Some(owner) => format!("`{owner}.{}` in {}", shortcut.function, shortcut.path),
+            None if shortcut.path.ends_with(&shortcut.function) => shortcut.path.clone(),
+            None => format!("`{}` in {}", shortcut.function, shortcut.path),
+        };
+        let quote = clipped(&shortcut.quote, QUOTE_CHARS);
+        let title = match shortcut.sign {
+            Sign::Faked | Sign::Implied => format!("{name} admits to a stand-in: \"{quote}\""),
+            Sign::Postponed => format!("{name} leaves work undone: \"{quote}\""),
+            Sign::Constant => format!("{name} ignores its arguments and does nothing"),
+        };
+        match self.claimed_by {
+            Some(statement) => format!("{}, but {title}", said_to_be_done(statement)),
+            None => title,
+        }
+    }
+
+    fn advice(&self) -> String {
+        match self.claimed_by {
+            Some(_) => "Do the real work, or write down that it is still missing.".into(),
+            None => "Check that it is meant to ship like this.".into(),
+        }
+    }
+}
