@@ -20,5 +20,5 @@ pub use codebase::{CodeFile, Codebase, FileId};
 pub use declaration::{Declaration, Declared};
 pub use imports::ImportTarget;
 pub use outlines::Outlines;
-pub use reach::Reach;
+pub use reach::{Projects, Reach};
 pub use stubs::{BaseTypes, stub_admission};

@@ -1,6 +1,6 @@
 //! Compares the plan with the inventory. It sees those two and the catalog's verdicts, and no file.
 
-mod promises;
+pub mod promises;
 mod prose;
 pub mod shortcuts;
 mod stubs;

@@ -6,6 +6,7 @@ mod file;
 mod history;
 mod hollow_tests;
 mod odd_paths;
+mod references;
 mod shortcuts;
 mod stubs;
 mod traces;
@@ -25,6 +26,7 @@ use self::file::FileInventory;
 pub use self::history::{Removal, RemovedKind};
 pub use self::hollow_tests::{Flaw, HollowTests};
 use self::odd_paths::OddPaths;
+pub use self::references::{BrokenReference, Target};
 pub use self::shortcuts::{Shortcut, Sign};
 pub use self::traces::{is_live, is_searchable};
 use self::untracked::UntrackedPaths;
@@ -47,6 +49,7 @@ pub struct Inventory {
     pub components: Vec<Component>,
     pub definitions: Vec<Definition>,
     pub values: Vec<GivenValue>,
+    pub broken_references: Vec<BrokenReference>,
     pub removals: Vec<Removal>,
     pub untracked: Vec<UntrackedPaths>,
     /// Each identifier or hyphenated word, with one file that has it. Live source comes first.
@@ -86,6 +89,11 @@ pub fn read(
     let code = Codebase::read(repo, &paths, documents);
     let reach = Reach::of(&code);
     inventory.unread.clone_from(&code.unread);
+    let text_at = |path: &str| {
+        let (_, blob) = paths.iter().find(|(other, _)| other == path)?;
+        Some(crate::text::decode(&repo.blob(*blob).ok()?).into_owned())
+    };
+    inventory.broken_references = references::find(&code, &reach, &inventory.untracked, &text_at);
     let read_one = |(id, file)| FileInventory::read(file, |index| reach.is_unreachable(id, index));
     let mut files: Vec<FileInventory> = code.files.par_iter().enumerate().map(read_one).collect();
     let source_files = files.iter().filter(|file| file.is_source);

@@ -85,6 +85,9 @@ pub enum Fact {
     NoTrace {
         command: String,
     },
+    BrokenReference {
+        name: String,
+    },
     ClaimRefuted(ClaimId),
     ClaimStale(ClaimId),
     Output {
@@ -139,6 +142,7 @@ impl Fact {
             }
             Self::Removed { .. } => Proof::History,
             Self::Undefined { .. } | Self::NoTrace { .. } => Proof::Search,
+            Self::BrokenReference { .. } => Proof::Code,
             Self::ClaimRefuted(_) | Self::ClaimStale(_) => Proof::Claim,
             Self::Output { .. } => Proof::Run,
         }
@@ -165,6 +169,7 @@ impl Display for Fact {
                 write!(f, "Nothing in the repository defines the {kind} {name}")
             }
             Self::NoTrace { command } => write!(f, "No live source is found by: {command}"),
+            Self::BrokenReference { name } => write!(f, "The reference to {name} leads nowhere"),
             Self::ClaimRefuted(claim) => write!(f, "{claim} is refuted"),
             Self::ClaimStale(claim) => write!(f, "{claim} is stale"),
             Self::Output { command } => write!(f, "The output of {command}"),

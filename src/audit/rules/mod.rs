@@ -6,6 +6,7 @@
 
 pub mod absent;
 pub mod agreement;
+mod broken_reference;
 mod built_but_unticked;
 mod claim_refuted;
 mod claim_stale;
@@ -44,6 +45,7 @@ use crate::text::joined;
 pub static RULES: &[&Rule] = &[
     &absent::RULE,
     &agreement::RULE,
+    &broken_reference::RULE,
     &built_but_unticked::RULE,
     &claim_refuted::RULE,
     &claim_stale::RULE,

@@ -18,7 +18,7 @@ use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use rustc_hash::FxHashMap;
 
 use self::entries::Entry;
-use self::projects::Projects;
+pub use self::projects::Projects;
 use self::spread::Spread;
 use self::units::Units;
 use super::{CodeFile, Codebase, FileClass, FileId};

@@ -1,0 +1,106 @@
+//! The code that the product runs, apart from chores and from what is only kept to be copied.
+
+use rustc_hash::FxHashSet;
+
+use super::outermost_function;
+use crate::audit::words::is_listed;
+use crate::code::paths::{folder_of, name_of};
+use crate::code::{CodeFile, Codebase, FileClass, FileId, ImportTarget, Projects, Reach};
+
+/// What lies in these is whole only somewhere else, or was put aside.
+const INERT_FOLDERS: &str = "template templates scaffold scaffolds skeleton boilerplate stubs \
+    blueprints starters snippets sample samples demo demos playground archive archived backup \
+    backups legacy old deprecated mocks";
+const CHORE_FOLDERS: &str = "scripts script tools hack benchmark benchmarks bench extras contrib";
+/// What the files at which a product starts are called, before their first dot.
+const FRONT_DOORS: &str = "main app App server cli __main__ wsgi asgi manage urls handler \
+    lambda_function page layout route middleware _layout +page +server +layout extension";
+
+pub struct Program<'c> {
+    code: &'c Codebase,
+    reach: &'c Reach,
+    pub projects: Projects<'c>,
+    /// By file: imports lead to it from a front door.
+    is_central: Vec<bool>,
+    used_names: FxHashSet<&'c str>,
+}
+
+impl<'c> Program<'c> {
+    pub fn new(code: &'c Codebase, reach: &'c Reach) -> Self {
+        let mut program = Self {
+            code,
+            reach,
+            projects: Projects::of(code),
+            is_central: vec![false; code.files.len()],
+            used_names: FxHashSet::default(),
+        };
+        let mut due = Vec::new();
+        for (id, file) in program.files() {
+            if program.is_front_door(file) {
+                due.push(id);
+            }
+            for reference in &file.outline.references {
+                if reference.lines.iter().any(|&line| reach.is_live(id, line)) {
+                    program.used_names.insert(&reference.name);
+                }
+            }
+        }
+        while let Some(id) = due.pop() {
+            if std::mem::replace(&mut program.is_central[id], true) {
+                continue;
+            }
+            for target in &code.files[id].targets {
+                if let ImportTarget::Local(imported) = target {
+                    due.extend(imported);
+                }
+            }
+        }
+        program
+    }
+
+    /// The product's files that are loaded, with its manifests and settings.
+    pub fn files(&self) -> Vec<(FileId, &'c CodeFile)> {
+        let mut files: Vec<_> = self.code.files.iter().enumerate().collect();
+        files.retain(|&(id, file)| {
+            file.class == FileClass::Product
+                && self.reach.is_loaded(id)
+                && !lies_in_any(file, INERT_FOLDERS)
+        });
+        files
+    }
+
+    pub fn is_central(&self, file: FileId) -> bool {
+        self.is_central[file]
+    }
+
+    /// A function that is only an object's property is live with its object, so its name is asked
+    /// for too.
+    pub fn runs(&self, id: FileId, line: u32) -> bool {
+        let file = &self.code.files[id];
+        let is_called = outermost_function(file, line).is_none_or(|function| {
+            let default_export = file.outline.default_export;
+            self.used_names.contains(function.name())
+                || !function.attributes.is_empty()
+                || default_export.is_some_and(|lines| lines.overlaps(function.lines))
+        });
+        self.reach.is_live(id, line) && is_called
+    }
+
+    fn is_front_door(&self, file: &'c CodeFile) -> bool {
+        let project = self.projects.folder_of(file);
+        let inside = file.path[project.len()..].trim_start_matches('/');
+        let inside = inside.strip_prefix("src/").unwrap_or(inside);
+        let stem = name_of(inside).split('.').next().unwrap_or_default();
+        let is_found = is_listed(stem, FRONT_DOORS)
+            || (stem == "index" && !inside.contains('/'))
+            || (inside.starts_with("pages/") && self.projects.names_any(file, &["\"next\""]));
+        is_found && !lies_in_any(file, CHORE_FOLDERS)
+    }
+}
+
+fn lies_in_any(file: &CodeFile, folders: &str) -> bool {
+    // Below these, a folder is named for a feature of the product.
+    let is_outer = |folder: &&str| !is_listed(folder, "app components pages routes features");
+    let mut outer = folder_of(&file.path).split('/').take_while(is_outer);
+    outer.any(|folder| is_listed(folder.trim_matches('_'), folders))
+}
