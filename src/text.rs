@@ -88,6 +88,12 @@ pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -
     words.join(separator)
 }
 
+/// Each run of letters, digits and underscores.
+pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    let runs = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    runs.filter(|run| !run.is_empty())
+}
+
 /// `a, b and 3 more`
 pub fn first_few<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> String {
     let mut items = items.into_iter();

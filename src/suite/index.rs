@@ -212,7 +212,7 @@ fn read_tests(
 }
 
 fn longest_word(text: &str) -> &str {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+    crate::text::identifiers(text)
         .max_by_key(|word| word.len())
         .unwrap_or_default()
 }

@@ -40,7 +40,7 @@ use crate::audit::plan::{Class, DocumentText, Plan, Statement};
 use crate::audit::verify::Verifier;
 use crate::audit::{Action, Finding, Severity, stable_id};
 use crate::catalog::Place;
-use crate::text::joined;
+use crate::text::first_few;
 
 pub static RULES: &[&Rule] = &[
     &absent::RULE,
@@ -247,10 +247,5 @@ fn said_to_be_done(statement: &Statement) -> String {
 
 /// For a title: the first few in backticks, and how many more there are.
 fn quoted_names(names: &[&str]) -> String {
-    let shown = names.iter().take(MAX_NAMES).map(|name| format!("`{name}`"));
-    let shown = joined(shown, ", ");
-    match names.len().saturating_sub(MAX_NAMES) {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
-    }
+    first_few(names.iter().map(|name| format!("`{name}`")), MAX_NAMES)
 }

@@ -3,10 +3,11 @@
 use super::projects::Projects;
 use super::starts::family_of;
 use super::units::{TOP, Units};
-use super::{conventions, is_shipped, mentions};
+use super::{conventions, is_shipped};
 use crate::code::paths::{folder_of, lies_in, name_of};
 use crate::code::{CodeFile, Codebase, FileId};
 use crate::syntax::SymbolKind;
+use crate::text::identifiers;
 
 /// A file that uses one of these loads modules whose names it finds out as it runs.
 const LOADERS: [&str; 6] = [
@@ -65,7 +66,7 @@ fn runs_by_itself(file: &CodeFile, units: &Units) -> bool {
     }
     let mut lines = file.text.lines().zip(&is_statement[1..]);
     lines.any(|(line, &is_statement)| {
-        let first_word = mentions::words(line).next().unwrap_or_default();
+        let first_word = identifiers(line).next().unwrap_or_default();
         // A router does nothing until a server mounts it.
         let only_declares = ["export", "module", "const", "let", "var"].contains(&first_word)
             || first_word.to_lowercase().ends_with("router");
@@ -81,7 +82,7 @@ pub fn loaded_by_computed_name(code: &Codebase, file: &CodeFile) -> Vec<FileId> 
     }
     let literals = file.outline.literals.iter();
     let paths = literals.filter(|literal| !literal.text.contains(char::is_whitespace));
-    let mut folders: Vec<&str> = paths.flat_map(|it| mentions::words(&it.text)).collect();
+    let mut folders: Vec<&str> = paths.flat_map(|it| identifiers(&it.text)).collect();
     folders.retain(|name| *name != "src");
     let own_folder = folder_of(&file.path);
     let is_package = name_of(&file.path).starts_with("__init__");

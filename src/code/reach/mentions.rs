@@ -4,6 +4,7 @@ use crate::code::imports::Modules;
 use crate::code::paths::{extension_of, folder_of, follow, lies_in, name_of, without_extension};
 use crate::code::{CodeFile, Codebase, FileId};
 use crate::syntax::Language;
+use crate::text::identifiers;
 
 /// Where compilers put their output, in place of the folder that the source is in.
 const OUTPUT_FOLDERS: [&str; 6] = ["dist", "build", "out", "lib", ".", ".."];
@@ -23,15 +24,10 @@ fn is_word_letter(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|letter| !is_word_letter(letter));
-    words.filter(|word| !word.is_empty())
-}
-
 /// In a string that is prose, only what is written as a call may be code.
 pub fn in_string(text: &str) -> Vec<&str> {
     if !text.contains(char::is_whitespace) {
-        return words(text).collect();
+        return identifiers(text).collect();
     }
     let before_calls = text.match_indices('(').map(|(at, _)| &text[..at]);
     before_calls

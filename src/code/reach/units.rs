@@ -7,6 +7,7 @@ use super::starts::{self, Start};
 use crate::catalog::Lines;
 use crate::code::CodeFile;
 use crate::syntax::{Definition, Import, SymbolKind};
+use crate::text::identifiers;
 
 /// The unit of whatever stands in no function or type.
 pub const TOP: usize = 0;
@@ -73,7 +74,7 @@ impl<'c> Units<'c> {
         };
         if file.language.is_none() {
             if mentions::may_name_code(&file.path) {
-                units.list[TOP].mentions = mentions::words(&file.text).collect();
+                units.list[TOP].mentions = identifiers(&file.text).collect();
                 units.list[TOP].texts.push(&file.text);
             }
             return units;
@@ -123,9 +124,7 @@ impl<'c> Units<'c> {
                 let unit = Unit {
                     definition: Some(index),
                     // Uses are cut into words, so Ruby's `valid?` goes by `valid`.
-                    name: mentions::words(definition.name())
-                        .next()
-                        .unwrap_or_default(),
+                    name: identifiers(definition.name()).next().unwrap_or_default(),
                     is_type: definition.kind == SymbolKind::Type,
                     owner,
                     needs_owner: !starts::is_reached_directly(file, definition),
@@ -186,9 +185,7 @@ impl<'c> Units<'c> {
                     continue;
                 }
                 if unit != TOP || !adds_to_types || !only_adds(&reference.name, line) {
-                    self.list[unit]
-                        .uses
-                        .extend(mentions::words(&reference.name));
+                    self.list[unit].uses.extend(identifiers(&reference.name));
                     last = unit;
                 }
             }

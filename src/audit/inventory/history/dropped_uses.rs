@@ -1,18 +1,17 @@
 //! Dead code that was once in use. Whoever took the use away most likely meant to.
 
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::FileChange;
 use crate::audit::inventory::{DeadCode, is_source, text_of};
 use crate::code::FileClass;
 use crate::code::paths::name_of;
 use crate::repo::{ObjectId, Repo};
+use crate::text::identifiers;
 
-/// Lines that begin so use nothing.
-const NOT_USES: [&str; 8] = [
-    "//", "#", "*", "/*", "import ", "from ", "export {", "pub use ",
-];
+const COMMENT_STARTS: [&str; 4] = ["//", "#", "*", "/*"];
+const IMPORT_STARTS: [&str; 4] = ["import ", "from ", "export {", "pub use "];
 /// The newest so many old versions are read, which takes about a second.
 const MAX_VERSIONS: usize = 5000;
 
@@ -22,18 +21,19 @@ pub(super) fn mark(repo: &Repo, changes: &[FileChange], dead: &mut [DeadCode]) {
         return;
     }
     let places = DeadCode::places_by_name(dead);
-    let dead_names_in = |blob: Option<ObjectId>| -> FxHashSet<&String> {
+    let names_in = |blob: Option<ObjectId>| {
         let text = blob.and_then(|it| text_of(repo, it)).unwrap_or_default();
-        let known = used_words(&text).filter_map(|word| places.get_key_value(word));
-        known.map(|(name, _)| name).collect()
+        DeadNames::in_text(&text, &places)
     };
     let dropped_by = |change: &&FileChange| {
-        let mut names = dead_names_in(change.old);
-        if !names.is_empty() {
-            let kept = dead_names_in(change.new);
-            names.retain(|name| !kept.contains(name));
+        let DeadNames { mut used, imported } = names_in(change.old);
+        if !used.is_empty() {
+            let now = names_in(change.new);
+            // A common word may stay on in strings after its import has gone.
+            let lost_import = |name| imported.contains(name) && !now.imported.contains(name);
+            used.retain(|&name| !now.used.contains(name) || lost_import(name));
         }
-        names
+        used
     };
     let versions = changes.iter().filter(|it| replaces_product_code(it));
     let versions: Vec<&FileChange> = versions.take(MAX_VERSIONS).collect();
@@ -57,9 +57,29 @@ fn replaces_product_code(change: &FileChange) -> bool {
         && FileClass::of(&change.path) == FileClass::Product
 }
 
-fn used_words(text: &str) -> impl Iterator<Item = &str> {
-    let lines = text.lines().map(str::trim_start);
-    lines
-        .filter(|line| !NOT_USES.iter().any(|start| line.starts_with(start)))
-        .flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
+/// Which of today's dead names one version of a file has.
+#[derive(Default)]
+struct DeadNames<'d> {
+    used: FxHashSet<&'d String>,
+    imported: FxHashSet<&'d String>,
+}
+
+impl<'d> DeadNames<'d> {
+    fn in_text(text: &str, dead: &'d FxHashMap<String, Vec<usize>>) -> Self {
+        let mut names = Self::default();
+        for line in text.lines().map(str::trim_start) {
+            let begins = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+            if begins(&COMMENT_STARTS) {
+                continue;
+            }
+            let known = identifiers(line).filter_map(|word| dead.get_key_value(word));
+            let known = known.map(|(name, _)| name);
+            if begins(&IMPORT_STARTS) {
+                names.imported.extend(known);
+            } else {
+                names.used.extend(known);
+            }
+        }
+        names
+    }
 }

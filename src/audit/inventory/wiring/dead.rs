@@ -1,15 +1,14 @@
 //! The functions and classes that cannot run, each with what speaks for and against it mattering.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::setters::starves_live_code;
-use crate::audit::words::stems;
+use super::twins::note_twins;
 use crate::catalog::{Lines, Place};
 use crate::code::{CodeFile, Codebase, FileId, Reach};
 use crate::syntax::{Definition, Effect, SymbolKind};
+use crate::text::identifiers;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct DeadCode {
@@ -24,7 +23,7 @@ pub struct DeadCode {
     pub fills_its_file: bool,
     /// It would hand live code something that this checks for, and so never gets.
     pub starves_live_code: bool,
-    /// The places in the list of the other files' dead code that uses it.
+    /// The places in the list of the other dead code that uses it.
     pub dead_users: Vec<usize>,
     /// A use of it that live code has, but only in a comment.
     pub commented_out: Option<Place>,
@@ -94,7 +93,7 @@ pub(super) fn find(code: &Codebase, reach: &Reach) -> Vec<DeadCode> {
     dead
 }
 
-fn does_work(found: &Definition) -> bool {
+pub(super) fn does_work(found: &Definition) -> bool {
     let effect = found.body.as_ref().map(|body| body.effect);
     found.kind != SymbolKind::Test && effect == Some(Effect::Works)
 }
@@ -132,9 +131,11 @@ fn note_uses(code: &Codebase, reach: &Reach, dead: &mut [DeadCode]) {
         }
         let own: Vec<usize> = in_file(dead, &file.path).collect();
         for reference in &file.outline.references {
-            for index in named(&reference.name).filter(|index| !own.contains(index)) {
+            for index in named(&reference.name) {
                 let mut users = own.clone();
-                users.retain(|&user| reference.lines.iter().any(|&it| dead[user].has_line(it)));
+                users.retain(|&user| {
+                    user != index && reference.lines.iter().any(|&it| dead[user].has_line(it))
+                });
                 dead[index].dead_users.extend(users);
             }
         }
@@ -170,37 +171,8 @@ fn commented_out_uses<'f>(file: &'f CodeFile, id: FileId, reach: &Reach) -> Vec<
             || (text.starts_with("from ") && text.contains(" import "))
             || text.trim_end().ends_with(");");
         if is_code && reach.is_live(id, comment.line) {
-            let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-            uses.extend(words.map(|word| (word, comment.line)));
+            uses.extend(identifiers(text).map(|word| (word, comment.line)));
         }
     }
     uses
-}
-
-/// A twin has all the words of the dead name, and at most one more.
-fn note_twins(code: &Codebase, reach: &Reach, dead: &mut [DeadCode]) {
-    let mut by_words: FxHashMap<BTreeSet<String>, &str> = FxHashMap::default();
-    for (id, file) in code.files.iter().enumerate() {
-        for found in &file.outline.definitions {
-            let is_code = found.kind == SymbolKind::Type || does_work(found);
-            if !is_code || !reach.is_judged(id) || !reach.is_live(id, found.lines.end) {
-                continue;
-            }
-            let words = stems(found.name());
-            for extra in &words {
-                let mut fewer = words.clone();
-                fewer.remove(extra);
-                // One word in common is chance. And a type with a longer name is often only data.
-                if fewer.len() > 1 && found.kind == SymbolKind::Function {
-                    by_words.entry(fewer).or_insert(found.name());
-                }
-            }
-            by_words.insert(words, found.name());
-        }
-    }
-    for found in dead {
-        let words = stems(&found.name);
-        let twin = by_words.get(&words).filter(|_| !words.is_empty());
-        found.twin = twin.map(|name| (*name).to_owned());
-    }
 }

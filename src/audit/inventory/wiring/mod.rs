@@ -4,6 +4,7 @@ mod dead;
 mod flags;
 mod setters;
 mod settings;
+mod twins;
 
 use serde::{Deserialize, Serialize};
 

@@ -8,6 +8,7 @@ use crate::catalog::Lines;
 use crate::code::paths::name_of;
 use crate::code::{CodeFile, Codebase, FileId, Reach};
 use crate::syntax::{Definition, SymbolKind};
+use crate::text::identifiers;
 
 /// The last word in the name of a type that holds the product's settings.
 const HOLDERS: [&str; 4] = ["settings", "config", "configuration", "properties"];
@@ -90,10 +91,10 @@ fn names_that_are_read(code: &Codebase, fields: &[(FileId, &Definition)]) -> FxH
                 note(&reference.name);
             }
             for literal in file.outline.literals.iter().filter(|it| is_use(&it.line)) {
-                words(&literal.text).for_each(&mut note);
+                identifiers(&literal.text).for_each(&mut note);
             }
         } else if may_read_fields(file) {
-            words(&file.text).for_each(&mut note);
+            identifiers(&file.text).for_each(&mut note);
         }
     }
     read
@@ -102,8 +103,4 @@ fn names_that_are_read(code: &Codebase, fields: &[(FileId, &Definition)]) -> FxH
 fn may_read_fields(file: &CodeFile) -> bool {
     let name = name_of(&file.path);
     file.language.is_none() && !SOURCES_OF_VALUES.iter().any(|it| name.starts_with(it))
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
 }

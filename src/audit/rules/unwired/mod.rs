@@ -154,7 +154,8 @@ impl Violation for Unwired<'_> {
     }
 
     fn title(&self) -> String {
-        let names: Vec<&str> = self.0.iter().map(|it| it.code.name.as_str()).collect();
+        let mut names: Vec<&str> = self.0.iter().map(|it| it.code.name.as_str()).collect();
+        names.dedup();
         let names = quoted_names(&names);
         let done = said_to_be_done(self.0[0].tasks[0]);
         format!("{done}, but nothing that runs uses {names}")

@@ -1,0 +1,56 @@
+//! Live code that may do the job of dead code, going by their names.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::dead::{DeadCode, does_work};
+use crate::audit::words::{parts, stems};
+use crate::code::{Codebase, Reach};
+use crate::syntax::SymbolKind;
+
+/// A name that begins so asks after a thing or switches it on, and is not that thing.
+const SWITCHES: [&str; 7] = ["show", "hide", "dismiss", "toggle", "has", "is", "set"];
+/// These say what shape code has, and not what it does.
+const SHAPES: &str = "handle handler click button manager service use";
+
+type Words = BTreeSet<String>;
+
+/// A twin has all the words of the dead name, and at most one more.
+pub(super) fn note_twins(code: &Codebase, reach: &Reach, dead: &mut [DeadCode]) {
+    let shapes = stems(SHAPES);
+    let job_of = |name: &str| -> Words { &stems(name) - &shapes };
+    let mut by_job: FxHashMap<Words, &str> = FxHashMap::default();
+    for (id, file) in code.files.iter().enumerate() {
+        for found in &file.outline.definitions {
+            let is_code = found.kind == SymbolKind::Type || does_work(found);
+            let is_live = reach.is_judged(id) && reach.is_live(id, found.lines.end);
+            if !is_code || !is_live || is_switch(found.name()) {
+                continue;
+            }
+            let job = job_of(found.name());
+            // One word in common is chance. And a type with a longer name is often only data.
+            if job.len() > 2 && found.kind == SymbolKind::Function {
+                for extra in &job {
+                    let mut fewer = job.clone();
+                    fewer.remove(extra);
+                    by_job.entry(fewer).or_insert(found.name());
+                }
+            }
+            by_job.insert(job, found.name());
+        }
+    }
+    for found in dead {
+        let job = job_of(&found.name);
+        let is_same = |twin: &&&str| job.len() > 1 || stems(twin) == stems(&found.name);
+        let twin = by_job.get(&job).filter(is_same).filter(|_| !job.is_empty());
+        found.twin = twin.map(|name| (*name).to_owned());
+    }
+}
+
+fn is_switch(name: &str) -> bool {
+    let words = parts(name);
+    words
+        .first()
+        .is_some_and(|it| SWITCHES.contains(&it.as_str()))
+}
