@@ -112,10 +112,6 @@ impl Codebase {
         self.files.binary_search_by(by_path).ok()
     }
 
-    pub fn file(&self, path: &str) -> Option<&CodeFile> {
-        Some(&self.files[self.id_of(path)?])
-    }
-
     /// The files that were read, anywhere below a folder.
     pub fn ids_in(&self, folder: &str) -> std::ops::Range<FileId> {
         if folder.is_empty() {

@@ -19,7 +19,8 @@ pub(super) fn doubt(verifier: &Verifier, case: &Case) -> Option<Doubt> {
     match missing.kind {
         NameKind::Variable => variable(verifier, missing),
         NameKind::Symbol if !missing.was_removed => symbol(verifier, missing.name),
-        NameKind::Flag | NameKind::Route | NameKind::Command if !missing.was_removed => {
+        // A command is only looked up after the name of one of our programs.
+        NameKind::Flag | NameKind::Route if !missing.was_removed => {
             let statement = case.description()?;
             (!is_plainly_ours(verifier, statement, missing)).then_some(Doubt::MayBeForeign)
         }
