@@ -15,7 +15,7 @@ fn targets(files: &[(&str, &str)], empty: &[&str]) -> Vec<String> {
         ImportTarget::Package(name) => format!("package {name}"),
         ImportTarget::Unknown => "unknown".into(),
     };
-    let importer = code.file(files[0].0).unwrap();
+    let importer = &code.files[code.id_of(files[0].0).unwrap()];
     importer.targets.iter().map(describe).collect()
 }
 
