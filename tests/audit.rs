@@ -22,7 +22,7 @@ enum Commands {
 
 fn main() {
     std::env::var("PACKER_HOME").ok();
-    archive::extract_zip();
+    archive::extract_zip().map(|_| archive::list_entries());
 }
 
 fn send_telemetry() {}

@@ -15,9 +15,12 @@ mod links;
 mod names;
 mod path;
 mod phrasing;
+mod retirements;
 mod selection;
 mod statement;
 mod statements;
+
+use std::collections::HashMap;
 
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 use schemars::JsonSchema;
@@ -34,6 +37,7 @@ pub use self::statement::{
     Aspiration, Claimed, Class, Journey, Requirement, StatedValue, Statement,
 };
 use super::Finding;
+use crate::catalog::Place;
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Plan {
@@ -47,6 +51,9 @@ pub struct Plan {
     pub tracked: Vec<Tracked>,
     #[serde(skip)]
     pub hyperlinks: Vec<Hyperlink>,
+    /// By name, a note that says that some code was taken out of use.
+    #[serde(skip)]
+    pub retirements: HashMap<String, Place>,
 }
 
 impl Plan {
@@ -60,6 +67,7 @@ impl Plan {
             plan.journeys.extend(part.journeys);
             plan.hyperlinks.extend(part.hyperlinks);
         }
+        plan.retirements = retirements::find(documents);
         layouts::settle(&mut plan, documents);
         links::drop_archived_copies(&mut plan);
         links::link(&mut plan.statements, documents);

@@ -195,6 +195,8 @@ impl<'a> ResolvedName<'a> {
     pub fn implementation(&self) -> Implementation {
         match self.presence {
             Presence::Defined(found) if found.is(Property::Stub) => Implementation::Partial,
+            // Code that cannot run bears no promise out.
+            Presence::Defined(found) if found.is(Property::Unreachable) => Implementation::Trace,
             Presence::Defined(_) => Implementation::Present,
             Presence::FileExists(_) | Presence::MentionedIn(_) => Implementation::Trace,
             Presence::Removed(_) | Presence::Undefined => Implementation::Absent,

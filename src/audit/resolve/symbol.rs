@@ -19,6 +19,7 @@ struct SymbolFit {
     is_in_a_named_file: bool,
     is_spelled_alike: bool,
     is_outside_tests: bool,
+    is_reachable: bool,
     is_finished: bool,
 }
 
@@ -86,6 +87,7 @@ fn fit(mention: &Mention, wanted: &QualifiedName, found: &Definition) -> SymbolF
             .any(|named| matches!(&named.name, Name::Path { path } if ends_in(&found.path, path))),
         is_spelled_alike: found.name == wanted.name,
         is_outside_tests: !is_in_tests(&found.path),
+        is_reachable: !found.is(Property::Unreachable),
         is_finished: !found.is(Property::Stub),
     }
 }

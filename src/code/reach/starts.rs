@@ -149,7 +149,10 @@ fn stands_alone(file: &CodeFile, definition: &Definition, parent: Option<&Defini
         SymbolKind::Value if is_script && is_pascal_case(definition.name()) => true,
         SymbolKind::Value => {
             let is_global = parent.is_none() && (is_script || family_of(file) == "python");
-            is_global && definition.value.as_deref().is_some_and(is_only_held)
+            let is_for_the_runtime = definition.name().starts_with("__");
+            is_global
+                && !is_for_the_runtime
+                && definition.value.as_deref().is_some_and(is_only_held)
         }
         _ => false,
     }

@@ -28,22 +28,23 @@ pub(super) fn note_twins(code: &Codebase, reach: &Reach, dead: &mut [DeadCode]) 
             if !is_code || !is_live || is_switch(found.name()) {
                 continue;
             }
-            let job = job_of(found.name());
-            // One word in common is chance. And a type with a longer name is often only data.
-            if job.len() > 2 && found.kind == SymbolKind::Function {
-                for extra in &job {
-                    let mut fewer = job.clone();
-                    fewer.remove(extra);
-                    by_job.entry(fewer).or_insert(found.name());
+            for job in [stems(found.name()), job_of(found.name())] {
+                // One word in common is chance. And a type with a longer name is often only data.
+                if job.len() > 2 && found.kind == SymbolKind::Function {
+                    for extra in &job {
+                        let mut fewer = job.clone();
+                        fewer.remove(extra);
+                        by_job.entry(fewer).or_insert(found.name());
+                    }
                 }
+                by_job.insert(job, found.name());
             }
-            by_job.insert(job, found.name());
         }
     }
     for found in dead {
-        let job = job_of(&found.name);
-        let is_same = |twin: &&&str| job.len() > 1 || stems(twin) == stems(&found.name);
-        let twin = by_job.get(&job).filter(is_same).filter(|_| !job.is_empty());
+        let (name, job) = (stems(&found.name), job_of(&found.name));
+        let by_name = by_job.get(&name).filter(|_| !name.is_empty());
+        let twin = by_name.or(by_job.get(&job).filter(|_| job.len() > 1));
         found.twin = twin.map(|name| (*name).to_owned());
     }
 }

@@ -10,7 +10,7 @@ use super::{Check, Rule, Violation, quoted_names, said_to_be_done};
 use crate::audit::collector::Collector;
 use crate::audit::gap::GapComparison;
 use crate::audit::inventory::DeadCode;
-use crate::audit::plan::Statement;
+use crate::audit::plan::{Plan, Statement};
 use crate::audit::{Evidence, Fact, Finding, Severity};
 use crate::catalog::Place;
 use crate::text::short_id;
@@ -25,8 +25,10 @@ finding: a ticked task has to name it, or name its file and describe it.
 
 For example, \"Add the `RateLimiter` middleware\" is ticked, and only tests import `RateLimiter`.
 
-It is low if the code is a small helper or a building block, if live code of nearly the same name
-does the job, if a commit took its last use away, or if an open task may still wire it in.",
+It is medium if all of its file is dead, if it is a command, a handler or a job that nothing
+registers, or if it is a setter whose value live code waits for. It is low if it is a small helper
+or a building block, if live code of nearly the same name may do the job, if a commit or a note took
+it out of use, or if an open task may still wire it in.",
     needs_decision: false,
     breaks_a_promise: true,
     check: Check::Gap(check),
@@ -36,6 +38,7 @@ does the job, if a commit took its last use away, or if an open task may still w
 #[derive(Clone, Copy)]
 enum Excuse<'a> {
     DroppedIn(&'a str),
+    RetiredAt(&'a Place),
     Twin(&'a str),
     OpenTask(&'a Statement),
     PartOf(&'a str),
@@ -52,7 +55,7 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     for code in dead {
         let claiming = tasks.claiming(code);
         if let Some(&task) = claiming.first() {
-            let excuse = excuse(code, task, &tasks, dead);
+            let excuse = excuse(code, task, &tasks, comparison);
             by_file.entry(&code.path).or_default().push(Promised {
                 code,
                 tasks: claiming,
@@ -75,8 +78,9 @@ fn excuse<'a>(
     code: &'a DeadCode,
     task: &'a Statement,
     tasks: &Tasks<'a>,
-    dead: &'a [DeadCode],
+    comparison: &'a GapComparison<'a>,
 ) -> Option<Excuse<'a>> {
+    let dead = &comparison.inventory.wiring.dead;
     if code.starves_live_code {
         return None;
     }
@@ -87,7 +91,7 @@ fn excuse<'a>(
         .into_iter()
         .chain(users.clone())
         .chain(users_of_users.map(|&it| &dead[it]));
-    if let Some(replaced) = wholes.find_map(replacement) {
+    if let Some(replaced) = wholes.find_map(|whole| replacement(whole, comparison.plan)) {
         return Some(replaced);
     }
     if let Some(open) = tasks.still_to_wire(code, task) {
@@ -102,7 +106,10 @@ fn excuse<'a>(
     (!weight::is_a_feature(code)).then_some(Excuse::Minor)
 }
 
-fn replacement(code: &DeadCode) -> Option<Excuse<'_>> {
+fn replacement<'a>(code: &'a DeadCode, plan: &'a Plan) -> Option<Excuse<'a>> {
+    if let Some(note) = plan.retirements.get(&code.name) {
+        return Some(Excuse::RetiredAt(note));
+    }
     // A use that is commented out was switched off, and not replaced.
     match (&code.dropped_in, &code.commented_out) {
         (Some(commit), None) => Some(Excuse::DroppedIn(commit)),
@@ -168,6 +175,7 @@ impl Violation for Unwired<'_> {
     fn add_details(&self, finding: &mut Finding) {
         finding.remark = self.0[0].excuse.map(|excuse| match excuse {
             Excuse::DroppedIn(commit) => format!("It was in use until {}.", short_id(commit)),
+            Excuse::RetiredAt(note) => format!("{note} says that it was taken out of use."),
             Excuse::Twin(twin) => format!("`{twin}` is live, and may do the same job."),
             Excuse::OpenTask(task) => format!("The open task at {} may wire it.", task.place()),
             Excuse::PartOf(whole) => format!("It serves `{whole}`, which has its own finding."),

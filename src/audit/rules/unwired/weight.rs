@@ -6,16 +6,13 @@ use crate::code::paths::without_extension;
 
 /// Anything shorter passes a call on, or was easily written again where it was needed.
 const MIN_LINES: u32 = 10;
-/// Beside live code, something of this size is a job of its own whatever it is called.
-const MIN_LINES_OF_ANY_NAME: u32 = 40;
-/// Code that is named so takes requests, guards them, or works unasked. Its absence shows.
-const DUTIES: &str = "command handler handle route endpoint controller middleware guard require \
-    authorize authenticate verify validate sanitize encrypt limit cleanup purge expire schedule \
-    scheduler job worker listener consumer webhook notify send register recover";
+/// Code that is named so waits to be registered, and nothing beside it does its job.
+const ENTRANCES: &str = "command handler route endpoint controller middleware scheduler job worker \
+    listener consumer webhook";
 /// A name that begins so looks something up or converts it.
 const ACCESSORS: &str = "get find list is has count to from as with new default format parse";
 /// These are kept in stock, or serve the people who develop the product.
-const STOCK: &str = "ui skeleton spinner loading loader icon icons badge tooltip animation \
+const STOCK: &str = "ui skeleton spinner loading loader icon icons badge button tooltip animation \
     animations transition theme types constants errors exceptions error exception helper helpers \
     factory builder demo debug dev example sample mock mocks fake seed test preview base legacy";
 
@@ -31,7 +28,6 @@ pub fn is_a_feature(code: &DeadCode) -> bool {
     if code.size < MIN_LINES || is_accessor || kinds.iter().any(|word| has(STOCK, word)) {
         return false;
     }
-    code.fills_its_file
-        || code.size >= MIN_LINES_OF_ANY_NAME
-        || name.iter().any(|word| has(DUTIES, word))
+    // Beside live code, anything else is most often a spare way to do what that code does.
+    code.fills_its_file || name.last().is_some_and(|word| has(ENTRANCES, word))
 }
