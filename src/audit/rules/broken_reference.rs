@@ -25,35 +25,47 @@ Each side of such a reference looks finished, and the fault shows only when the 
 imported class lacks, or a package that no manifest or lock file names |
 | A request in JavaScript or TypeScript | A path or a method that the repository's server does \
 not serve |
-| A link in a Next.js site | A page that is not there |
+| A link or a redirect in a Next.js or React Router site | A page that is not there |
+| An `invoke` in a Tauri or Electron app | A handler that is not registered |
 | A package script, a Makefile or a GitHub workflow | A file or a package script that is not there |
 | A compose file or a Dockerfile | A Dockerfile, or a file to copy, that is not there |
 
 For example, a form posts to `/api/orders/*/refund`, and the server has routes for orders but none \
 for refunds.
 
-It spares what git ignores or a build makes, imports under a condition or a `try`, and packages \
-that others commonly bring along. If most requests of a client go unanswered, they are taken to be \
+It spares what git ignores or a build makes, bundles, imports under a condition or a `try`, \
+packages that others commonly bring along, and requests that a server makes or that go to another \
+host. If most requests of a client go unanswered, they are taken to be \
 for a server that is not read.
 
 It is high if a ticked task names the missing thing or the code that fails on it. It is low in a \
 chore, such as a script that the product does not load or a package script other than `build`, \
-`test`, `start` and their like, unless a document tells people to run that script. A dead link is \
-low unless a ticked task names its page.",
+`test`, `start` and their like, unless a document tells people to run that script. \
+It is low too if a comment or an open task shows that a missing page or route is still to come.
+
+A dead link is medium if a ticked task names its page, or it is part of a flow: a redirect, or a \
+link in the body of a page. In a menu or a footer, or to a page such as `/terms`, it is low. A \
+file's dead links are one finding, and so are its calls to missing handlers.",
     needs_decision: false,
     breaks_a_promise: true,
     check: Check::Gap(check),
 };
 
 fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
-    let mut promises: Vec<&Statement> = comparison.plan.statements.iter().collect();
-    promises.retain(|it| is_promised(it));
-    for reference in &comparison.inventory.broken_references {
+    let statements = comparison.plan.statements.iter();
+    let (promises, plans): (Vec<&Statement>, Vec<_>) = statements.partition(|it| is_promised(it));
+    let references = &comparison.inventory.broken_references;
+    for reference in references {
         let mut broken = promises.clone();
         broken.retain(|statement| relies_on(statement, reference));
         let violation = Broken {
             reference,
             ticked: broken.iter().copied().find(|it| it.is_ticked()),
+            is_planned: reference.is_foreseen
+                || plans
+                    .iter()
+                    .any(|it| !it.is_ticked() && names_its_route(it, reference)),
+            first_file: first_file_with(reference, references),
             is_documented: broken.iter().any(|it| !it.is_ticked()),
         };
         let name = reference.target.name().to_owned();
@@ -61,6 +73,13 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
         let evidence = Evidence::of(Fact::BrokenReference { name }, &reference.path, lines);
         findings.report(violation, broken, [&evidence]);
     }
+}
+
+/// A page that many files link to is missing only once.
+fn first_file_with<'a>(reference: &'a BrokenReference, all: &'a [BrokenReference]) -> &'a str {
+    let name = reference.target.name();
+    let mut same = all.iter().filter(|it| it.target.name() == name);
+    &same.find(|it| it.is_central).unwrap_or(reference).path
 }
 
 fn relies_on(statement: &Statement, reference: &BrokenReference) -> bool {
@@ -106,7 +125,7 @@ fn names_its_route(task: &Statement, reference: &BrokenReference) -> bool {
     routes.retain(|route| route.matches('/').count() > 1);
     let mut method = "";
     match &reference.target {
-        Target::Route(path) | Target::Page(path) => routes.push(path.clone()),
+        Target::Route(path) | Target::Page { path, .. } => routes.push(path.clone()),
         Target::RouteMethod { method: own, path } => {
             method = own;
             routes.push(path.clone());
@@ -123,6 +142,10 @@ struct Broken<'a> {
     ticked: Option<&'a Statement>,
     /// A guide tells its reader to run it.
     is_documented: bool,
+    /// A comment or the plan says that its target is still to come.
+    is_planned: bool,
+    /// The first that refers to the same target.
+    first_file: &'a str,
 }
 
 impl Violation for Broken<'_> {
@@ -141,7 +164,9 @@ impl Violation for Broken<'_> {
             Target::Export { file, .. } => format!("export {file}"),
             Target::Method { name, .. } => format!("method {name}"),
             Target::Package(name) => format!("package {name}"),
-            Target::Route(path) | Target::Page(path) => format!("route {path}"),
+            Target::Route(path) => format!("route {path}"),
+            Target::Page { .. } => format!("pages {}", self.first_file),
+            Target::Handler(_) => format!("handlers {}", self.first_file),
             Target::RouteMethod { method, path } => format!("route {method} {path}"),
             Target::PackageScript(name) => format!("script {name}"),
             Target::ScriptFile(path) | Target::ContainerFile(path) | Target::CopiedFile(path) => {
@@ -158,8 +183,15 @@ impl Violation for Broken<'_> {
         let is_ticked = self.ticked.is_some();
         let is_central = self.reference.is_central;
         match self.reference.target {
-            Target::Page(_) if is_central && is_ticked => RULE.severity,
-            Target::Page(_) => Severity::Low,
+            Target::Page { .. } | Target::Route(_) | Target::RouteMethod { .. }
+                if self.is_planned && !is_ticked =>
+            {
+                Severity::Low
+            }
+            Target::Page { is_in_flow, .. } if is_central && (is_ticked || is_in_flow) => {
+                RULE.severity
+            }
+            Target::Page { .. } => Severity::Low,
             // The machine that runs the product may well have it.
             Target::Package(_) if is_central => RULE.severity,
             _ if is_central && is_ticked => Severity::High,
@@ -180,10 +212,13 @@ impl Violation for Broken<'_> {
             Target::RouteMethod { method, path } => {
                 format!("requests `{method} {path}`, which nothing serves")
             }
-            Target::Page(path) => format!("links to `{path}`, and there is no such page"),
+            Target::Page { path, .. } => format!("links to `{path}`, and there is no such page"),
+            Target::Handler(name) => {
+                format!("invokes `{name}`, for which no handler is registered")
+            }
             Target::ScriptFile(path) => format!("runs `{path}`, which is not there"),
             Target::PackageScript(name) => {
-                format!("runs the script `{name}`, which no package.json has")
+                format!("runs the script `{name}`, which is not defined")
             }
             Target::ContainerFile(path) => format!("builds from `{path}`, which is not there"),
             Target::CopiedFile(path) => format!("copies `{path}`, which is not there"),
@@ -199,6 +234,7 @@ impl Violation for Broken<'_> {
         match self.reference.target {
             Target::Package(_) => "Declare it, or stop importing it.".into(),
             Target::RouteMethod { .. } => "Serve that method, or use one that is served.".into(),
+            Target::Handler(_) => "Register the handler, or take the call out.".into(),
             _ => "Add what is missing, or correct the reference.".into(),
         }
     }

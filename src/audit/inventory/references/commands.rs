@@ -31,7 +31,7 @@ pub(super) fn find(search: &Search) -> Vec<BrokenReference> {
             let is_main = |name: &String| is_listed(name, MAIN_SCRIPTS);
             let is_central = script.name.as_ref().is_none_or(is_main);
             for target in targets_of(&script.text) {
-                if is_missing(search, file, &target) {
+                if is_missing(search, file, &script, &target) {
                     let line = line_naming(file, target.name(), script.line);
                     found.push(BrokenReference {
                         holders: Vec::from_iter(script.name.clone()),
@@ -136,9 +136,16 @@ fn target_of(command: &str) -> Option<Target> {
     }
 }
 
-fn is_missing(search: &Search, file: &CodeFile, target: &Target) -> bool {
+fn is_missing(search: &Search, file: &CodeFile, script: &Script, target: &Target) -> bool {
     let name = target.name();
     if let Target::PackageScript(_) = target {
+        // A package's script runs in its own folder, unless it says otherwise.
+        let moves =
+            re!(r"\b(cd|pushd) | -(w|C|F|r|ws)\b|--(prefix|workspace|filter|dir|recursive)");
+        if name_of(&file.path) == "package.json" && !moves.is_match(&script.text) {
+            let scripts = package_scripts(file);
+            return !scripts.iter().any(|it| it.name.as_deref() == Some(name));
+        }
         let manifests = search.code.files.iter();
         let manifests: Vec<_> = manifests
             .filter(|it| name_of(&it.path) == "package.json")

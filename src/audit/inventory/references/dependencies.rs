@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::imports::{is_for_types, is_needed};
 use super::packages;
-use super::{BrokenReference, Search, Target, is_script};
+use super::{BrokenReference, Search, Target, indent_of, is_script, line_of};
 use crate::audit::words::{folded, is_listed, re};
 use crate::code::paths::{folder_of, lies_in, name_of, without_extension};
 use crate::code::{CodeFile, ImportTarget};
@@ -49,7 +49,9 @@ pub(super) fn find(
                 && is_needed(search, id, import)
             {
                 let (target, line) = (Target::Package(name.clone()), import.lines.start);
-                let is_central = search.program.is_central(id);
+                // One that is imported only when it is needed is often an optional extra.
+                let is_central =
+                    search.program.is_central(id) && indent_of(line_of(file, line)) == 0;
                 found.push(BrokenReference::new(target, file, line, is_central));
             }
         }

@@ -2,7 +2,7 @@
 
 use super::packages::is_in_python_library;
 use super::supplied::looks_generated;
-use super::{BrokenReference, Search, Target, is_script};
+use super::{BrokenReference, Search, Target, indent_of, is_script};
 use crate::audit::words::is_listed;
 use crate::code::paths::{folder_of, folders_around, follow, name_of, without_extension};
 use crate::code::{CodeFile, Codebase, ImportTarget};
@@ -43,7 +43,7 @@ pub(super) fn is_needed(search: &Search, id: usize, import: &Import) -> bool {
     let mut depth = usize::MAX;
     for text in lines.iter().rev().filter(|it| !it.trim().is_empty()) {
         let code = text.trim_start();
-        let indent = text.len() - code.len();
+        let indent = indent_of(text);
         if indent >= depth || code.starts_with(['#', '/']) {
             continue;
         }

@@ -7,11 +7,13 @@ mod commands;
 mod containers;
 mod dependencies;
 mod file_routes;
+mod handlers;
 mod imports;
 mod links;
 mod methods;
 mod names;
 mod packages;
+mod pages;
 mod program;
 mod requests;
 mod routes;
@@ -26,9 +28,13 @@ use serde::{Deserialize, Serialize};
 use self::program::Program;
 use self::supplied::Supplied;
 use super::untracked::UntrackedPaths;
+use crate::audit::words::re;
 use crate::catalog::{Lines, Place};
 use crate::code::{CodeFile, Codebase, Reach};
 use crate::syntax::{Definition, SymbolKind};
+
+/// A remark on a reference stands on its line, or at most this many above it.
+const REMARK_LINES: u32 = 3;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct BrokenReference {
@@ -39,6 +45,8 @@ pub struct BrokenReference {
     pub holders: Vec<String>,
     /// The product or its build meets it, and not only a chore that someone may run by hand.
     pub is_central: bool,
+    /// A comment beside it says that its target is still to come.
+    pub is_foreseen: bool,
 }
 
 /// What is not there.
@@ -61,7 +69,13 @@ pub enum Target {
         method: String,
         path: String,
     },
-    Page(String),
+    Page {
+        path: String,
+        /// A user is sent there on the way through a task, and not only offered it in a menu.
+        is_in_flow: bool,
+    },
+    /// A Tauri command or an Electron channel.
+    Handler(String),
     /// One that a command runs.
     ScriptFile(String),
     PackageScript(String),
@@ -93,6 +107,7 @@ pub(super) fn find(
     found.extend(dependencies::find(&search, text_of));
     found.extend(requests::find(&search));
     found.extend(links::find(&search));
+    found.extend(handlers::find(&search));
     found.extend(commands::find(&search));
     found.extend(containers::find(&search));
     found
@@ -112,6 +127,7 @@ impl BrokenReference {
             line,
             holders,
             is_central,
+            is_foreseen: is_foreseen(file, line),
         }
     }
 
@@ -134,7 +150,8 @@ impl Target {
             | Self::Package(name)
             | Self::Route(name)
             | Self::RouteMethod { path: name, .. }
-            | Self::Page(name)
+            | Self::Page { path: name, .. }
+            | Self::Handler(name)
             | Self::ScriptFile(name)
             | Self::PackageScript(name)
             | Self::ContainerFile(name)
@@ -147,6 +164,17 @@ fn outermost_function(file: &CodeFile, line: u32) -> Option<&Definition> {
     file.outline.definitions.iter().find(|found| {
         found.kind == SymbolKind::Function && (found.lines.start..=found.lines.end).contains(&line)
     })
+}
+
+fn is_foreseen(file: &CodeFile, line: u32) -> bool {
+    let foresees = re!(r"(?i)\b(todo|future|placeholder|not yet|will be|coming soon|for now)\b");
+    let near = line.saturating_sub(REMARK_LINES)..=line;
+    let mut comments = file.outline.comments.iter();
+    comments.any(|it| near.contains(&it.line) && foresees.is_match(&it.text))
+}
+
+fn indent_of(line: &str) -> usize {
+    line.len() - line.trim_start().len()
 }
 
 fn is_script(file: &CodeFile) -> bool {

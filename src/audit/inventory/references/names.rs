@@ -52,7 +52,12 @@ pub(super) fn find(search: &Search) -> Vec<BrokenReference> {
                         name: binding.name.clone(),
                         file: source.path.clone(),
                     };
-                    let is_central = search.program.is_central(id) && !is_for_types(file, import);
+                    // TypeScript drops the import of a name that is not used.
+                    let is_dropped = file.language_name() == "typescript"
+                        && !import.is_reexport
+                        && file.text.matches(binding.local.as_str()).count() == 1;
+                    let is_central =
+                        search.program.is_central(id) && !is_for_types(file, import) && !is_dropped;
                     let line = import.lines.start;
                     found.push(BrokenReference::new(target, file, line, is_central));
                 }

@@ -46,7 +46,10 @@ const BROUGHT_BY_PYTHON_PACKAGES: &str = "aiofiles aiohttp altair annotated_type
     pyarrow pydantic pydantic_core pydantic_settings pygments pymongo pytz redis referencing \
     regex requests rich safetensors scipy setuptools six sklearn sniffio sqlalchemy \
     sse_starlette starlette sympy tenacity tiktoken tokenizers toml tomli torch tornado tqdm \
-    transformers typer typing_extensions urllib3 uvicorn websockets werkzeug wrapt yaml yarl";
+    transformers typer typing_extensions urllib3 uvicorn websockets werkzeug wrapt yaml yarl \
+    aiosqlite alembic amqp argon2 asyncpg bcrypt cachetools engineio jmespath jsonpatch loguru \
+    nacl nest_asyncio numba openpyxl pdfminer plotly psycopg_pool pyparsing soundfile sqlparse \
+    storage3 tabulate tzlocal watchdog watchfiles";
 /// These come with the program that runs the code.
 const PYTHON_HOSTS: &str = "bpy bmesh mathutils gi dbus apt js pyodide machine micropython \
     sublime sublime_plugin gdb lldb rospy rclpy awsglue pyspark";

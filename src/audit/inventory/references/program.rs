@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::outermost_function;
-use crate::audit::words::is_listed;
+use super::served::imports_a_server;
+use crate::audit::words::{is_listed, re};
 use crate::code::paths::{folder_of, name_of};
 use crate::code::{CodeFile, Codebase, FileClass, FileId, ImportTarget, Projects, Reach};
 
@@ -14,7 +15,7 @@ const INERT_FOLDERS: &str = "template templates scaffold scaffolds skeleton boil
 const CHORE_FOLDERS: &str = "scripts script tools hack benchmark benchmarks bench extras contrib";
 /// What the files at which a product starts are called, before their first dot.
 const FRONT_DOORS: &str = "main app App server cli __main__ wsgi asgi manage urls handler \
-    lambda_function page layout route middleware _layout +page +server +layout extension";
+    lambda_function page layout route middleware _layout +page +server +layout extension preload";
 
 pub struct Program<'c> {
     code: &'c Codebase,
@@ -22,22 +23,37 @@ pub struct Program<'c> {
     pub projects: Projects<'c>,
     /// By file: imports lead to it from a front door.
     is_central: Vec<bool>,
+    /// By file: imports lead to it from a server.
+    is_on_server: Vec<bool>,
+    /// By file: it is the product's own, and is loaded.
+    is_part: Vec<bool>,
     used_names: FxHashSet<&'c str>,
 }
 
 impl<'c> Program<'c> {
     pub fn new(code: &'c Codebase, reach: &'c Reach) -> Self {
+        let is_part = |(id, file): (FileId, &CodeFile)| {
+            file.class == FileClass::Product
+                && reach.is_loaded(id)
+                && !lies_in_any(file, INERT_FOLDERS)
+                && !is_a_tools(file)
+        };
         let mut program = Self {
             code,
             reach,
             projects: Projects::of(code),
-            is_central: vec![false; code.files.len()],
+            is_central: Vec::new(),
+            is_on_server: Vec::new(),
+            is_part: code.files.iter().enumerate().map(is_part).collect(),
             used_names: FxHashSet::default(),
         };
-        let mut due = Vec::new();
+        let (mut front_doors, mut servers) = (Vec::new(), Vec::new());
         for (id, file) in program.files() {
             if program.is_front_door(file) {
-                due.push(id);
+                front_doors.push(id);
+            }
+            if imports_a_server(file) {
+                servers.push(id);
             }
             for reference in &file.outline.references {
                 if reference.lines.iter().any(|&line| reach.is_live(id, line)) {
@@ -45,32 +61,24 @@ impl<'c> Program<'c> {
                 }
             }
         }
-        while let Some(id) = due.pop() {
-            if std::mem::replace(&mut program.is_central[id], true) {
-                continue;
-            }
-            for target in &code.files[id].targets {
-                if let ImportTarget::Local(imported) = target {
-                    due.extend(imported);
-                }
-            }
-        }
+        program.is_central = imported_from(code, front_doors);
+        program.is_on_server = imported_from(code, servers);
         program
     }
 
     /// The product's files that are loaded, with its manifests and settings.
     pub fn files(&self) -> Vec<(FileId, &'c CodeFile)> {
         let mut files: Vec<_> = self.code.files.iter().enumerate().collect();
-        files.retain(|&(id, file)| {
-            file.class == FileClass::Product
-                && self.reach.is_loaded(id)
-                && !lies_in_any(file, INERT_FOLDERS)
-        });
+        files.retain(|&(id, _)| self.is_part[id]);
         files
     }
 
     pub fn is_central(&self, file: FileId) -> bool {
         self.is_central[file]
+    }
+
+    pub fn is_on_server(&self, file: FileId) -> bool {
+        self.is_on_server[file]
     }
 
     /// A function that is only an object's property is live with its object, so its name is asked
@@ -92,10 +100,38 @@ impl<'c> Program<'c> {
         let inside = inside.strip_prefix("src/").unwrap_or(inside);
         let stem = name_of(inside).split('.').next().unwrap_or_default();
         let is_found = is_listed(stem, FRONT_DOORS)
-            || (stem == "index" && !inside.contains('/'))
+            || (stem == "index"
+                && matches!(folder_of(inside), "" | "main" | "preload" | "renderer"))
             || (inside.starts_with("pages/") && self.projects.names_any(file, &["\"next\""]));
         is_found && !lies_in_any(file, CHORE_FOLDERS)
     }
+}
+
+/// By file: it is one of these, or imports lead to it from one.
+fn imported_from(code: &Codebase, mut due: Vec<FileId>) -> Vec<bool> {
+    let mut is_reached = vec![false; code.files.len()];
+    while let Some(id) = due.pop() {
+        if std::mem::replace(&mut is_reached[id], true) {
+            continue;
+        }
+        for target in &code.files[id].targets {
+            if let ImportTarget::Local(imported) = target {
+                due.extend(imported);
+            }
+        }
+    }
+    is_reached
+}
+
+/// Whether it is source that a bundler or a generator wrote, or that an editor or the like reads.
+fn is_a_tools(file: &CodeFile) -> bool {
+    let is_hidden = |part: &str| part.starts_with('.') && !is_listed(part, ".github .server");
+    let is_output = re!(concat!(
+        r"function ?\((require|_dereq_), ?module, ?exports\)|__webpack_require__",
+        r"|(?m)^//# sourceMappingURL=|^(//|#|/?\*| \*).*(@generated|DO NOT EDIT)",
+    ));
+    file.language.is_some()
+        && (file.path.split('/').any(is_hidden) || is_output.is_match(&file.text))
 }
 
 fn lies_in_any(file: &CodeFile, folders: &str) -> bool {

@@ -6,7 +6,7 @@ use super::routes::{Address, telling_words};
 use super::served::{Answer, METHODS, Served, imports_a_server};
 use super::{BrokenReference, Search, Target, is_script, line_of};
 use crate::audit::words::{folded, re};
-use crate::code::{CodeFile, FileId};
+use crate::code::{CodeFile, FileId, ImportTarget};
 use crate::syntax::Call;
 
 /// With fewer answered, it is not shown that the client talks to this server at all.
@@ -28,8 +28,12 @@ struct Request<'c> {
 pub(super) fn find(search: &Search) -> Vec<BrokenReference> {
     let mut requests = Vec::new();
     for (id, file) in search.program.files() {
-        requests.extend(calls_of(file).filter_map(|call| Request::read(id, file, call)));
+        // What a server requests, it requests of another server.
+        if !search.program.is_on_server(id) {
+            requests.extend(calls_of(file).filter_map(|call| Request::read(id, file, call)));
+        }
     }
+    requests.retain(|it| it.is_whole() || !has_outside_base(search, it));
     if requests.is_empty() || !search.code.unread.is_empty() {
         return Vec::new();
     }
@@ -63,7 +67,38 @@ fn calls_of(file: &CodeFile) -> impl Iterator<Item = &Call> {
     let is_client = is_script(file) && !imports_a_server(file);
     file.outline.calls.iter().filter(move |call| {
         let has_path = || call.first_text().and_then(Address::read).is_some();
-        is_client && is_request(call) && has_path()
+        // As in `api.get('/books', (req, res) => …)`, which serves the path.
+        let has_handler = || {
+            re!(r", *(async *)?\(\{? *_?(req|request|c|ctx)\b").is_match(line_of(file, call.line))
+        };
+        is_client && is_request(call) && has_path() && !has_handler()
+    })
+}
+
+/// Whether the request's file, or the one that its client comes from, sets another host as a base.
+fn has_outside_base(search: &Search, request: &Request) -> bool {
+    let (sender, base) = request.channel();
+    let mut files = vec![request.file];
+    for (import, target) in request
+        .file
+        .outline
+        .imports
+        .iter()
+        .zip(&request.file.targets)
+    {
+        let mut names = import.bindings.iter().map(|it| it.local.as_str());
+        if let ImportTarget::Local(ids) = target
+            && names.any(|name| name == sender || name == base)
+        {
+            files.extend(ids.iter().map(|&id| &search.code.files[id]));
+        }
+    }
+    let mut literals = files.iter().flat_map(|it| &it.outline.literals);
+    literals.any(|literal| {
+        let key = literal.key.as_deref().unwrap_or_default();
+        re!(r"^https?://[\w.-]+\.[a-z]{2,}").is_match(&literal.text)
+            && (key == base || re!(r"(?i)base|prefixUrl").is_match(key))
+            && !key.is_empty()
     })
 }
 

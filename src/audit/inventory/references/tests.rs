@@ -225,3 +225,72 @@ fn a_container_needs_its_files() {
     ];
     assert_eq!(missing(&[&files]), ["run.sh", "web/Dockerfile.dev"]);
 }
+
+#[test]
+fn a_script_runs_the_scripts_of_its_own_package() {
+    let root = r#"{"scripts": {"build": "npm run pack", "dev": "cd web && npm run serve"}}"#;
+    let web = r#"{"scripts": {"pack": "vite build", "serve": "vite"}}"#;
+    let files = [("package.json", root), ("web/package.json", web)];
+    assert_eq!(missing(&[&files]), ["pack"]);
+}
+
+#[test]
+fn what_a_tool_wrote_or_reads_is_not_the_program() {
+    let bundle = "x({1: [function(require,module,exports){\nrequire('./inner')\n}]})\n";
+    let files = [
+        ("site/main.js", bundle),
+        ("web/.astro/main.ts", "import './content'\n"),
+    ];
+    assert_eq!(missing(&[&files]), NOTHING);
+}
+
+#[test]
+fn a_client_of_another_host_or_on_a_server_is_spared() {
+    let calls = "api.get('/api/books')\napi.get(`/api/books/${id}`)\n\
+        api.post(`/api/books/${id}/loans`)\napi.get('/api/fines')\n";
+    assert_eq!(missing_in_site(calls), ["/api/fines"]);
+    let outside = format!("const api = create({{ baseURL: 'https://example.org' }})\n{calls}");
+    assert_eq!(missing_in_site(&outside), NOTHING);
+    let server = [
+        ("server.js", "import 'express'\nimport './catalog'\n"),
+        ("catalog.js", calls),
+        ("yarn.lock", "express@5:\n"),
+    ];
+    assert_eq!(missing(&[NEXT_SITE, &server]), NOTHING);
+}
+
+#[test]
+fn a_link_needs_a_declared_route() {
+    let main = "import { Route } from 'react-router-dom'\n\
+        render(<Route path=\"/desk\"><Route path=\"loans/:id?\" /><Route path=\"*\" /></Route>)\n\
+        navigate('/desk')\nnavigate('/desk/loans')\nrender(<Link to={`/desk/fines/${id}`} />)\n";
+    assert_eq!(missing(&[&[("main.jsx", main)]]), ["/desk/fines/*"]);
+    let computed = format!("{main}render(<Route path={{FINES}} />)\n");
+    assert_eq!(missing(&[&[("main.jsx", &computed)]]), NOTHING);
+}
+
+#[test]
+fn a_tauri_command_must_be_in_the_list() {
+    let list = "fn main() { tauri::generate_handler![\n  a::open,\n  // a::print, [off]\n  \
+        #[cfg(unix)] save,\n]; }\n";
+    let window = "import { invoke } from '@tauri-apps/api/core'\ninvoke('open')\ninvoke('save')\n\
+        invoke<void>('print')\ninvoke('plugin:fs|read')\n";
+    let files = [("src-tauri/src/main.rs", list), ("src/main.ts", window)];
+    assert_eq!(missing(&[&files]), ["print"]);
+}
+
+#[test]
+fn an_electron_channel_that_is_used_needs_a_handler() {
+    let bridge = "expose('desk', {\n  open: () => ipcRenderer.invoke('file:open'),\n  \
+        save: () => ipcRenderer.invoke('file:save'),\n  \
+        print: () => ipcRenderer.invoke('file:print'),\n  \
+        spare: () => ipcRenderer.invoke('file:spare'),\n})\n";
+    let main = "ipcMain.handle('file:open', a)\nguarded('file:save', b)\nload('preload.js')\n";
+    let files = [
+        ("main.js", main),
+        ("preload.js", bridge),
+        ("app.js", "window.desk.print()\n"),
+        ("scripts/try.js", "window.desk.spare()\n"),
+    ];
+    assert_eq!(missing(&[&files]), ["file:print"]);
+}
