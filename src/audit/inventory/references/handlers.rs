@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::names::has_word;
 use super::{BrokenReference, Search, Target, indent_of, is_script};
 use crate::audit::words::re;
-use crate::code::{CodeFile, FileClass, FileId};
+use crate::code::{CodeFile, FileClass, FileId, ImportTarget};
 use crate::syntax::Call;
 
 /// With fewer calls that are handled, it is not shown that handlers are registered as it seems.
@@ -114,12 +114,17 @@ fn is_asked_for(search: &Search, id: FileId, line: u32) -> bool {
     let Some(member) = member_around(file, line) else {
         return true;
     };
+    // A bridge is reached through `window`. A store is imported, so others only share the name.
+    let is_bridge = file.text.contains("ipcRenderer");
+    let leads_here =
+        |it: &ImportTarget| matches!(it, ImportTarget::Local(ids) if ids.contains(&id));
     let uses_it = |&(other, user): &(FileId, &CodeFile)| {
         let is_declaration = user.path.contains(".d.");
         let mut lines = user.text.lines().zip(1..);
         other != id
             && is_script(user)
             && !is_declaration
+            && (is_bridge || user.targets.iter().any(leads_here))
             && search.program.is_central(other)
             && has_word(user, member)
             && lines.any(|(text, line)| text.contains(member) && search.program.runs(other, line))

@@ -277,6 +277,10 @@ fn a_tauri_command_must_be_in_the_list() {
         invoke<void>('print')\ninvoke('plugin:fs|read')\n";
     let files = [("src-tauri/src/main.rs", list), ("src/main.ts", window)];
     assert_eq!(missing(&[&files]), ["print"]);
+    let store = "import { invoke } from '@tauri-apps/api/core'\nmake({\n  \
+        next: () => invoke('step'),\n})\n";
+    let shares_the_name = [("src/app.ts", store), ("src/App.tsx", "pager.next()\n")];
+    assert_eq!(missing(&[&files, &shares_the_name]), ["print"]);
 }
 
 #[test]
