@@ -39,7 +39,13 @@ pub fn entry_of(file: &CodeFile, units: &Units, projects: &Projects) -> Option<E
         "python" => file.text.contains("__main__") || runs_by_itself(file, units),
         _ => true,
     };
-    is_loaded.then_some(Entry::Load)
+    // Whatever calls `main` may be outside the repository.
+    let has_main = file
+        .outline
+        .definitions
+        .iter()
+        .any(|it| it.path == ["main"]);
+    (is_loaded || has_main).then_some(Entry::Load)
 }
 
 /// How a file is entered when a setting or a string names it.

@@ -71,9 +71,9 @@ pub fn start_of(
     } else if is_found_by_framework(file, definition) {
         Start::OnLoad
     } else if !is_member && STARTING_FUNCTIONS.contains(&definition.name()) {
-        // A script's `main` is an ordinary function, which its last lines call.
-        match family_of(file) {
-            "javascript" | "python" => Start::WhenNamed,
+        // In a script, `init` is an ordinary function.
+        match (family_of(file), definition.name()) {
+            ("javascript" | "python", "init") => Start::WhenNamed,
             _ => Start::OnLoad,
         }
     } else if is_member && is_called_unnamed(file, definition, parent) {

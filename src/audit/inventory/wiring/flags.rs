@@ -57,12 +57,21 @@ pub(super) fn find(code: &Codebase, reach: &Reach, definitions: &[Definition]) -
     let mut unread = Vec::new();
     for (id, flag, variable) in flags {
         let places = &uses[&key_of(flag, variable.as_deref())];
-        if !is_read(&code.files[id], id, flag, places) {
+        let is_in_sight = variable
+            .as_deref()
+            .is_none_or(|name| is_defined(code, name));
+        if is_in_sight && !is_read(&code.files[id], id, flag, places) {
             let flag = flag.clone();
             unread.push(UnreadFlag { flag, variable });
         }
     }
     unread
+}
+
+/// Code that defines the variable where we cannot see it may read it there too.
+fn is_defined(code: &Codebase, variable: &str) -> bool {
+    let mut definitions = code.files.iter().flat_map(|file| &file.outline.definitions);
+    definitions.any(|found| found.name() == variable)
 }
 
 fn may_read_all(file: &CodeFile) -> bool {
