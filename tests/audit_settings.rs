@@ -51,6 +51,7 @@ fn a_wrong_setting_is_refused() {
     for (key, value, cause) in [
         ("rule.stubs.severity", "low", "there is no rule 'stubs'"),
         ("rule.stub.severity", "loud", "'loud' is not one of high"),
+        ("rule.stub.severty", "low", "a rule has only a severity"),
         ("audit.ignore", "../docs", "has .. in it"),
         ("audit.ignore", ":(what)docs", "is not a pathspec"),
     ] {

@@ -131,3 +131,15 @@ fn rules_are_listed_outside_a_repository() {
     let stub = all(&listed, "/rules").iter().find(|it| it["id"] == "stub");
     assert_eq!(stub.unwrap()["severity"], "medium");
 }
+
+#[test]
+fn code_that_is_dead_or_idle_confirms_nothing() {
+    let code = "def send_bill(to):\n    pass\n\ndef add_tax(net):\n    return net * 2\n\n\
+        def add_tip(net):\n    return net + 1\n\ndef main():\n    send_bill(add_tax(1))\n";
+    for (name, confirmed) in [("add_tax", 1), ("send_bill", 0), ("add_tip", 0)] {
+        let task = format!("- [x] Add `{name}()`\n");
+        let repo = Sandbox::with(&[("app.py", code), ("TODO.md", &task)]);
+        let tally = &repo.json("audit")["coverage"]["tally"];
+        assert_eq!(tally["confirmed"], confirmed, "{name}");
+    }
+}

@@ -345,3 +345,52 @@ fn an_audit_since_a_revision_has_one_new_finding_for_the_name() {
     );
     repo.record("audit --validate ../audit.json");
 }
+
+#[test]
+fn a_name_that_a_tool_now_makes_is_no_drift() {
+    let (make, clap) = ("check-all:\n\tls\n", "fn f() { x.long(\"dry-run\"); }\n");
+    let getter = "class Order { int total; int getTotal() { return total; } }\n";
+    let getenv = "package a\nfunc f() { os.Getenv(\"APP_HOST\") }\n";
+    let cases = [
+        (
+            "Makefile",
+            make,
+            "check-%:\n\tls\n",
+            "lint:\n",
+            "make check-all",
+        ),
+        (
+            "Makefile",
+            make,
+            "include more.mk\n",
+            "lint-%:\n",
+            "make check-all",
+        ),
+        (
+            "a.rs",
+            clap,
+            "struct A {\n#[arg(long)]\ndry_run: bool }\n",
+            "struct A { dry_run: bool }\n",
+            "--dry-run",
+        ),
+        (
+            "A.java",
+            getter,
+            "@lombok.Getter class Order { int total; }\n",
+            "class Order { int total; }\n",
+            "getTotal()",
+        ),
+        (
+            "a.go",
+            getenv,
+            "package a\nfunc f() { viper.AutomaticEnv() }\n",
+            "package a\n",
+            "APP_HOST",
+        ),
+    ];
+    for (path, old, made, gone, name) in cases {
+        let readme = format!("# A\n\nUse `{name}`.\n");
+        assert_eq!(after_edit(path, old, made, &readme), [""; 0], "{made}");
+        assert_eq!(after_edit(path, old, gone, &readme).len(), 1, "{gone}");
+    }
+}

@@ -27,6 +27,12 @@ pub struct AuditSettings {
 impl AuditSettings {
     pub fn read(repo: &Repo) -> Result<Self> {
         let written = repo.settings()?;
+        if let Some(key) = written.unknown_rule_keys.first() {
+            return Err(Code::BadInput.error(
+                format!("{key} is set, but a rule has only a severity"),
+                format!("Correct it {WHERE_SET}."),
+            ));
+        }
         let mut levels = BTreeMap::new();
         for (id, word) in written.rule_severities {
             let level = read_level(&id, &word)?;

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
 use super::ecosystems::cargo::ModuleTree;
-use super::paths::extension_of;
+use super::paths::{extension_of, folder_of};
 use super::{FileClass, ImportTarget, Outlines, imports};
 use crate::progress::Progress;
 use crate::repo::{ObjectId, Repo};
 use crate::syntax::{Language, MAX_SOURCE_BYTES, Outline};
+use crate::text::joined;
 
 /// Git takes a file for binary if it has a NUL among its first so many bytes.
 const BINARY_TEST_BYTES: usize = 8000;
@@ -131,6 +132,9 @@ impl Codebase {
 
 impl CodeFile {
     fn new(path: &str, text: String, parse: impl Fn(Language, &[u8]) -> Outline) -> Self {
+        if is_mdx(path) {
+            return Self::of_mdx(path, &text);
+        }
         let language = Language::of_file(path, text.as_bytes()).filter(|found| found.is_code());
         let outline = language.map(|language| parse(language, text.as_bytes()));
         Self {
@@ -139,6 +143,20 @@ impl CodeFile {
             text,
             language,
             outline: outline.unwrap_or_default(),
+            targets: Vec::new(),
+            is_never_compiled: false,
+        }
+    }
+
+    /// Only its imports are code. The rest is a document, and no trace of what it names.
+    fn of_mdx(path: &str, text: &str) -> Self {
+        let imports = text.lines().filter(|line| line.starts_with("import "));
+        Self {
+            path: path.into(),
+            class: FileClass::of(&format!("{}/", folder_of(path))),
+            text: joined(imports, "\n"),
+            language: None,
+            outline: Outline::default(),
             targets: Vec::new(),
             is_never_compiled: false,
         }
@@ -156,7 +174,13 @@ impl CodeFile {
 
 fn may_hold_code(path: &str) -> bool {
     let extension = extension_of(path).to_lowercase();
-    FileClass::of(path).is_own_code() && !MEDIA_EXTENSIONS.split(' ').any(|it| it == extension)
+    let is_media = MEDIA_EXTENSIONS.split(' ').any(|it| it == extension);
+    (FileClass::of(path).is_own_code() && !is_media) || is_mdx(path)
+}
+
+/// A page of this kind imports the components that it shows. One in a guide only quotes imports.
+fn is_mdx(path: &str) -> bool {
+    extension_of(path) == "mdx" && !path.starts_with("doc")
 }
 
 fn read_file(repo: &Repo, outlines: &Outlines, path: &str, blob: ObjectId) -> Reading {

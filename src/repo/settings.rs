@@ -14,6 +14,8 @@ pub struct Settings {
     pub default_branch: Option<String>,
     /// Each `claims.rule.ID.severity` as it was written, by the id.
     pub rule_severities: BTreeMap<String, String>,
+    /// The other keys under `claims.rule`, each in full. They can only be misspelt.
+    pub unknown_rule_keys: Vec<String>,
     /// Each `claims.audit.ignore` as it was written.
     pub audit_ignore: Vec<String>,
 }
@@ -23,10 +25,16 @@ impl Settings {
         for section in file.sections_by_name("claims").into_iter().flatten() {
             let name = section.header().subsection_name();
             let name = name.map(ToString::to_string).unwrap_or_default();
-            if let Some(id) = name.strip_prefix("rule.")
-                && let Some(severity) = section.value("severity")
-            {
+            let Some(id) = name.strip_prefix("rule.") else {
+                continue;
+            };
+            if let Some(severity) = section.value("severity") {
                 self.rule_severities.insert(id.into(), severity.to_string());
+            }
+            for key in section.value_names().map(|key| key.to_string()) {
+                if !key.eq_ignore_ascii_case("severity") {
+                    self.unknown_rule_keys.push(format!("claims.{name}.{key}"));
+                }
             }
         }
         for path in file.strings("claims.audit.ignore").unwrap_or_default() {

@@ -4,7 +4,8 @@ use crate::audit::words::parts;
 use crate::syntax::{Call, Outline};
 
 /// These make a flag of a field or a parameter, so its name is never written out.
-const DERIVING_LIBRARIES: [&str; 5] = [
+const DERIVING_LIBRARIES: [&str; 6] = [
+    "#[arg(",
     "use clap",
     "clap::",
     "structopt",

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use heck::{ToLowerCamelCase, ToSnakeCase};
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::change::{Change, is_source, read_text};
 use super::mentions::Documented;
@@ -45,15 +45,15 @@ struct Spelling {
     /// The position of the name.
     of: usize,
     text: String,
-    /// It is the field that a flag would be made from, and counts only where flags are derived.
-    is_field: bool,
+    /// For the field that a name would be made from: whether a file makes such names.
+    only_where: Option<fn(&str) -> bool>,
 }
 
 struct Search {
     spellings: Vec<Spelling>,
     names: NameSearch,
     /// A script's name is a plain word, so only a manifest can keep it alive.
-    scripts: FxHashMap<String, usize>,
+    scripts: Vec<(String, usize)>,
     is_found: Vec<AtomicBool>,
     found_count: AtomicUsize,
 }
@@ -61,13 +61,13 @@ struct Search {
 impl Search {
     fn new<'d>(removed: impl Iterator<Item = &'d Defined>) -> Result<Self> {
         let (mut spellings, mut is_found) = (Vec::new(), Vec::new());
-        let mut scripts = FxHashMap::default();
+        let mut scripts = Vec::new();
         for (index, defined) in removed.enumerate() {
             is_found.push(AtomicBool::new(false));
             match defined.kind {
-                DriftKind::Script => drop(scripts.insert(defined.name.clone(), index)),
+                DriftKind::Script => scripts.push((defined.name.clone(), index)),
                 DriftKind::Flag => spellings.extend(flag_spellings(index, &defined.name)),
-                _ => spellings.push(Spelling::new(index, defined.name.clone())),
+                _ => spellings.extend(name_spellings(index, defined)),
             }
         }
         Ok(Self {
@@ -80,19 +80,23 @@ impl Search {
     }
 
     fn read(&self, path: &str, text: &str) {
-        let mut derives_flags = None;
+        let mut refused = FxHashSet::default();
         for (found, bytes) in self.names.find(text) {
             let spelling = &self.spellings[found];
-            let counts = !spelling.is_field
-                || *derives_flags.get_or_insert_with(|| flags::derives_flags(text));
+            let counts = !refused.contains(&found) && spelling.only_where.is_none_or(|it| it(text));
+            if !counts {
+                refused.insert(found);
+            }
             if counts && !is_in_comment(text, bytes.start) {
                 self.mark_found(spelling.of);
             }
         }
         if !self.scripts.is_empty() {
             for script in definitions::scripts(path, text) {
-                if let Some(&index) = self.scripts.get(&script.name) {
-                    self.mark_found(index);
+                for (name, index) in &self.scripts {
+                    if is_target_of(&script.name, name) {
+                        self.mark_found(*index);
+                    }
                 }
             }
         }
@@ -121,9 +125,37 @@ impl Spelling {
         Self {
             of,
             text,
-            is_field: false,
+            only_where: None,
         }
     }
+}
+
+/// In a rule of make, `%` stands for any text.
+fn is_target_of(rule: &str, name: &str) -> bool {
+    match rule.split_once('%') {
+        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
+        None => rule == name,
+    }
+}
+
+/// The name, and what a library would make it from.
+fn name_spellings(of: usize, defined: &Defined) -> Vec<Spelling> {
+    let mut spellings = vec![Spelling::new(of, defined.name.clone())];
+    // With this, Viper reads a variable for each of its keys.
+    if defined.kind == DriftKind::Variable {
+        spellings.push(Spelling::new(of, "AutomaticEnv".into()));
+    }
+    let mut verbs = ["get", "set", "is"].iter();
+    if let Some(field) = verbs.find_map(|verb| defined.name.strip_prefix(verb))
+        && field.starts_with(char::is_uppercase)
+    {
+        spellings.push(Spelling {
+            of,
+            text: field.to_lower_camel_case(),
+            only_where: Some(|text| text.contains("lombok")),
+        });
+    }
+    spellings
 }
 
 /// Many parsers are given a flag without its dashes, and many make `--no-color` from `color`.
@@ -140,7 +172,7 @@ fn flag_spellings(of: usize, flag: &str) -> Vec<Spelling> {
         spellings.push(Spelling {
             of,
             text: format!("{}:", name.to_snake_case()),
-            is_field: true,
+            only_where: Some(flags::derives_flags),
         });
     }
     spellings

@@ -26,13 +26,15 @@ vocabulary! {
 
 vocabulary! {
     /// Something to know about a definition. A group has subcommands of its own; an open one also
-    /// takes any other word. An unreachable one cannot run but in tests.
+    /// takes any other word. An unreachable one cannot run but in tests. An idle one at most
+    /// logs, and then gives up or returns a constant.
     Property {
         Function = "function",
         Inherits = "inherits",
         Stub = "stub",
         Called = "called",
         Unreachable = "unreachable",
+        Idle = "idle",
         Skipped = "skipped",
         NeverCompiled = "never-compiled",
         Group = "group",

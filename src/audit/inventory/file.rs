@@ -7,7 +7,7 @@ use crate::audit::SteeringText;
 use crate::audit::words::re;
 use crate::catalog::Lines;
 use crate::code::{CodeFile, Declaration, FileClass, ecosystems, frameworks};
-use crate::syntax::{self, Outline, SymbolKind};
+use crate::syntax::{self, Effect, Outline, SymbolKind};
 
 /// A shorter word is everywhere, and a longer one is encoded data.
 const WORD_LENGTHS: std::ops::Range<usize> = 3..80;
@@ -53,6 +53,13 @@ impl<'p> FileInventory<'p> {
             let mut definition = file.define(code, found);
             if is_unreachable(index) {
                 definition.traits.insert(Property::Unreachable);
+            }
+            if found
+                .body
+                .as_ref()
+                .is_some_and(|it| it.effect != Effect::Works)
+            {
+                definition.traits.insert(Property::Idle);
             }
             file.definitions.push(definition);
         }

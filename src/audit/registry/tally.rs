@@ -1,17 +1,17 @@
 //! What the audit made of each statement in the end, and how many came to each end.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt::{self, Display};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Assessment, Implementation, Registry};
-use crate::audit::inventory::{DefinitionKind, component_of};
+use crate::audit::inventory::{Definition, DefinitionKind, Property, component_of};
 use crate::audit::plan::{Claimed, Requirement, Role, Statement};
 use crate::audit::rules::agreement;
 use crate::audit::{Evidence, Fact, Finding};
-use crate::catalog::vocabulary;
+use crate::catalog::{Place, vocabulary};
 use crate::code::FileClass;
 use crate::suite::Outcome;
 
@@ -114,7 +114,7 @@ impl<'r> Grounds<'r> {
     }
 }
 
-/// Leaves out the components whose build or tests were seen to fail.
+/// Leaves out idle functions, and the components whose build or tests were seen to fail.
 fn product_definitions(registry: &Registry) -> HashSet<&String> {
     let mut failing = HashSet::new();
     for component in &registry.build.components {
@@ -125,9 +125,15 @@ fn product_definitions(registry: &Registry) -> HashSet<&String> {
             failing.insert(component.id.as_str());
         }
     }
+    let definitions = registry.build.definitions.iter();
+    let idle = definitions.filter(|it| it.is(Property::Idle));
+    let idle: BTreeSet<Place> = idle.map(Definition::place).collect();
     let mut ids = HashSet::new();
     for item in &registry.evidence {
-        if is_product_definition(item) && !failing.contains(component_of(&item.location.path)) {
+        if is_product_definition(item)
+            && !idle.contains(&item.location)
+            && !failing.contains(component_of(&item.location.path))
+        {
             ids.insert(&item.id);
         }
     }

@@ -29,7 +29,8 @@ const CONVENTIONS: &[Convention] = &[
         folders: "pages",
         stems: "loading error not-found global-error template default \
             proxy instrumentation sitemap robots manifest icon apple-icon \
-            opengraph-image twitter-image mdx-components request",
+            opengraph-image twitter-image mdx-components request \
+            forbidden unauthorized global-not-found instrumentation-client",
     },
     Convention {
         family: "javascript",

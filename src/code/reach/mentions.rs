@@ -9,7 +9,7 @@ use crate::text::identifiers;
 /// Where compilers put their output, in place of the folder that the source is in.
 const OUTPUT_FOLDERS: [&str; 6] = ["dist", "build", "out", "lib", ".", ".."];
 /// These import scripts without an extension.
-const COMPONENT_EXTENSIONS: [&str; 3] = ["vue", "svelte", "astro"];
+const COMPONENT_EXTENSIONS: [&str; 4] = ["vue", "svelte", "astro", "mdx"];
 
 /// Style sheets and lists of files have the names of code, and never use it.
 const BYSTANDERS: &str = "css scss sass less sql pbxproj gitignore dockerignore eslintignore \

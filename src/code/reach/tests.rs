@@ -136,3 +136,17 @@ fn nothing_is_dead_in_a_library_or_where_the_way_in_is_unknown() {
     assert_eq!(dead(&[index, manifest, unused]), [""; 0]);
     assert_eq!(dead_in(&Codebase::of(&[unused])), [""; 0]);
 }
+
+#[test]
+fn an_mdx_page_uses_what_it_imports() {
+    let files = [
+        ("src/main.tsx", "render()\n"),
+        (
+            "app/page.mdx",
+            "import { Plot } from '@/parts/plot'\n\nNo Table here.\n\n<Plot />\n",
+        ),
+        ("parts/plot.tsx", "export function Plot() {}\n"),
+        ("parts/table.tsx", "export function Table() {}\n"),
+    ];
+    assert_eq!(dead(&files), ["Table"]);
+}
