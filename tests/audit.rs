@@ -516,10 +516,10 @@ fn recording_again_follows_a_fault_as_it_comes_and_goes() {
 
 #[test]
 fn a_recorded_absence_searches_for_the_name_that_is_absent() {
-    let code = "def load_user():\n    return read(1)\n";
-    let task = "- [x] Beside `load_user`, implement `load_user_list`\n";
+    let code = "def load_all():\n    return read(1)\n";
+    let task = "- [x] Beside `load_all`, implement `load_all_invoices`\n";
     let repo = Sandbox::with(&[("app/main.py", code), ("TODO.md", task)]);
     repo.record("audit --record\nrecheck");
-    repo.write("app/list.py", code.replace("load_user", "load_user_list"));
+    repo.write("app/list.py", code.replace("load_all", "load_all_invoices"));
     repo.claims("recheck").exits(1).says("overturned");
 }

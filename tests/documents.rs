@@ -490,6 +490,25 @@ fn a_gsd_plan_is_done_once_it_has_a_summary() {
 }
 
 #[test]
+fn a_gsd_plan_may_be_markdown_and_its_summary_named_otherwise() {
+    let steps = |step| format!("## Steps\n\n1. {step}\n\n## Checks\n\n1. Look\n");
+    let tagged = "<task id=\"1\">\n<title>Ship</title>\n</task>\n";
+    let repo = Sandbox::with(&[
+        (".planning/phases/01-shop/01-01-PLAN.md", &steps("Pay")),
+        (".planning/phases/01-shop/01-02-PLAN.md", &steps("Refund")),
+        (".planning/phases/01-shop/01-shop-01-SUMMARY.md", "Done\n"),
+        (".planning/phases/02-post/02-01-PLAN.md", tagged),
+        (".planning/phases/02-post/02-SUMMARY.md", "Done\n"),
+    ]);
+    let expected = [
+        "documented-complete: Pay",
+        "not-started: Refund",
+        "documented-complete: Ship",
+    ];
+    assert_eq!(statements(&repo.json("audit")), expected);
+}
+
+#[test]
 fn task_master_has_tasks_under_each_tag() {
     let tasks = r#"{"shop": {"tasks": [
         {"id": 1, "title": "Pay", "status": "done", "details": "By card\nor not", "subtasks": [

@@ -254,3 +254,45 @@ fn a_withdrawn_finding_is_explained_with_its_reason() {
         .says("withdrawn  TODO.md:1")
         .says("web/dye-bath.ts has that name.");
 }
+
+#[test]
+fn a_symbol_matters_only_if_the_code_has_no_word_of_its_subject() {
+    let tasks = "- [x] Implement `measureSelvedge()`\n- [x] Implement `loadBobbin()`\n";
+    let code = "function selvedgeWidth() {}\nfunction loadYarn() {}\n";
+    let repo = Sandbox::with(&[("src/cloth.ts", code), ("TODO.md", tasks)]);
+    let expected = [
+        "medium loadBobbin",
+        "low measureSelvedge: \
+         The work may be there under another name: selvedgeWidth in src/cloth.ts.",
+    ];
+    assert_eq!(fates(&repo), expected);
+}
+
+#[test]
+fn a_ticked_test_file_matters_if_nothing_tests_its_subject() {
+    let tasks = "- [x] Cover it\n  - Location: `/e2e/dyeing.spec.ts`\n\
+                 - [x] Cover it too\n  - Location: `/e2e/carding.spec.ts`\n";
+    let repo = Sandbox::with(&[
+        ("src/dyeing.ts", "export const vats = 2;\n"),
+        ("src/wool-carding.test.ts", "card();\n"),
+        ("TODO.md", tasks),
+    ]);
+    let fates = fates(&repo);
+    assert_eq!(fates[0], "medium e2e/dyeing.spec.ts");
+    assert!(fates[1].starts_with("low e2e/carding"), "{fates:?}");
+}
+
+#[test]
+fn a_frameworks_own_manual_is_not_the_projects_promise() {
+    let repo = Sandbox::with(&[
+        MANIFEST,
+        (".mill-core/agents/dev.md", "You build.\n"),
+        ("CLAUDE.md", "# Mill rules\n\nRun `npm run grind`.\n"),
+        ("CONTRIBUTING.md", &guide("Run `npm run tidy`.")),
+    ]);
+    let expected = [
+        "medium npm run tidy",
+        "low npm run grind: The document came with mill, and speaks of that.",
+    ];
+    assert_eq!(fates(&repo), expected);
+}

@@ -186,7 +186,8 @@ fn is_test_folder(name: &str) -> bool {
     TEST_FOLDERS.contains(&name) || ends_in_any(name, &TEST_FOLDER_ENDINGS)
 }
 
-fn is_named_like_a_test(name: &str) -> bool {
+/// `name` is without its folder.
+pub fn is_named_like_a_test(name: &str) -> bool {
     let stem = name.rsplit_once('.').map_or("", |(stem, _)| stem);
     name.starts_with("test_")
         || ends_in_any(stem, &TEST_STEM_ENDINGS)

@@ -15,7 +15,7 @@ pub mod paths;
 mod reach;
 mod stubs;
 
-pub use class::FileClass;
+pub use class::{FileClass, is_named_like_a_test};
 pub use codebase::{CodeFile, Codebase, FileId};
 pub use declaration::{Declaration, Declared};
 pub use imports::ImportTarget;

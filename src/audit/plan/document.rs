@@ -99,6 +99,11 @@ impl DocumentText {
             text: converted.markdown,
         }
     }
+
+    /// Its first heading of the top level.
+    pub fn title(&self) -> Option<&str> {
+        self.text.lines().find_map(|line| line.strip_prefix("# "))
+    }
 }
 
 pub(super) fn format_of(path: &DocumentPath) -> &'static DocumentFormat {

@@ -23,8 +23,12 @@ pub fn read(document: &Document, markdown: &str) -> Vec<Hyperlink> {
     if !matches!(document.format.as_str(), "markdown" | "mdx") {
         return Vec::new();
     }
+    // Nobody browses finished work by its links.
+    if document.genre == Genre::Tasks || document.is_archived() {
+        return Vec::new();
+    }
     let newlines: Vec<usize> = memchr::memchr_iter(b'\n', markdown.as_bytes()).collect();
-    let is_in_guide = document.genre == Genre::Guide && !document.is_archived();
+    let is_in_guide = document.genre == Genre::Guide;
     let mut links = Vec::new();
     for (offset, address) in addresses(markdown) {
         let Some(target) = file_in(&address) else {

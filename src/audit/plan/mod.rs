@@ -51,6 +51,9 @@ pub struct Plan {
     pub tracked: Vec<Tracked>,
     #[serde(skip)]
     pub hyperlinks: Vec<Hyperlink>,
+    /// By the paths of the documents that have one.
+    #[serde(skip)]
+    pub titles: HashMap<String, String>,
     /// By name, a note that says that some code was taken out of use.
     #[serde(skip)]
     pub retirements: HashMap<String, Place>,
@@ -68,6 +71,8 @@ impl Plan {
             plan.hyperlinks.extend(part.hyperlinks);
         }
         plan.retirements = retirements::find(documents);
+        let titled = |it: &DocumentText| Some((it.document.path.clone(), it.title()?.into()));
+        plan.titles = documents.iter().filter_map(titled).collect();
         layouts::settle(&mut plan, documents);
         links::drop_archived_copies(&mut plan);
         links::link(&mut plan.statements, documents);

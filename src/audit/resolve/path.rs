@@ -2,6 +2,7 @@
 
 use super::{Mention, NameIndex, NameKind, Presence, Resolution, SkipReason};
 use crate::audit::plan::Class;
+use crate::code::is_named_like_a_test;
 use crate::code::paths::extension_of;
 use crate::syntax::Language;
 
@@ -104,7 +105,9 @@ fn require_ours(mention: &Mention, path: &str) -> Result<(), SkipReason> {
     }
     let top_folder = path.split_once('/').map(|(top, _)| top);
     let is_in_our_folder = top_folder.is_some_and(|top| mention.index.path(top).is_some());
-    if !is_in_our_folder && !mention.is_subject() {
+    // If no test was ever written, there is no folder for them either.
+    let is_test = top_folder.is_some() && is_named_like_a_test(file_name(path));
+    if !is_in_our_folder && !is_test && !mention.is_subject() {
         return Err(SkipReason::ForeignFolder);
     }
     Ok(())

@@ -22,7 +22,8 @@ removed only if a commit took its definition away.
 For example, the README says to run `tool sync --force`, and no source has the word `force`.
 
 It is never high. It is low in a specification or an archive, for a dependency, for a symbol that
-was removed or is named in passing, and wherever the verification pass has a doubt.",
+was removed or is named in passing, and wherever the verification pass has a doubt. So a task's
+symbol is medium only if the code has no word of its subject.",
     needs_decision: false,
     breaks_a_promise: true,
     check: Check::Gap(check),

@@ -8,6 +8,7 @@ use crate::audit::gap::GapComparison;
 use crate::audit::inventory::Inventory;
 use crate::audit::inventory::untracked::UntrackedMatcher;
 use crate::audit::plan::Hyperlink;
+use crate::audit::records::is_record;
 use crate::audit::resolve::NameKind;
 use crate::audit::words::re;
 use crate::audit::{Evidence, Fact, Severity};
@@ -26,7 +27,8 @@ A reader who follows it gets an error in place of the licence, the picture or th
 
 For example, the README has `[Setup](docs/setup.md)`, and there is only `docs/SETUP.md`. Links into
 submodules, through symbolic links, to ignored files and out of the repository are not judged. Nor
-are those that a site generator may rewrite. A document's dead links make one finding.
+are those that a site generator may rewrite, or those in task lists, stories and archives. A
+document's dead links make one finding.
 
 It is medium in the guides at the root, such as the README, and for several links in a guide that
 the README links to. It is low in any other document, and in the pages of a generated site.",
@@ -55,6 +57,9 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
             continue;
         };
         let document = &first.document;
+        if !first.is_in_guide && is_record(document) {
+            continue;
+        }
         let is_met = !document.contains('/')
             || (one_step_in.contains(document) && dead.len() >= MIN_LINKS_ONE_STEP_IN);
         let evidence: Vec<Evidence> = dead.iter().map(DeadLink::evidence).collect();
@@ -88,6 +93,8 @@ struct Targets<'a> {
     files: HashMap<String, Vec<&'a str>>,
     untracked: UntrackedMatcher,
     has_site: bool,
+    /// Such a script copies pages in under other names.
+    has_site_script: bool,
 }
 
 impl<'a> Targets<'a> {
@@ -97,12 +104,14 @@ impl<'a> Targets<'a> {
             r"|(docusaurus|astro|theme|source)\.config\.\w+|\.(vite|vue)press/.*|_sidebar\.md",
             r"|\.gitbook\.yaml|hugo\.yaml|Doxyfile)$",
         ));
+        let site_script = re!(r"(^|[-_/])(docs|(web)?site)([-_]\w+)?\.sh$");
         let mut targets = Self {
             inventory,
             paths: HashSet::from([""]),
             files: HashMap::new(),
             untracked: UntrackedMatcher::new(&inventory.untracked),
             has_site: inventory.files.iter().any(|it| site_settings.is_match(it)),
+            has_site_script: inventory.files.iter().any(|it| site_script.is_match(it)),
         };
         for path in inventory.files.iter().chain(&inventory.odd_paths.opaque) {
             targets.paths.insert(path);
@@ -145,7 +154,8 @@ impl<'a> Targets<'a> {
         let extension = extension_of(path);
         let may_be_rewritten = if self.may_be_in_site(&link.document) {
             // A generator copies files in, and falls back on other languages and versions.
-            is_rooted || !matches!(extension, "md" | "mdx") || !namesakes.is_empty()
+            let is_page = matches!(extension, "md" | "mdx");
+            self.has_site_script || is_rooted || !is_page || !namesakes.is_empty()
         } else {
             // A server has a root of its own.
             is_rooted && (extension.is_empty() || !namesakes.is_empty())

@@ -9,6 +9,7 @@ use crate::audit::inventory::DefinitionKind;
 use crate::audit::plan::{Name, Role, Statement};
 use crate::audit::resolve::NameKind;
 use crate::audit::words::re;
+use crate::code::is_named_like_a_test;
 use crate::code::paths::{extension_of, folder_of, name_of, without_extension};
 
 /// For each missing file, the work of one of the tasks that name it.
@@ -29,13 +30,18 @@ pub(super) fn doubt(verifier: &Verifier, case: &Case) -> Option<Doubt> {
         by_file.get(name)
     } else {
         // What the task names beside the missing thing is another thing.
-        let similar = work.named_like(name, name.to_lowercase().contains("test"));
-        similar.filter(|it| !symbols(task).any(|(_, symbol)| symbol == it.name))
+        let is_another = |it: &&Work| !symbols(task).any(|(_, symbol)| symbol == it.name);
+        let in_tests = name.to_lowercase().contains("test");
+        let similar = work.named_like(name, in_tests).filter(is_another);
+        // Whoever builds a task names things anew, so one word of its subject is sign enough.
+        similar.or_else(|| work.on_subject_of(name, in_tests))
     };
     if let Some(Work { name, path }) = similar.cloned() {
         return Some(Doubt::SimilarWork { name, path });
     }
-    if !opening(task).contains(name) {
+    // Tasks list their tests among their details, and no other work can stand in for a test.
+    let is_test_file = missing.kind == NameKind::File && is_named_like_a_test(name_of(name));
+    if !is_test_file && !opening(task).contains(name) {
         return Some(Doubt::OnlyADetail);
     }
     let stem = without_extension(name_of(name));

@@ -25,6 +25,10 @@ pub enum Doubt {
 
     /// Nothing shows that the name is this project's.
     MayBeForeign,
+    /// The document came with this agent framework.
+    InstalledBy {
+        framework: String,
+    },
     /// The task is about something else, and names this among its details.
     OnlyADetail,
     SimilarWork {
@@ -74,6 +78,9 @@ impl Display for Doubt {
             Self::FoldedInto { path } => write!(f, "{path} defines it."),
             Self::Blind(kind) => write!(f, "Most documented {kind}s cannot be looked up here."),
             Self::MayBeForeign => f.write_str("It may be another program's name."),
+            Self::InstalledBy { framework } => {
+                write!(f, "The document came with {framework}, and speaks of that.")
+            }
             Self::OnlyADetail => {
                 f.write_str("It is a detail of a task that is about something else.")
             }

@@ -9,6 +9,7 @@ mod blind;
 mod built_elsewhere;
 mod doubt;
 mod foreign_name;
+mod installed_manual;
 mod old_record;
 mod readers_project;
 mod renamed;
@@ -22,6 +23,7 @@ use std::cell::OnceCell;
 use self::blind::Tallies;
 use self::built_elsewhere::WorkByFile;
 pub use self::doubt::Doubt;
+use self::installed_manual::Frameworks;
 use self::renamed::FilesByStem;
 use self::superseded::Retirements;
 use self::work_index::WorkIndex;
@@ -39,7 +41,7 @@ struct Challenge {
 }
 
 /// Of two doubts that weigh the same, the earlier is given.
-const CHALLENGES: [Challenge; 9] = [
+const CHALLENGES: [Challenge; 10] = [
     Challenge {
         against: &["absent"],
         doubt: untracked::doubt,
@@ -47,6 +49,10 @@ const CHALLENGES: [Challenge; 9] = [
     Challenge {
         against: &["absent"],
         doubt: readers_project::doubt,
+    },
+    Challenge {
+        against: &["absent"],
+        doubt: installed_manual::doubt,
     },
     Challenge {
         against: &["absent", "missing-members"],
@@ -90,6 +96,7 @@ pub struct Verifier<'a> {
     comparison: &'a GapComparison<'a>,
     tallies: Tallies,
     files_by_stem: OnceCell<FilesByStem>,
+    frameworks: OnceCell<Frameworks>,
     untracked: OnceCell<UntrackedMatcher>,
     retirements: OnceCell<Retirements>,
     work: OnceCell<WorkIndex>,
@@ -115,6 +122,7 @@ impl<'a> Verifier<'a> {
             comparison,
             tallies: Tallies::new(comparison),
             files_by_stem: OnceCell::new(),
+            frameworks: OnceCell::new(),
             untracked: OnceCell::new(),
             retirements: OnceCell::new(),
             work: OnceCell::new(),

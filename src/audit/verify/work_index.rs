@@ -13,7 +13,7 @@ use crate::code::paths::{name_of, without_extension};
 /// Only its folder says what such a file is about.
 const ANONYMOUS_FILES: &str = "index mod __init__ page route layout";
 /// They say what sort of code something is, and change with whoever writes it.
-const EMPTY_WORDS: &str = "a an the and or by for from to with of in on is use test tests spec \
+const EMPTY_WORDS: &str = "a an the all and or by for from to with of in on is use test tests spec \
     unit integration contract e2e src lib util utils helper helpers service services manager \
     handler handlers handle controller component view screen page provider loader impl base dto \
     model";
@@ -137,6 +137,18 @@ impl WorkIndex {
             .max(MIN_SHARED_WORDS)
             .min(words.len());
         self.closest(words, needed, in_tests)
+    }
+
+    /// Any name that has one of its words, other than an everyday verb.
+    pub(super) fn on_subject_of(&self, name: &str, in_tests: bool) -> Option<&Work> {
+        let mut words = self.words(name);
+        words.retain(|word| {
+            !self
+                .first_synonyms
+                .values()
+                .any(|verb| *verb == word.as_str())
+        });
+        self.closest(words, 1, in_tests)
     }
 
     pub(super) fn described_by(&self, prose: &str, in_tests: bool) -> Option<&Work> {

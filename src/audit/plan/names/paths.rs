@@ -16,7 +16,7 @@ const DOUBTFUL_EXTENSIONS: &str = "m mm cc hh ex fs ml pl pm r R jl v cr nix les
 /// `./src/net.rs:10`, `app/(shop)/[id]/page.tsx`, `Dockerfile` or `src/net/`.
 pub fn path(code: &str) -> Option<Name> {
     let line_numbers = re!(r":\d+(-\d+)?$");
-    let whole = line_numbers.replace(code.trim_start_matches("./"), "");
+    let whole = line_numbers.replace(from_root(code), "");
     let (folder, name) = whole.rsplit_once('/').unwrap_or(("", &whole));
     let is_file = is_file_name(name, !folder.is_empty());
     if !is_file && (!name.is_empty() || folder.contains(['@', '+'])) {
@@ -27,6 +27,15 @@ pub fn path(code: &str) -> Option<Name> {
     let is_part = |part| is_plain_part(part) || (is_routed && is_route_part(part));
     let is_path = path.split('/').all(is_part) && !starts_with_host(&whole);
     is_path.then(|| Name::Path { path: path.into() })
+}
+
+/// A slash before a folder of sources or tests means the repository's root, and not the system's.
+fn from_root(code: &str) -> &str {
+    let rooted = re!(r"^/(src|tests?|__tests__|e2e|cypress)/.*\.\w+(:[\d-]+)?$");
+    match code.strip_prefix('/') {
+        Some(path) if rooted.is_match(code) => path,
+        _ => code.trim_start_matches("./"),
+    }
 }
 
 fn is_file_name(name: &str, has_folder: bool) -> bool {
@@ -88,6 +97,7 @@ mod tests {
         for code in [
             "Till/Ledger.cs",
             "Banner.vue",
+            "/e2e/till.spec.ts",
             "lib/shop/cart.ex",
             "Color+Theme.swift",
             "web/app/(shop)/[id]/page.tsx",

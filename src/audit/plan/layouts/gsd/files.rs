@@ -31,7 +31,7 @@ fn keep_front_matter(text: &str) -> Result<Converted, Unreadable> {
 fn convert_plan(text: &str) -> Result<Converted, Unreadable> {
     let opening = re!(r"(?m)^ *<(?:task|feature)( [^<>\n]*)?>");
     if !opening.is_match(text) {
-        return MARKDOWN.convert(text.as_bytes());
+        return MARKDOWN.convert(with_checkboxes(text).as_bytes());
     }
     let mut page = Page::default();
     page.discard("all but each task's name, files and result");
@@ -54,9 +54,30 @@ fn convert_plan(text: &str) -> Result<Converted, Unreadable> {
     Ok(page.finish())
 }
 
+/// A plan in plain Markdown has its tasks as numbered steps, under a heading that says so.
+fn with_checkboxes(plan: &str) -> String {
+    let heading_of_steps = re!(r"(?i)^## +(implementation |execution )?(tasks|steps|plan)\s*$");
+    let step = re!(r"^(\d+\. +)([^\[ ])");
+    let (mut in_steps, mut in_code) = (false, false);
+    let mut markdown = String::new();
+    for line in plan.split_inclusive('\n') {
+        in_code ^= line.trim_start().starts_with("```");
+        // Below a lesser heading, the numbers are the details of one task.
+        if !in_code && line.starts_with('#') {
+            in_steps = heading_of_steps.is_match(line);
+        }
+        if in_steps && !in_code {
+            markdown += &step.replace(line, "${1}[ ] ${2}");
+        } else {
+            markdown += line;
+        }
+    }
+    markdown
+}
+
 /// A task and its details as list items, each with its offset and its depth.
 fn items(task: &str) -> Vec<(usize, usize, String)> {
-    let Some((offset, name)) = element(task, "name") else {
+    let Some((offset, name)) = element(task, "name").or_else(|| element(task, "title")) else {
         return Vec::new();
     };
     let name = re!(r"^Task \d+: *").replace(name, "");

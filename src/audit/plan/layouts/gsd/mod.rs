@@ -1,11 +1,12 @@
 //! GSD: `.planning/{ROADMAP,REQUIREMENTS}.md`, and a folder for each phase in `.planning/phases/`.
 //!
-//! Nobody ticks the tasks of `01-02-PLAN.md`. They are done once `01-02-SUMMARY.md` lies beside it.
+//! Nobody ticks the tasks of `01-02-PLAN.md`. They are done once `01-02-SUMMARY.md` lies beside it,
+//! or a summary of the whole phase does.
 
 mod files;
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::{Bound, Range};
 
 use self::files::{PLAN, REPORT};
 use super::{Conventions, Layout, Status, Topic, Tracked, owned_by};
@@ -128,7 +129,7 @@ impl Conventions for Gsd {
 }
 
 /// By their paths.
-struct PlanningFiles<'d>(HashMap<&'d str, &'d DocumentText>);
+struct PlanningFiles<'d>(BTreeMap<&'d str, &'d DocumentText>);
 
 impl<'d> PlanningFiles<'d> {
     fn of(documents: &'d [DocumentText]) -> Self {
@@ -137,8 +138,24 @@ impl<'d> PlanningFiles<'d> {
     }
 
     fn summary_of(&self, plan: &str) -> Option<&'d DocumentText> {
-        let summary = format!("{}SUMMARY.md", plan.strip_suffix("PLAN.md")?);
-        self.0.get(&*summary).copied()
+        let stem = plan.strip_suffix("PLAN.md")?;
+        let summary = |stem: &str| self.0.get(&*format!("{stem}SUMMARY.md")).copied();
+        summary(stem).or_else(|| {
+            let (_, [phase, number]) = re!(r"^(.*/[\d.]+-)(\d+-)$").captures(stem)?.extract();
+            self.titled_summary(phase, number)
+                .or_else(|| summary(phase))
+        })
+    }
+
+    /// As `01-shop-02-SUMMARY.md` is of `01-02-PLAN.md`. `phase` is the path up to `01-`.
+    fn titled_summary(&self, phase: &str, number: &str) -> Option<&'d DocumentText> {
+        let ending = format!("-{number}SUMMARY.md");
+        let from_phase = (Bound::Included(phase), Bound::Unbounded);
+        let later = self.0.range::<str, _>(from_phase);
+        later
+            .take_while(|(path, _)| path.starts_with(phase))
+            .find(|(path, _)| path.ends_with(&ending))
+            .map(|(_, &summary)| summary)
     }
 
     /// For a plan or a verification: its `.planning/`, what it is about, and how far that is.
