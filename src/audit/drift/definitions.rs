@@ -45,7 +45,9 @@ pub fn scripts(path: &str, text: &str) -> Vec<Defined> {
     let mut scripts = Vec::new();
     for declared in ecosystems::declarations(path, text) {
         if let Declared::Script { runner } = declared.what
-            && declared.name.starts_with(is_word_char)
+            && declared
+                .name
+                .starts_with(|first| is_word_char(first) || first == '%')
         {
             scripts.push(Defined {
                 kind: DriftKind::Script,

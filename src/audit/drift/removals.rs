@@ -33,6 +33,8 @@ pub fn find(repo: &Repo, change: &Change, outlines: &Outlines) -> Result<Vec<Def
 
 fn removed_from(file: &ChangedFile, outlines: &Outlines) -> Vec<Defined> {
     let mut removed = definitions::scripts(&file.path, &file.old_text);
+    // A pattern rule is no name.
+    removed.retain(|script| !script.name.contains('%'));
     if may_have_lost_a_name(file) {
         let mut defined = definitions::read(outlines, &file.path, &file.old_text);
         // A flag has too many spellings to go by one word. The search for survivors knows them.

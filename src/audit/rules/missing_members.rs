@@ -43,7 +43,8 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
             continue;
         };
         let text = format!("{} {}", task.text, task.details.join(" "));
-        let missing = missing_methods(assessed, &text);
+        let mut missing = missing_methods(assessed, &text);
+        missing.retain(|name| !is_accessor_of(class, name, &comparison.index));
         if missing.is_empty() {
             continue;
         }
@@ -104,6 +105,16 @@ fn missing_methods<'a>(assessed: &AssessedStatement<'a>, text: &str) -> Vec<&'a 
         }
     }
     missing
+}
+
+/// Compilers and annotations write these from a field.
+fn is_accessor_of(class: &Definition, method: &str, index: &NameIndex) -> bool {
+    let mut verbs = ["get", "set", "is", "with"].iter();
+    let field = verbs.find_map(|verb| method.strip_prefix(verb));
+    let mut fields = index
+        .named(DefinitionKind::Symbol, field.unwrap_or_default())
+        .iter();
+    fields.any(|found| found.within.last() == Some(&class.name))
 }
 
 /// In whatever file they are, since some languages let a type be extended anywhere.

@@ -12,6 +12,10 @@ use crate::code::{CodeFile, ImportTarget};
 const NODE_LOCKS: &str = "package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock";
 const PYTHON_LISTS: &str = "pyproject.toml setup.py setup.cfg Pipfile environment.yml \
     environment.yaml Pipfile.lock poetry.lock uv.lock pdm.lock";
+/// A module's name may share no more than its start with that of its distribution.
+const SHARED_LETTERS: usize = 4;
+/// A longer list is a lock file, which has any few letters by chance.
+const MAX_HAND_WRITTEN_BYTES: usize = 4000;
 
 /// What the repository says is to be installed.
 #[derive(Default)]
@@ -134,12 +138,16 @@ impl<'c> Installed<'c> {
     }
 
     fn lacks_in_python(&self, module: &str) -> bool {
-        let distribution = folded(packages::distribution_of(module));
-        !packages::comes_with_python(module)
-            && !self
-                .python_lists
-                .iter()
-                .any(|it| it.contains(&distribution))
+        let distribution = packages::distribution_of(module);
+        // A module in capitals is mostly a binding, whose distribution has quite another name.
+        let is_binding = distribution == module && module.starts_with(char::is_uppercase);
+        let name = folded(distribution);
+        let start: String = name.chars().take(SHARED_LETTERS).collect();
+        let has_it = |list: &String| {
+            list.contains(&name) || (list.len() < MAX_HAND_WRITTEN_BYTES && list.contains(&start))
+        };
+        let is_listed = self.python_lists.iter().any(has_it);
+        !packages::comes_with_python(module) && !is_binding && !is_listed
     }
 }
 

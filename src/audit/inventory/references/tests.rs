@@ -85,11 +85,11 @@ fn a_variable_has_a_known_class_only_if_it_holds_nothing_else() {
 
 #[test]
 fn a_python_package_must_be_declared() {
-    let main = "import os, cv2, starlette, jose, stripe\ntry:\n    import ujson\n\
+    let main = "import os, cv2, starlette, jose, stripe, telebot, AppKit\ntry:\n    import ujson\n\
         except ImportError:\n    pass\nprint(os)\n";
     let list = [(
         "requirements/base.txt",
-        "opencv-python\npython-jose[x]==3\n",
+        "opencv-python\npython-jose[x]==3\npyTelegramBotAPI\n",
     )];
     assert_eq!(missing(&[&[("main.py", main)], &list]), ["stripe"]);
     assert_eq!(missing(&[&[("main.py", main)]]), NOTHING);
