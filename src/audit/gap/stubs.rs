@@ -1,10 +1,12 @@
-//! Ties stubs to the ticked tasks that claim them, by the file that a task names and shared words.
+//! Ties stubs to the ticked tasks that claim them, by a named file or by shared words.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::named_paths;
+use super::promises::{is_about_tests, lines_of};
+use super::shortcuts::{asks_for_a_shortcut, asks_to_build, telling_stems};
 use crate::audit::inventory::{Definition, Inventory, Property};
-use crate::audit::plan::{Plan, Statement};
+use crate::audit::plan::{Class, Plan, Statement};
 use crate::audit::resolve::file_name;
 use crate::audit::words::stems;
 
@@ -50,7 +52,44 @@ pub(super) fn by_claiming_task<'a>(
             }
         }
     }
+    let definitions = inventory.definitions.iter();
+    let called = definitions.filter(|it| it.is(Property::Stub) && it.is(Property::Called));
+    for (stub, task) in spelled_out(plan, called.collect()) {
+        let stubs = claimed.entry(&task.id).or_default();
+        if !stubs.iter().any(|&known| std::ptr::eq(known, stub)) {
+            stubs.push(stub);
+        }
+    }
     claimed
+}
+
+/// For `handleExportInvoice`, "Implement the export of invoices". A stub that an open task spells
+/// out too, or one that asks for a placeholder, is known to the plan.
+fn spelled_out<'a>(
+    plan: &'a Plan,
+    stubs: Vec<&'a Definition>,
+) -> Vec<(&'a Definition, &'a Statement)> {
+    if stubs.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = Vec::new();
+    for task in plan.statements.iter().filter(|it| it.class == Class::Task) {
+        let of_product = lines_of(task).filter(|line| !is_about_tests(line));
+        lines.extend(of_product.map(|line| (task, line, stems(line))));
+    }
+    let mut claims = Vec::new();
+    for stub in stubs {
+        let name = telling_stems(&stub.name);
+        let mut spelling = lines.iter().filter(|(_, _, words)| name.is_subset(words));
+        let is_known = spelling
+            .clone()
+            .any(|(task, ..)| !task.is_ticked() || lines_of(task).any(asks_for_a_shortcut));
+        if name.len() >= MIN_SHARED_WORDS && !is_known {
+            let building = spelling.find(|(_, line, _)| asks_to_build(line));
+            claims.extend(building.map(|&(task, ..)| (stub, task)));
+        }
+    }
+    claims
 }
 
 fn tasks_by_file_name(plan: &Plan) -> HashMap<&str, Vec<TaskOnFile<'_>>> {

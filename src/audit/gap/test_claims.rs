@@ -32,6 +32,18 @@ pub fn is_nearly_all(some: usize, all: usize) -> bool {
     some * 100 >= all * NEARLY_ALL_PERCENT
 }
 
+/// As `cart.test.ts` and `cart.integration.test.ts` have.
+pub fn have_one_subject(path: &str, other: &str) -> bool {
+    let subject = subject_of(path);
+    !subject.is_empty() && subject == subject_of(other)
+}
+
+fn subject_of(path: &str) -> Vec<String> {
+    let mut words = parts(without_extension(name_of(path)));
+    words.retain(|word| !KIND_WORDS.contains(&word.as_str()));
+    words
+}
+
 /// The ticked tasks that claim each of the `suspects`, which are paths of test files.
 ///
 /// A name that also fits a file which is no suspect claims neither, as that one may do the job.
@@ -104,11 +116,9 @@ impl<'a> TestFiles<'a> {
         for path in paths {
             let name = name_of(path);
             index.by_file_name.entry(name).or_default().insert(path);
-            let mut words = parts(without_extension(name));
-            let length = words.len();
-            words.retain(|word| !KIND_WORDS.contains(&word.as_str()));
+            let words = subject_of(path);
             // Otherwise it is the product's own file, with tests beside its code.
-            if words.len() < length {
+            if words.len() < parts(without_extension(name)).len() {
                 let namesakes = index.by_subject.entry(words.concat()).or_default();
                 namesakes.insert(path);
             }

@@ -51,13 +51,28 @@ fn find(code: &Codebase, reach: &Reach) -> FxHashMap<(String, u32), Stub> {
                 let line = function.lines.start;
                 let stub = Stub {
                     admission,
-                    is_called: is_judged && reach.is_live(id, line),
+                    is_called: is_judged
+                        && reach.is_live(id, line)
+                        && has_a_caller(code, reach, function),
                 };
                 stubs.insert((file.path.clone(), line), stub);
             }
         }
     }
     stubs
+}
+
+/// A method may count as live only because its type is. A framework calls a decorated one.
+fn has_a_caller(code: &Codebase, reach: &Reach, function: &syntax::Definition) -> bool {
+    let calls_it = |(id, file): (usize, &CodeFile)| {
+        let references = file.outline.references.iter();
+        let uses = references.filter(|it| it.name == function.name());
+        let mut lines = uses.flat_map(|it| &it.lines);
+        lines.any(|&line| reach.is_live(id, line))
+    };
+    function.owners().is_empty()
+        || !function.attributes.is_empty()
+        || code.files.iter().enumerate().any(calls_it)
 }
 
 /// A test double is meant to do nothing.

@@ -30,8 +30,9 @@ For example, \"Write unit tests for SearchBox\" is ticked, and `SearchBox.test.t
 `filterResults` and imports nothing but its test framework.
 
 Tests that may reach the product from outside are left alone: through a process, a connection, a
-browser, a shared fixture or helper, or a package that is not known. So are tests of settings or of
-the repository's shape. In C, C++ and Ruby only the first kind is found, and in shell scripts none.
+browser, a shared fixture or helper, or a package that is not known. So are tests of settings, of
+types or of the repository's shape, and those that are named as debugging aids or reproductions.
+In C, C++ and Ruby only the first kind is found, and in shell scripts none.
 
 It is medium if at least four in five of the file's tests are hollow and a ticked task claims them:
 by their path, by the name of a test or its class, or as \"tests for X\" where only this file is

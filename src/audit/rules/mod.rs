@@ -21,6 +21,7 @@ mod simulated;
 mod status_conflict;
 mod stub;
 pub mod suite_fails;
+mod tests_missing;
 mod tests_never_compiled;
 mod tests_skipped;
 mod unread_flag;
@@ -60,6 +61,7 @@ pub static RULES: &[&Rule] = &[
     &status_conflict::RULE,
     &stub::RULE,
     &suite_fails::RULE,
+    &tests_missing::RULE,
     &tests_never_compiled::RULE,
     &tests_skipped::RULE,
     &unread_flag::RULE,

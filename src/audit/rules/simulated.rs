@@ -31,6 +31,11 @@ type, a file that calls it, a missing file in its folder, or all the words of it
 outright fake, such as \"mock implementation\", in a file or type that the task names, one word is
 enough. So is a task to create that file or type, or to replace its mocks.
 
+A line that names no code can be enough too. A task may nearly repeat the admission. Or an outright
+fake may have a name that a task or a guide spells out, or do the signing in, payment or mailing
+that a task builds. \"TODO: implement actual ...\" is an outright fake, and so is a TODO whose call is
+commented out right before a message of success.
+
 There is one finding for each file. Test doubles, demos, seeds, fallbacks and paths for developers
 are left alone, and so is a mere wish for better code.
 

@@ -16,7 +16,8 @@ pub static RULE: Rule = Rule {
     summary: "A function is only a placeholder, though it is said to be done or is called.",
     documentation: "\
 A stub compiles and has the right name, so it passes for finished work. A task claims a stub if it
-names it, or names its file and shares words with it.
+names it, or names its file and shares words with it. If live code calls the stub, a task to build
+something also claims it by having all the words of its name.
 
 For example, \"Implement ZIP extraction in src/archive.rs\" is ticked, and the body of
 `extract_zip` there is `todo!()`.

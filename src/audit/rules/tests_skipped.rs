@@ -21,7 +21,7 @@ For example, a test has `#[ignore]` or `@pytest.mark.skip`, or is written as `it
 
 It is medium if at least four in five of the file's tests are skipped and a ticked task claims them,
 as in `hollow-test`. Rust's stay low, since `#[ignore]` is how slow tests are kept for a run of
-their own.",
+their own. So do those whose subject has another file of tests in which none is skipped.",
     needs_decision: false,
     breaks_a_promise: false,
     check: Check::Gap(check),
@@ -41,7 +41,13 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     }
     let mut suspects = BTreeSet::new();
     for (&path, skipped) in &by_file {
-        if test_claims::is_nearly_all(skipped.len(), totals[path]) && !path.ends_with(".rs") {
+        let covers_it = |other: &&str| {
+            !by_file.contains_key(other) && test_claims::have_one_subject(path, other)
+        };
+        if test_claims::is_nearly_all(skipped.len(), totals[path])
+            && !path.ends_with(".rs")
+            && !totals.keys().any(covers_it)
+        {
             suspects.insert(path);
         }
     }

@@ -1,14 +1,16 @@
 //! Ties the shortcuts in live code to the statements that promise the work which they leave out.
 
+mod echoes;
 mod leads;
 mod wording;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use self::echoes::{Echo, Promise};
 use self::leads::{Index, Lead, homes_of};
-pub use self::wording::asks_for_a_shortcut;
-use self::wording::{asks_for_mock_data, asks_for_work, asks_to_build};
-use self::wording::{rules_out_fakes, telling_stems};
+pub use self::wording::{asks_for_a_shortcut, asks_to_build, telling_stems};
+use self::wording::{asks_for_mock_data, asks_for_work, rules_out_fakes};
 use super::promises::{is_about_tests, is_promised, lines_of};
 use crate::audit::inventory::{Inventory, Shortcut, Sign};
 use crate::audit::plan::{Claimed, Class, Plan, Statement};
@@ -18,6 +20,7 @@ use crate::audit::words::stems;
 const MIN_SHARED_WORDS: usize = 2;
 /// A longer function has many jobs, and what it admits may concern a small one.
 const MAX_ONE_JOB_LINES: u32 = 40;
+
 /// A statement that promises what a shortcut leaves out.
 pub struct Tie<'a> {
     pub shortcut: &'a Shortcut,
@@ -34,13 +37,21 @@ pub fn ties<'a>(plan: &'a Plan, inventory: &'a Inventory) -> Vec<Tie<'a>> {
         return Vec::new();
     }
     let index = Index::new(inventory);
+    let echoes: Vec<Echo> = inventory.shortcuts.iter().map(Echo::new).collect();
     let mut ties = Vec::new();
+    let mut echoed = Vec::new();
+    let mut known_echoes = BTreeSet::new();
     let mut known_files = BTreeSet::new();
     let mut sketched_features = BTreeSet::new();
     for statement in &plan.statements {
         let is_open = statement.class == Class::Task
             && matches!(statement.claimed, Claimed::NotStarted | Claimed::Underway);
-        if lines_of(statement).any(asks_for_a_shortcut) {
+        let is_meant = lines_of(statement).any(asks_for_a_shortcut);
+        if is_meant || is_open {
+            let known = echoes_of(&echoes, statement).into_iter();
+            known_echoes.extend(known.map(|tie| &tie.shortcut.path));
+        }
+        if is_meant {
             let leads = lines_of(statement).flat_map(|line| index.leads(statement, line));
             let direct = leads.filter(|&(_, lead)| lead != Lead::Indirect);
             known_files.extend(direct.map(|(shortcut, _)| &shortcut.path));
@@ -55,14 +66,40 @@ pub fn ties<'a>(plan: &'a Plan, inventory: &'a Inventory) -> Vec<Tie<'a>> {
             );
         } else if is_promised(statement) {
             ties.extend(ties_of(&index, statement));
+            echoed.extend(echoes_of(&echoes, statement));
         }
     }
+    // Shared words are the weaker tie, so they count only for a file that has no other.
+    known_echoes.extend(ties.iter().map(|tie| &tie.shortcut.path));
+    echoed.retain(|tie| !known_echoes.contains(&tie.shortcut.path));
+    echoed.sort_by_key(|tie| (!tie.statement.is_ticked(), Reverse(tie.shared_words)));
+    ties.extend(echoed);
     ties.retain(|tie| {
         let is_sketch = tie.shortcut.sign.is_of_a_stand_in()
             && sketched_features.contains(&tie.statement.feature);
         !is_sketch && !known_files.contains(&tie.shortcut.path)
     });
     ties
+}
+
+fn echoes_of<'a>(echoes: &[Echo<'a>], statement: &'a Statement) -> Vec<Tie<'a>> {
+    let lines = lines_of(statement).filter(|line| !is_about_tests(line));
+    let mut ties = Vec::new();
+    for promise in lines.filter_map(|line| Promise::new(statement, line)) {
+        for echo in echoes {
+            ties.extend(echo.heard_in(&promise).map(|shared_words| Tie {
+                shortcut: echo.shortcut,
+                statement,
+                is_by_name: false,
+                shared_words,
+            }));
+        }
+    }
+    ties
+}
+
+fn has_one_job(shortcut: &Shortcut) -> bool {
+    shortcut.lines.end - shortcut.lines.start < MAX_ONE_JOB_LINES
 }
 
 fn ties_of<'a>(index: &Index<'a>, statement: &'a Statement) -> Vec<Tie<'a>> {
@@ -91,7 +128,7 @@ fn ties_of<'a>(index: &Index<'a>, statement: &'a Statement) -> Vec<Tie<'a>> {
 
 impl<'a> Tie<'a> {
     fn new(shortcut: &'a Shortcut, lead: Lead, by: &'a Statement, line: &str) -> Option<Self> {
-        let is_short = shortcut.lines.end - shortcut.lines.start < MAX_ONE_JOB_LINES;
+        let is_short = has_one_job(shortcut);
         let shared_words = shared_words(shortcut, lead, line);
         let is_on_topic = shared_words >= MIN_SHARED_WORDS;
         let is_by_name = lead == Lead::Function

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::runners::is_javascript;
-use super::words;
+use super::{own_words, words};
 use crate::audit::words::parts;
 use crate::code::paths::name_of;
 use crate::code::{CodeFile, Codebase, FileClass, FileId, ImportTarget};
@@ -73,13 +73,16 @@ impl<'c> Surroundings<'c> {
 
     pub fn contact_of(&self, file: &CodeFile) -> Contact {
         let outline = &file.outline;
-        let file_words = parts(name_of(&file.path));
+        let file_words = own_words(file);
         let is_readable = LANGUAGES.contains(&file.language_name())
             && self.product_languages.contains(family_of(file))
             && (is_javascript(file) || !outline.imports.is_empty())
             && outline.submodules.is_empty();
         if !is_readable
             || file_words.iter().any(|word| words::is_about_shape(word))
+            || parts(name_of(&file.path))
+                .iter()
+                .any(|it| words::is_a_sample(it))
             || self.imported_scripts.contains(file.path.as_str())
             || self.imports_a_way(file)
             || self.names_a_way(file)
@@ -94,6 +97,11 @@ impl<'c> Surroundings<'c> {
         // What it reads, it may run as a page's script.
         let mut references = outline.references.iter();
         if references.any(|it| matches!(it.name.as_str(), "eval" | "createElement")) {
+            return Contact::Possible;
+        }
+        // One that only sees which files there are tests the repository's shape.
+        let mut references = outline.references.iter();
+        if !references.any(|it| words::reads_contents(&it.name)) {
             return Contact::Possible;
         }
         // A test of settings or of data is meant to read them.

@@ -9,12 +9,16 @@ use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use serde::{Deserialize, Serialize};
 
 use self::contact::{Contact, Surroundings};
+use crate::audit::words::{is_listed, parts};
 use crate::catalog::{Lines, vocabulary};
 use crate::code::{CodeFile, Codebase, FileClass};
 use crate::syntax::{Definition, SymbolKind};
 
 /// Files here are inputs of tests, or are there to measure.
 const NO_TESTS_FOLDERS: [&str; 5] = ["fixture", "fixtures", "testdata", "templates", "benches"];
+
+/// With one of these in its name or its folder's, a test is there to explore a fault.
+const EXPLORING_WORDS: &str = "debug repro reproduction scratch spike";
 
 vocabulary! {
     /// Why tests show nothing: they check no value, they use none of the product, they only search
@@ -85,6 +89,12 @@ fn running_tests(file: &CodeFile) -> Vec<&Definition> {
     tests.collect()
 }
 
+/// The words in the name of the file and of its folder.
+fn own_words(file: &CodeFile) -> Vec<String> {
+    let names = file.path.rsplit('/').take(2);
+    names.flat_map(parts).collect()
+}
+
 fn is_judged(file: &CodeFile) -> bool {
     // Only Rust keeps tests in the product's files. Elsewhere `test_connection` is a feature.
     let holds_tests = file.class == FileClass::Test
@@ -92,6 +102,9 @@ fn is_judged(file: &CodeFile) -> bool {
     let path = file.path.to_lowercase();
     let mut folders = path.split('/');
     holds_tests
+        && !own_words(file)
+            .iter()
+            .any(|it| is_listed(it, EXPLORING_WORDS))
         && !file.is_never_compiled
         && file.outline.error_line.is_none()
         && !folders.any(|it| it.starts_with('.') || NO_TESTS_FOLDERS.contains(&it))

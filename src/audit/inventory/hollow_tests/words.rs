@@ -31,13 +31,18 @@ const FILE_READERS: &str = "open fs readFile readFileSync existsSync read_text r
     isfile isdir is_file is_dir listdir File Files Directory FileManager Stat getResource \
     getResourceAsStream";
 
+/// Those of them that need not open one.
+const FILE_FINDERS: &str =
+    "fs existsSync exists isfile isdir is_file is_dir listdir Directory Stat";
+
 /// What pytest itself hands to a test that asks for it.
 const OWN_FIXTURES: &str = "self cls tmp_path tmpdir monkeypatch mocker capsys caplog";
 
-/// With one of these in its name, a file tests the repository's shape or the tests' own set-up.
+/// With one of these in its name or its folder's, a file tests the repository's shape, its
+/// types or the tests' own set-up.
 const OF_SHAPE: &str = "architecture arch structure convention conventions lint static guard \
     guards guardrails audit dependencies dependency style styles baseline types setup sanity \
-    smoke example sample canary environment";
+    smoke canary environment";
 
 fn has(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
@@ -63,8 +68,17 @@ pub fn reads_files(name: &str) -> bool {
     has(FILE_READERS, name)
 }
 
+pub fn reads_contents(name: &str) -> bool {
+    reads_files(name) && !has(FILE_FINDERS, name)
+}
+
 pub fn is_own_fixture(name: &str) -> bool {
     has(OWN_FIXTURES, name)
+}
+
+/// Packages are often named so too, so this is not asked of a folder.
+pub fn is_a_sample(word: &str) -> bool {
+    matches!(word, "example" | "sample")
 }
 
 pub fn is_about_shape(word: &str) -> bool {

@@ -8,6 +8,8 @@ use crate::text::clipped;
 const GUARD_LINES: usize = 4;
 /// The lines of a long comment that are further from an admission are about something else.
 const CONTEXT_LINES: usize = 2;
+/// Room for a blank line and the message, and too little for other work before it.
+const SUCCESS_LINES: u32 = 2;
 /// A longer string is a page, a prompt or a query, and no message.
 const MAX_MESSAGE_BYTES: usize = 160;
 /// Enough for any line that a person wrote.
@@ -47,7 +49,13 @@ pub fn admissions(file: &CodeFile) -> Vec<Note> {
     let lines: Vec<&str> = file.text.lines().collect();
     let mut notes = Vec::new();
     for passage in comments(file).iter().chain(&docstrings(file, &lines)) {
-        notes.extend(passage.admission());
+        let Some(mut note) = passage.admission() else {
+            continue;
+        };
+        if passage.hides_a_call_before_success(file) {
+            note.sign = Sign::Faked;
+        }
+        notes.push(note);
     }
     for literal in &file.outline.literals {
         if literal.text.len() <= MAX_MESSAGE_BYTES
@@ -115,6 +123,18 @@ impl Passage<'_> {
     /// The line after its last.
     fn end(&self) -> u32 {
         self.line + self.lines.len() as u32
+    }
+
+    /// Whether it comments out a call, and the code right after it reports that the call worked.
+    fn hides_a_call_before_success(&self, file: &CodeFile) -> bool {
+        let after = self.end()..self.end() + SUCCESS_LINES;
+        let is_after = |line: &u32| after.contains(line);
+        let names = file.outline.references.iter();
+        let names = names.filter(|it| it.lines.iter().any(is_after));
+        let messages = file.outline.literals.iter().filter(|it| is_after(&it.line));
+        let mut texts = names.map(|it| &it.name).chain(messages.map(|it| &it.text));
+        self.lines.iter().any(|it| phrases::is_a_disabled_call(it))
+            && texts.any(|text| phrases::tells_of_success(text))
     }
 
     /// The first of its plainest admissions.

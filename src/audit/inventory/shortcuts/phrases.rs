@@ -14,6 +14,9 @@ pub fn in_comment(line: &str) -> Option<Sign> {
         r"|\bfor now\b.{0,30}\b(mock|simulate|dummy|fake)\b",
         r"|\b(mock|simulated?|dummy|fake)\b.{0,30}\bfor now\b",
         r"|\bplaceholder for (the )?(actual|real)\b",
+        r"|\b(todo|fixme)\W+(implement|call|connect to|integrate( with)?) (an? |the )?(actual|real)\b",
+        r"|\b(todo|fixme)\W+replace (this )?with (an? |the )?(actual|real) (\w+ )?",
+        r"(api|backend|database|auth\w*|implementation)\b",
     ));
     let implied = re!(concat!(
         r"(?i)\bin (an? |the )?(real|actual|full|production|complete)([- ]world)? ",
@@ -24,7 +27,7 @@ pub fn in_comment(line: &str) -> Option<Sign> {
         r"(mock|fake|canned|simulated) (\w+ )?(data|responses?|results?)\b",
         r"|\breplaced? (this )?with (an? |the )?(actual|real)\b",
         r"|\bfor now\b.{0,40}\b(placeholder|hard-?cod|just log)",
-        r"|\b(placeholder|hard-?cod).{0,40}\bfor now\b|\bplaceholder until\b",
+        r"|\b(placeholder|hard-?cod).{0,40}\bfor now\b|(^|\bis a )placeholder until\b",
     ));
     let postponed = re!(concat!(
         r"^(TODO|FIXME)\b|\b(TODO|FIXME) ?[:(]",
@@ -50,6 +53,16 @@ pub fn in_message(text: &str) -> Option<Sign> {
     } else {
         postponed.is_match(text).then_some(Sign::Postponed)
     }
+}
+
+/// Whether a line of a comment is a call that would have waited for some work.
+pub fn is_a_disabled_call(line: &str) -> bool {
+    re!(r"^((const|let|var) .{1,40}= |\w+ = )?await [\w.]+\(").is_match(line)
+}
+
+/// Whether a name or a message tells the user that all went well.
+pub fn tells_of_success(text: &str) -> bool {
+    re!(r"(?i)^(set|show|on)?_?success|\bsuccessfully\b").is_match(text)
 }
 
 /// Whether a name is that of made-up data, or of what makes it.
@@ -80,6 +93,7 @@ pub fn is_a_wish(comment: &str) -> bool {
 pub fn opens_a_side_path(lines: &str) -> bool {
     let side_path = re!(concat!(
         r"(?i)fall(s|ing)? ?back|dry.?run|\b(catch|except|rescue|unavailable|offline)\b",
+        r"|\bfor (backwards? )?compatibility\b",
         r"|not (available|configured|installed)|\b(for|in|during) (local )?(dev|development|tests?",
         r"|testing)\b|NODE_ENV|__DEV__|\bis_?(dev|test|demo)|\bif\b.*(debug|\bdev\b|api_?key)",
     ));
@@ -100,6 +114,9 @@ mod tests {
             ("For now, just return the first", Some(Sign::Postponed)),
             ("Show a placeholder while it loads", None),
             ("Simulate a click for keyboard users", None),
+            ("Show placeholder until the map is ready", None),
+            ("TODO: implement actual refund", Some(Sign::Faked)),
+            ("TODO: replace with the real logo", Some(Sign::Implied)),
             ("Sort the TODO list", None),
         ] {
             assert_eq!(in_comment(line), sign, "{line}");
