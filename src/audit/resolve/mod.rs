@@ -19,7 +19,7 @@ mod variable;
 mod word;
 
 pub use index::NameIndex;
-pub use path::file_name;
+pub use path::{file_name, is_script};
 pub use search::search_for;
 pub use skip::SkipReason;
 
@@ -65,6 +65,8 @@ pub struct ResolvedName<'a> {
     pub role: Role,
     pub presence: Presence<'a>,
     pub evidence: Evidence,
+    /// For a script, the one manifest that should have it.
+    pub manifest: Option<&'a str>,
 }
 
 pub type Resolution<'a> = Result<ResolvedName<'a>, SkipReason>;
@@ -184,6 +186,7 @@ impl<'a> ResolvedName<'a> {
             role,
             presence,
             evidence: presence.evidence(kind, name.into()),
+            manifest: None,
         }
     }
 
@@ -201,6 +204,11 @@ impl<'a> ResolvedName<'a> {
             Presence::FileExists(_) | Presence::MentionedIn(_) => Implementation::Trace,
             Presence::Removed(_) | Presence::Undefined => Implementation::Absent,
         }
+    }
+
+    /// The search that shows it to be absent.
+    pub fn search(&self) -> Option<Evidence> {
+        search::within(self.evidence.fact.as_ref()?, self.manifest)
     }
 
     pub fn is_absent(&self) -> bool {

@@ -78,8 +78,9 @@ fn is_promised(mention: &Mention, path: &str) -> bool {
     statement.class == Class::Task || (statement.opens_with_code() && is_script(path))
 }
 
-fn is_script(path: &str) -> bool {
-    path.ends_with(".sh")
+/// A line that runs `app.py` may mean the reader's own file. One that runs `scripts/seed.py` cannot.
+pub fn is_script(path: &str) -> bool {
+    path.ends_with(".sh") || path.split('/').rev().skip(1).any(|it| it == "scripts")
 }
 
 /// In a language that is not read, a file is source if the repository has others of its kind.

@@ -18,10 +18,11 @@ pub(super) fn resolve<'a>(
     let mut scripts = mention.index.all(DefinitionKind::Script).to_vec();
     scripts.retain(|script| script.within == [runner]);
     // In a workspace, the package is the one that the reader was sent to, or else any.
-    let package = folder.and_then(|folder| {
-        let mut packages = scripts.iter().map(|script| package_of(script));
-        packages.find(|package| ends_in(package, folder))
+    let neighbour = folder.and_then(|folder| {
+        let mut scripts = scripts.iter().copied();
+        scripts.find(|script| ends_in(package_of(script), folder))
     });
+    let package = neighbour.map(package_of);
     let definition = scripts.iter().find(|script| {
         script.name == name && package.is_none_or(|package| package == package_of(script))
     });
@@ -34,7 +35,8 @@ pub(super) fn resolve<'a>(
         NPM => format!("{NPM} run {name}"),
         _ => format!("{runner} {name}"),
     };
-    let resolved = mention.found(NameKind::Script, &line, presence);
+    let mut resolved = mention.found(NameKind::Script, &line, presence);
+    resolved.manifest = neighbour.map(|script| script.path.as_str());
     Ok(match package {
         Some(package) => resolved.called(format!("{line} in {package}")),
         None => resolved,

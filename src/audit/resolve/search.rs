@@ -10,6 +10,11 @@ const NOT_DOCUMENTS: &str = "':!*.md' ':!*.mdx' ':!*.rst' ':!*.adoc' ':!*.txt'";
 
 /// The second witness for a fact that something is undefined or was removed.
 pub fn search_for(fact: &Fact) -> Option<Evidence> {
+    within(fact, None)
+}
+
+/// Another package may have a script that this `manifest` lacks.
+pub(super) fn within(fact: &Fact, manifest: Option<&str>) -> Option<Evidence> {
     let (Fact::Undefined { kind, name } | Fact::Removed { kind, name, .. }) = fact else {
         return None;
     };
@@ -19,11 +24,13 @@ pub fn search_for(fact: &Fact) -> Option<Evidence> {
         NameKind::File => format!("git ls-files -- {}", quoted(&format!(":(glob)**/{name}"))),
         NameKind::Script if name.starts_with("npm ") => {
             let key = quoted(&format!("\"{last}\":"));
-            format!("git grep -F {key} -- '*package.json'")
+            let manifests = quoted(manifest.unwrap_or("*package.json"));
+            format!("git grep -F {key} -- {manifests}")
         }
         NameKind::Script => {
             let rule = quoted(&format!("^@?{last}[ :]"));
-            format!("git grep -E {rule} -- '*[Mm]akefile' '*[Jj]ustfile'")
+            let manifests = manifest.map_or("'*[Mm]akefile' '*[Jj]ustfile'".into(), quoted);
+            format!("git grep -E {rule} -- {manifests}")
         }
         NameKind::Route => in_any_spelling(last_word(last)),
         _ => in_any_spelling(last),

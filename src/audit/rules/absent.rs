@@ -6,7 +6,7 @@ use crate::audit::collector::Collector;
 use crate::audit::gap::GapComparison;
 use crate::audit::inventory::{DefinitionKind, RemovedKind};
 use crate::audit::plan::{Class, Genre, Role, Statement};
-use crate::audit::resolve::{NameKind, Presence, ResolvedName, search_for};
+use crate::audit::resolve::{NameKind, Presence, ResolvedName};
 use crate::catalog::Place;
 
 pub static RULE: Rule = Rule {
@@ -32,7 +32,7 @@ symbol is medium only if the code has no word of its subject.",
 fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     for (statement, name) in comparison.promised_names() {
         if name.is_absent() {
-            let search = name.evidence.fact.as_ref().and_then(search_for);
+            let search = name.search();
             let evidence = std::iter::once(&name.evidence).chain(&search);
             findings.report(Absent { statement, name }, [statement], evidence);
         }

@@ -30,8 +30,9 @@ submodules, through symbolic links, to ignored files and out of the repository a
 are those that a site generator may rewrite, or those in task lists, stories and archives. A
 document's dead links make one finding.
 
-It is medium in the guides at the root, such as the README, and for several links in a guide that
-the README links to. It is low in any other document, and in the pages of a generated site.",
+It is medium in the guides at the root, such as the README, and for several links in a folder's
+README or in a guide that the README links to. It is low in any other document, and in the pages of
+a generated site.",
     needs_decision: false,
     breaks_a_promise: false,
     check: Check::Gap(check),
@@ -60,8 +61,9 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
         if !first.is_in_guide && is_record(document) {
             continue;
         }
-        let is_met = !document.contains('/')
-            || (one_step_in.contains(document) && dead.len() >= MIN_LINKS_ONE_STEP_IN);
+        let is_one_step_in = one_step_in.contains(document) || is_shown_in_passing(document);
+        let is_met =
+            !document.contains('/') || (is_one_step_in && dead.len() >= MIN_LINKS_ONE_STEP_IN);
         let evidence: Vec<Evidence> = dead.iter().map(DeadLink::evidence).collect();
         let violation = DeadLinks {
             is_plain_to_users: first.is_in_guide && is_met && !targets.may_be_in_site(document),

@@ -37,11 +37,15 @@ In C, C++ and Ruby only the first kind is found, and in shell scripts none.
 It is medium if at least four in five of the file's tests are hollow and a ticked task claims them:
 by their path, by the name of a test or its class, or as \"tests for X\" where only this file is
 named after X. A task to write tests also claims the files that are named after its feature, if all
-of them are hollow. Otherwise it is low.",
+of them are hollow. A file of five tests or more that all check nothing is medium without a task.
+Otherwise it is low.",
     needs_decision: false,
     breaks_a_promise: false,
     check: Check::Gap(check),
 };
+
+/// One or two empty tests are what a project's template leaves. So many pass for a suite.
+const MIN_TESTS_OF_A_SHAM: usize = 5;
 
 fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     let files = &comparison.inventory.hollow_tests;
@@ -90,9 +94,17 @@ impl Violation for HollowTest<'_> {
     }
 
     fn severity(&self) -> Severity {
-        match self.claimed_by {
-            Some(_) => RULE.severity,
-            None => Severity::Low,
+        let HollowTests {
+            flaw,
+            hollow,
+            total,
+            ..
+        } = *self.tests;
+        let is_a_sham = flaw == Flaw::Vacuous && hollow == total && total >= MIN_TESTS_OF_A_SHAM;
+        if self.claimed_by.is_some() || is_a_sham {
+            RULE.severity
+        } else {
+            Severity::Low
         }
     }
 

@@ -63,10 +63,24 @@ fn work_by_file(comparison: &GapComparison, work: &WorkIndex) -> WorkByFile {
             .or_else(|| work.described_by(&purpose(task), is_test(path)))
             .cloned()
             .or_else(|| folder_as_one_file(comparison, path))
-            .or_else(|| contents_defined_elsewhere(comparison, task, path));
+            .or_else(|| contents_defined_elsewhere(comparison, task, path))
+            .or_else(|| on_the_same_subject(work, path));
         by_file.extend(found.map(|found| (path.clone(), found)));
     }
     by_file
+}
+
+/// Agents lay code out anew as they go, so any code on a file's subject may hold its work. No other
+/// test stands in for a test, though.
+fn on_the_same_subject(work: &WorkIndex, path: &str) -> Option<Work> {
+    if is_test(path) {
+        return None;
+    }
+    let mut subject = subject_of(path);
+    if !work.is_telling(subject) {
+        subject = name_of(folder_of(path));
+    }
+    work.on_subject_of(subject, false).cloned()
 }
 
 /// Its first sentence, up to any dash that sets off an explanation.

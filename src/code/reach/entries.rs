@@ -5,7 +5,7 @@ use super::starts::family_of;
 use super::units::{TOP, Units};
 use super::{conventions, is_shipped};
 use crate::code::paths::{folder_of, lies_in, name_of};
-use crate::code::{CodeFile, Codebase, FileId};
+use crate::code::{CodeFile, Codebase, FileId, ImportTarget};
 use crate::syntax::SymbolKind;
 use crate::text::identifiers;
 
@@ -20,6 +20,18 @@ const LOADERS: [&str; 6] = [
 ];
 /// The same, for bundlers: `import.meta.glob` and `require.context`.
 const BUNDLER_LOADERS: [(&str, &str); 2] = [("meta", "glob"), ("require", "context")];
+/// A file that imports one of these is handed to that tool by its path.
+const RUNNERS: [&str; 9] = [
+    "locust",
+    "k6",
+    "streamlit",
+    "chainlit",
+    "airflow",
+    "prefect",
+    "modal",
+    "invoke",
+    "manim",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Entry {
@@ -30,7 +42,7 @@ pub enum Entry {
 }
 
 pub fn entry_of(file: &CodeFile, units: &Units, projects: &Projects) -> Option<Entry> {
-    if conventions::picks_up(file, projects) {
+    if conventions::picks_up(file, projects) || is_for_a_runner(file) {
         return Some(Entry::Open);
     }
     // In other languages, every file of the project is part of the program.
@@ -46,6 +58,11 @@ pub fn entry_of(file: &CodeFile, units: &Units, projects: &Projects) -> Option<E
         .iter()
         .any(|it| it.path == ["main"]);
     (is_loaded || has_main).then_some(Entry::Load)
+}
+
+fn is_for_a_runner(file: &CodeFile) -> bool {
+    let mut targets = file.targets.iter();
+    targets.any(|it| matches!(it, ImportTarget::Package(name) if RUNNERS.contains(&name.as_str())))
 }
 
 /// How a file is entered when a setting or a string names it.

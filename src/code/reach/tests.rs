@@ -150,3 +150,19 @@ fn an_mdx_page_uses_what_it_imports() {
     ];
     assert_eq!(dead(&files), ["Table"]);
 }
+
+#[test]
+fn a_tool_runs_the_files_that_import_it() {
+    let files = [
+        ("main.py", "print(1)\n"),
+        (
+            "load.py",
+            "from locust import HttpUser\nclass Shopper(HttpUser): pass\n",
+        ),
+        (
+            "spare.py",
+            "from shop import User\nclass Browser(User): pass\n",
+        ),
+    ];
+    assert_eq!(dead(&files), ["Browser"]);
+}

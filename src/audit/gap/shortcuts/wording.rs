@@ -8,7 +8,8 @@ use crate::audit::words::{parts, re, stems};
 
 /// The words of admissions themselves, and others that any task may share with one.
 const IDLE_WORDS: &str = "real implementation would need just mock data simulate placeholder \
-    replace call app application get set handle functionality component service file";
+    replace call app application get set handle functionality component service file add \
+    integrate error";
 
 /// The stems that tell one piece of work from another.
 pub fn telling_stems(text: &str) -> BTreeSet<String> {
@@ -16,11 +17,11 @@ pub fn telling_stems(text: &str) -> BTreeSet<String> {
     &stems(text) - &*IDLE
 }
 
-/// Whether unfinished or pretending code is just what the line asks for.
+/// Whether unfinished or pretending code is just what the line asks for, or allows.
 pub fn asks_for_a_shortcut(line: &str) -> bool {
     let shortcut = re!(concat!(
         r"(?i)\b(mock|stub|placeholder|skeleton|scaffold|simulat|fake|dummy|hard-?cod|no-?op\b",
-        r"|for now\b|always returns?\b|(?-i:TODO)\b)",
+        r"|for now\b|optional\b|consider\b|always returns?\b|(?-i:TODO)\b)",
     ));
     shortcut.is_match(line) && !is_about_tests(line) && !rules_out_fakes(line)
 }

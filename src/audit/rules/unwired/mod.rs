@@ -25,10 +25,10 @@ finding: a ticked task has to name it, or name its file and describe it.
 
 For example, \"Add the `RateLimiter` middleware\" is ticked, and only tests import `RateLimiter`.
 
-It is medium if all of its file is dead, if it is a command, a handler or a job that nothing
-registers, or if it is a setter whose value live code waits for. It is low if it is a small helper
-or a building block, if live code of nearly the same name may do the job, if a commit or a note took
-it out of use, or if an open task may still wire it in.",
+It is medium if all of its file is dead and it has 40 lines or is a guard, if it is a command, a
+handler or a job that nothing registers, or if it is a setter whose value live code waits for. It is
+low if it is a building block, if live code of nearly the same name may do the job, if a commit or a
+note took it out of use, or if an open task may still wire it in.",
     needs_decision: false,
     breaks_a_promise: true,
     check: Check::Gap(check),

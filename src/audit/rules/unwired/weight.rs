@@ -6,6 +6,10 @@ use crate::code::paths::without_extension;
 
 /// Anything shorter passes a call on, or was easily written again where it was needed.
 const MIN_LINES: u32 = 10;
+/// A smaller part of a page or a program is mostly written again in place.
+const MIN_LINES_OF_A_PART: u32 = 40;
+/// What is named so keeps something out, and nobody notices that it does not.
+const GUARDS: &str = "guard sanitize sanitizer encrypt encryption limiter password";
 /// Code that is named so waits to be registered, and nothing beside it does its job.
 const ENTRANCES: &str = "command handler route endpoint controller middleware scheduler job worker \
     listener consumer webhook";
@@ -28,6 +32,8 @@ pub fn is_a_feature(code: &DeadCode) -> bool {
     if code.size < MIN_LINES || is_accessor || kinds.iter().any(|word| has(STOCK, word)) {
         return false;
     }
+    let is_entrance = code.owner.is_none() && name.last().is_some_and(|it| has(ENTRANCES, it));
+    let is_guard = name.iter().any(|word| has(GUARDS, word));
     // Beside live code, anything else is most often a spare way to do what that code does.
-    code.fills_its_file || name.last().is_some_and(|word| has(ENTRANCES, word))
+    is_entrance || (code.fills_its_file && (is_guard || code.size >= MIN_LINES_OF_A_PART))
 }
