@@ -37,6 +37,7 @@ pub(super) fn resolve_all(code: &Codebase) -> Vec<Vec<ImportTarget>> {
     let resolver = Resolver {
         modules: Modules::new(code),
         packages: javascript::Packages::new(code),
+        libraries: python::Libraries::new(code),
         go_modules: go::GoModules::new(code),
         crates: rust::Crates::new(code),
         namespaces: by_name::Namespaces::new(code),
@@ -51,6 +52,7 @@ pub(super) fn resolve_all(code: &Codebase) -> Vec<Vec<ImportTarget>> {
 struct Resolver<'c> {
     modules: Modules<'c>,
     packages: javascript::Packages<'c>,
+    libraries: python::Libraries,
     go_modules: go::GoModules<'c>,
     crates: rust::Crates<'c>,
     namespaces: by_name::Namespaces<'c>,
@@ -66,7 +68,7 @@ impl Resolver<'_> {
             "javascript" | "typescript" => {
                 javascript::resolve(modules, &self.packages, file, module)
             }
-            "python" => python::resolve(modules, file, import, module),
+            "python" => python::resolve(modules, &self.libraries, file, import, module),
             "go" => self.go_modules.resolve(modules.code, module),
             "rust" => self.crates.resolve(modules, file, module),
             // Only its build settings say which files a Swift module has.

@@ -1,14 +1,34 @@
 //! Python: dotted modules, from the importing file or from a folder on the search path.
 
+use rustc_hash::FxHashSet;
+
 use super::{ImportTarget, Module, Modules};
-use crate::code::CodeFile;
 use crate::code::paths::{extension_of, folder_of, folders_around, follow, lies_in};
+use crate::code::{CodeFile, Codebase, Declared, ecosystems};
 use crate::syntax::Import;
 
 const MODULE_EXTENSIONS: [&str; 4] = ["py", "pyi", "pyx", "so"];
 
+/// What the repository's manifests depend on, as it would be imported.
+pub(super) struct Libraries(FxHashSet<String>);
+
+impl Libraries {
+    pub(super) fn new(code: &Codebase) -> Self {
+        let mut names = FxHashSet::default();
+        for file in &code.files {
+            for declared in ecosystems::declarations(&file.path, &file.text) {
+                if declared.what == Declared::Dependency {
+                    names.insert(declared.name.to_lowercase().replace('-', "_"));
+                }
+            }
+        }
+        Self(names)
+    }
+}
+
 pub(super) fn resolve(
     modules: &Modules,
+    libraries: &Libraries,
     file: &CodeFile,
     import: &Import,
     module: &str,
@@ -16,10 +36,16 @@ pub(super) fn resolve(
     let dotted = module.trim_start_matches('.');
     let relative = dotted.replace('.', "/");
     let top = dotted.split('.').next().unwrap_or_default();
-    let roots = match module.len() - dotted.len() {
+    let is_absolute = module == dotted;
+    let mut roots = match module.len() - dotted.len() {
         0 => roots_with(modules, file, top),
         dots => Vec::from_iter(folders_around(&file.path).nth(dots - 1).map(String::from)),
     };
+    // A package is seldom on the search path, and one in it is often named after what it wraps.
+    let is_package = |root: &String| is_absolute && !named(modules, root).is_empty();
+    if libraries.0.contains(top) {
+        roots.retain(|root| !is_package(root));
+    }
     if roots.is_empty() {
         return ImportTarget::Package(top.into());
     }
@@ -39,6 +65,9 @@ pub(super) fn resolve(
         for package in folders_around(&name).take_while(|folder| folder.len() > root.len()) {
             found.extend(named(modules, package));
         }
+    }
+    if !exists && roots.iter().all(is_package) {
+        return ImportTarget::Unknown;
     }
     if !exists {
         return ImportTarget::Missing;

@@ -126,3 +126,18 @@ fn other_languages_name_files() {
         ["inc/db.h"]
     );
 }
+
+#[test]
+fn a_python_package_may_be_named_after_the_library_that_it_wraps() {
+    let code = (
+        "shop/adapters/redis/cache.py",
+        "from redis.client import Redis\n",
+    );
+    let empty = [
+        "shop/adapters/__init__.py",
+        "shop/adapters/redis/__init__.py",
+    ];
+    let manifest = ("pyproject.toml", "[project]\ndependencies = ['redis']\n");
+    assert_eq!(targets(&[code, manifest], &empty), ["package redis"]);
+    assert_eq!(targets(&[code], &empty), ["unknown"]);
+}

@@ -7,7 +7,7 @@ use crate::audit::inventory::{Definition, DefinitionKind};
 use crate::audit::words::folded;
 use crate::catalog::Lines;
 use crate::code::{CodeFile, Codebase, FileId, Reach};
-use crate::syntax::SymbolKind;
+use crate::syntax::{Argument, Call, SymbolKind};
 
 /// With one of these, a file may pass all of its flags on without naming any.
 const READS_ALL: [&str; 9] = [
@@ -43,6 +43,7 @@ pub(super) fn find(code: &Codebase, reach: &Reach, definitions: &[Definition]) -
             && reach.is_judged(id)
             && reach.is_live(id, flag.lines.start)
             && !may_read_all(&code.files[id])
+            && !has_another_name(&code.files[id], flag)
         {
             flags.push((id, flag, variable_of(&code.files[id], flag)));
         }
@@ -77,6 +78,18 @@ fn is_defined(code: &Codebase, variable: &str) -> bool {
 fn may_read_all(file: &CodeFile) -> bool {
     let mut references = file.outline.references.iter();
     file.outline.error_line.is_some() || references.any(|it| READS_ALL.contains(&it.name.as_str()))
+}
+
+/// As in `option("--file", "path")`, which stores it under the second.
+fn has_another_name(file: &CodeFile, flag: &Definition) -> bool {
+    let is_a_name = |text: &&str| text.len() > "-f".len() && !text.contains(' ');
+    let names_in = |call: &Call| {
+        let texts = call.arguments.iter().filter_map(Argument::text);
+        texts.filter(is_a_name).count()
+    };
+    let mut calls = file.outline.calls.iter();
+    file.language_name() == "python"
+        && calls.any(|call| call.line == flag.lines.start && names_in(call) > 1)
 }
 
 fn key_of(flag: &Definition, variable: Option<&str>) -> String {
