@@ -78,7 +78,7 @@ fn is_promised(mention: &Mention, path: &str) -> bool {
     statement.class == Class::Task || (statement.opens_with_code() && is_script(path))
 }
 
-/// A line that runs `app.py` may mean the reader's own file. One that runs `scripts/seed.py` cannot.
+/// A line that runs `app.py` may mean the reader's own file, but hardly one in `scripts/`.
 pub fn is_script(path: &str) -> bool {
     path.ends_with(".sh") || path.split('/').rev().skip(1).any(|it| it == "scripts")
 }

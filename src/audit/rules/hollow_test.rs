@@ -34,11 +34,11 @@ browser, a shared fixture or helper, or a package that is not known. So are test
 types or of the repository's shape, and those that are named as debugging aids or reproductions.
 In C, C++ and Ruby only the first kind is found, and in shell scripts none.
 
-It is medium if at least four in five of the file's tests are hollow and a ticked task claims them:
-by their path, by the name of a test or its class, or as \"tests for X\" where only this file is
-named after X. A task to write tests also claims the files that are named after its feature, if all
-of them are hollow. A file of five tests or more that all check nothing is medium without a task.
-Otherwise it is low.",
+It is medium if at least four in five of the file's tests are hollow and a ticked task claims
+them: by their path, by the name of a test or its class, or as \"tests for X\" where only this
+file is named after X. A task to write tests also claims the files that are named after its
+feature, if all of them are hollow. Five or more hollow tests in a file are medium without a task,
+unless they search the source. Otherwise it is low.",
     needs_decision: false,
     breaks_a_promise: false,
     check: Check::Gap(check),
@@ -94,13 +94,9 @@ impl Violation for HollowTest<'_> {
     }
 
     fn severity(&self) -> Severity {
-        let HollowTests {
-            flaw,
-            hollow,
-            total,
-            ..
-        } = *self.tests;
-        let is_a_sham = flaw == Flaw::Vacuous && hollow == total && total >= MIN_TESTS_OF_A_SHAM;
+        // A project may search its own source on purpose, as a lint does.
+        let is_a_sham =
+            self.tests.flaw != Flaw::ReadsSource && self.tests.hollow >= MIN_TESTS_OF_A_SHAM;
         if self.claimed_by.is_some() || is_a_sham {
             RULE.severity
         } else {

@@ -22,40 +22,44 @@ message or a name: \"in a real implementation\", \"for now, return\", a TODO, or
 function that a task says to implement also counts if it is empty, or ignores its arguments and
 returns a constant.
 
-For example, \"Fetch exchange rates from the bank in src/rates.ts\" is ticked, and `loadRates` there
-says \"In a real app we would fetch the exchange rates\".
+For example, \"Fetch exchange rates from the bank in src/rates.ts\" is ticked, and `loadRates`
+there says \"In a real app we would fetch the exchange rates\".
 
-The admission has to concern the promise. Either the statement names the function, or one line of a
-task shares two words with the admission while the task leads to the function: by its file, its
+The admission has to concern the promise. Either the statement names the function, or one line of
+a task shares two words with the admission while the task leads to the function: by its file, its
 type, a file that calls it, a missing file in its folder, or all the words of its name. For an
 outright fake, such as \"mock implementation\", in a file or type that the task names, one word is
 enough. So is a task to create that file or type, or to replace its mocks.
 
-A line that names no code can be enough too. A task may nearly repeat the admission. Or an outright
-fake may have a name that a task or a guide spells out, or do the signing in, payment or mailing
-that a task builds. \"TODO: implement actual ...\" is an outright fake, and so is a TODO whose call is
-commented out right before a message of success.
+A line that names no code can be enough too. A task may nearly repeat the admission. Or an
+outright fake may have a name that a task or a guide spells out, or do the signing in, payment or
+mailing that a task builds. \"TODO: implement actual ...\" is an outright fake, and so is a TODO
+whose call is commented out right before a message of success.
 
 There is one finding for each file. Test doubles, demos, seeds, fallbacks and paths for developers
 are left alone, and so is a mere wish for better code.
 
-It is high if a ticked task names a short function that is an outright fake, and the product's entry
-points lead to it. A fake is low if no promise is tied to it, if the plan asks for it, or if an open
-task is about it.",
+It is high if a ticked task names a short function that is an outright fake, and the product's
+entry points lead to it. A fake is low if the plan asks for it, or if an open task is about it.
+With no promise tied to it, it is medium only in a project that ticks tasks, and in plain words
+such as \"in a real implementation\" or \"for now, return\".",
     needs_decision: false,
     breaks_a_promise: true,
     check: Check::Gap(check),
 };
 
 fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
-    for tie in shortcuts::ties(comparison.plan, comparison.inventory) {
+    let ties = shortcuts::ties(comparison.plan, comparison.inventory);
+    for tie in &ties.promised {
         let violation = Simulated {
             shortcut: tie.shortcut,
             claimed_by: Some(tie.statement),
             is_by_name: tie.is_by_name,
+            is_unplanned: true,
         };
         findings.report(violation, [tie.statement], [&evidence(tie.shortcut)]);
     }
+    let has_ticks = comparison.plan.statements.iter().any(Statement::is_ticked);
     // Working code is full of TODOs, so only a fake is worth a finding by itself.
     for shortcut in &comparison.inventory.shortcuts {
         if shortcut.sign.is_of_a_stand_in() && shortcut.is_reached {
@@ -63,6 +67,7 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
                 shortcut,
                 claimed_by: None,
                 is_by_name: false,
+                is_unplanned: has_ticks && !ties.known_files.contains(&shortcut.path),
             };
             findings.report(violation, [], [&evidence(shortcut)]);
         }
@@ -81,6 +86,8 @@ struct Simulated<'a> {
     shortcut: &'a Shortcut,
     claimed_by: Option<&'a Statement>,
     is_by_name: bool,
+    /// The project tracks its work, and no task asks for this shortcut or is left to mend it.
+    is_unplanned: bool,
 }
 
 impl Violation for Simulated<'_> {
@@ -108,6 +115,7 @@ impl Violation for Simulated<'_> {
         match self.claimed_by {
             Some(task) if task.is_ticked() && self.is_by_name && is_live_fake => Severity::High,
             Some(_) => RULE.severity,
+            None if self.is_unplanned && self.shortcut.is_plain() => RULE.severity,
             None => Severity::Low,
         }
     }

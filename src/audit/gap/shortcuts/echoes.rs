@@ -1,4 +1,4 @@
-//! Lines of the plan that name no code, and yet plainly speak of the work that a shortcut leaves out.
+//! Lines of the plan that name no code, and yet speak of the work that a shortcut leaves out.
 
 use std::collections::BTreeSet;
 

@@ -30,11 +30,17 @@ pub struct Tie<'a> {
     shared_words: usize,
 }
 
-/// For each statement and file, the shortcut that is most closely tied. One that the plan asks
-/// for, or has an open task for, is tied to nothing.
-pub fn ties<'a>(plan: &'a Plan, inventory: &'a Inventory) -> Vec<Tie<'a>> {
+#[derive(Default)]
+pub struct Ties<'a> {
+    /// For each statement and file, the shortcut that is most closely tied.
+    pub promised: Vec<Tie<'a>>,
+    /// The files whose shortcuts the plan asks for, or has an open task for. None of them is tied.
+    pub known_files: BTreeSet<&'a String>,
+}
+
+pub fn ties<'a>(plan: &'a Plan, inventory: &'a Inventory) -> Ties<'a> {
     if inventory.shortcuts.is_empty() {
-        return Vec::new();
+        return Ties::default();
     }
     let index = Index::new(inventory);
     let echoes: Vec<Echo> = inventory.shortcuts.iter().map(Echo::new).collect();
@@ -79,7 +85,10 @@ pub fn ties<'a>(plan: &'a Plan, inventory: &'a Inventory) -> Vec<Tie<'a>> {
             && sketched_features.contains(&tie.statement.feature);
         !is_sketch && !known_files.contains(&tie.shortcut.path)
     });
-    ties
+    Ties {
+        promised: ties,
+        known_files,
+    }
 }
 
 fn echoes_of<'a>(echoes: &[Echo<'a>], statement: &'a Statement) -> Vec<Tie<'a>> {

@@ -99,6 +99,11 @@ fn in_file(code: &Codebase, reach: &Reach, bases: &BaseTypes, id: FileId) -> Vec
 }
 
 impl Shortcut {
+    /// Whether its own words leave no doubt that it does not do its work.
+    pub fn is_plain(&self) -> bool {
+        phrases::is_plain(&self.quote)
+    }
+
     fn new(file: &CodeFile, function: Option<&Definition>, note: Note, is_reached: bool) -> Self {
         let own_line = Lines {
             start: note.line,

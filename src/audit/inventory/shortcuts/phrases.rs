@@ -14,7 +14,8 @@ pub fn in_comment(line: &str) -> Option<Sign> {
         r"|\bfor now\b.{0,30}\b(mock|simulate|dummy|fake)\b",
         r"|\b(mock|simulated?|dummy|fake)\b.{0,30}\bfor now\b",
         r"|\bplaceholder for (the )?(actual|real)\b",
-        r"|\b(todo|fixme)\W+(implement|call|connect to|integrate( with)?) (an? |the )?(actual|real)\b",
+        r"|\b(todo|fixme)\W+(implement|call|connect to|integrate( with)?) ",
+        r"(an? |the )?(actual|real)\b",
         r"|\b(todo|fixme)\W+replace (this )?with (an? |the )?(actual|real) (\w+ )?",
         r"(api|backend|database|auth\w*|implementation)\b",
     ));
@@ -53,6 +54,15 @@ pub fn in_message(text: &str) -> Option<Sign> {
     } else {
         postponed.is_match(text).then_some(Sign::Postponed)
     }
+}
+
+/// Whether an admission says that the work itself is not done, and not that more could be.
+pub fn is_plain(admission: &str) -> bool {
+    let plain = re!(concat!(
+        r"(?i)\bin an? (real|full|complete) implementation\b|\((placeholder|simulated)\)",
+        r"|\bfor now\b.{0,30}\b(return|just log (it|the))\b",
+    ));
+    plain.is_match(admission)
 }
 
 /// Whether a line of a comment is a call that would have waited for some work.

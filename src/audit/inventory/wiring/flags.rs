@@ -80,12 +80,15 @@ fn may_read_all(file: &CodeFile) -> bool {
     file.outline.error_line.is_some() || references.any(|it| READS_ALL.contains(&it.name.as_str()))
 }
 
-/// As in `option("--file", "path")`, which stores it under the second.
+/// As in `option("--file", "path")`, which stores it under the second, and in `--on/--off`.
 fn has_another_name(file: &CodeFile, flag: &Definition) -> bool {
     let is_a_name = |text: &&str| text.len() > "-f".len() && !text.contains(' ');
     let names_in = |call: &Call| {
         let texts = call.arguments.iter().filter_map(Argument::text);
-        texts.filter(is_a_name).count()
+        texts
+            .flat_map(|text| text.split("/-"))
+            .filter(is_a_name)
+            .count()
     };
     let mut calls = file.outline.calls.iter();
     file.language_name() == "python"
