@@ -147,6 +147,24 @@ fn later_work_supersedes_a_task_and_not_a_guide() {
 }
 
 #[test]
+fn a_file_that_came_and_went_on_a_branch_was_built() {
+    let task = ("TODO.md", "- [x] Write `e2e/dyeing.spec.ts`\n");
+    let repo = Sandbox::with(&[("src/dyeing.ts", "export const vats = 2;\n"), task]);
+    assert_eq!(fates(&repo), ["medium e2e/dyeing.spec.ts"]);
+    repo.git("checkout -qb vats");
+    repo.write("e2e/dyeing.spec.ts", "dye();\n");
+    repo.commit("Test it");
+    repo.git("rm -q e2e/dyeing.spec.ts");
+    repo.commit("Drop the test");
+    repo.git("checkout -q main");
+    repo.git("merge -q --no-ff vats -m Merge");
+    assert_eq!(
+        fates(&repo),
+        ["low e2e/dyeing.spec.ts: It was built, and later work took it out."]
+    );
+}
+
+#[test]
 fn a_variable_must_be_shown_to_be_ours() {
     let readme = guide("- `LOOM_WIDTH` is ours\n- `HTTPS_PROXY` is not\n- `MILL_KEY` may be");
     let reader = ("env.js", "use(process.env.LOOM_HOME);\n");

@@ -42,7 +42,7 @@ are left alone, and so is a mere wish for better code.
 It is high if a ticked task names a short function that is an outright fake, and the product's
 entry points lead to it. A fake is low if the plan asks for it, or if an open task is about it.
 With no promise tied to it, it is medium only in a project that ticks tasks, and in plain words
-such as \"in a real implementation\" or \"for now, return\".",
+such as \"for now, return\" or \"in a real implementation, verify\".",
     needs_decision: false,
     breaks_a_promise: true,
     check: Check::Gap(check),

@@ -57,7 +57,11 @@ pub(super) fn resolve(
     }
     let mut aliases = ROOT_ALIASES.iter();
     if let Some(tail) = aliases.find_map(|alias| module.strip_prefix(alias)) {
-        let found = ending_in(modules, tail);
+        // As in any path, `a//b` and `a/./b` are `a/b`. `../` leads wherever the alias's folder is.
+        let Some(tail) = follow("", tail) else {
+            return ImportTarget::Unknown;
+        };
+        let found = ending_in(modules, &tail);
         return modules.local(&found).unwrap_or(ImportTarget::Missing);
     }
     let (package, inner) = split_package(module);

@@ -78,6 +78,15 @@ fn python_follows_dots_and_search_paths() {
 }
 
 #[test]
+fn a_path_behind_an_alias_is_read_as_any_path() {
+    let code = "import '@/ui//list'; import '@/ui/./list'; import '@/../setup';";
+    assert_eq!(
+        targets(&[("src/main.ts", code)], &["src/ui/list.tsx"]),
+        ["src/ui/list.tsx", "src/ui/list.tsx", "unknown"]
+    );
+}
+
+#[test]
 fn go_follows_its_module() {
     let code = "package main\nimport (\n\"fmt\"\n\"x.org/shop/db\"\n\"x.org/shop/gone\"\n)\n";
     let files = [("cmd/main.go", code), ("go.mod", "module x.org/shop\n")];

@@ -46,6 +46,7 @@ pub fn files(code: &Codebase, modules: &Modules, from: &CodeFile, text: &str) ->
         if has_extension {
             let dotted = modules.ending_in(&word.replace('.', "/"));
             paths.extend(dotted.iter().map(|module| module.path));
+            paths.extend(with_function(code, modules, word));
         }
         if has_extension || (is_component && word.contains('/')) {
             paths.extend(by_path(modules, folder_of(&from.path), word));
@@ -54,6 +55,20 @@ pub fn files(code: &Codebase, modules: &Modules, from: &CodeFile, text: &str) ->
     let ids = paths.into_iter().filter_map(|path| code.id_of(path));
     ids.filter(|&id| code.files[id].language.is_some())
         .collect()
+}
+
+/// The modules that `jobs.sweep.handler` may mean, as a cloud names the function that it calls.
+fn with_function<'c>(code: &Codebase, modules: &Modules<'c>, word: &str) -> Vec<&'c str> {
+    let function = [extension_of(word)];
+    let defines_it = |path: &&str| {
+        let definitions = code
+            .id_of(path)
+            .map(|id| &code.files[id].outline.definitions);
+        definitions.is_some_and(|all| all.iter().any(|found| found.path == function))
+    };
+    let found = modules.ending_in(&without_extension(word).replace('.', "/"));
+    let paths = found.iter().map(|module| module.path);
+    paths.filter(defines_it).collect()
 }
 
 fn by_path<'c>(modules: &Modules<'c>, folder: &str, word: &str) -> Vec<&'c str> {

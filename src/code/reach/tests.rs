@@ -166,3 +166,17 @@ fn a_tool_runs_the_files_that_import_it() {
     ];
     assert_eq!(dead(&files), ["Browser"]);
 }
+
+#[test]
+fn a_setting_may_name_a_function_with_its_module() {
+    let files = [
+        ("main.py", "print(1)\n"),
+        (
+            "cloud.tf",
+            "handler = \"jobs.sweep.run\"\nname = \"spare.id\"\n",
+        ),
+        ("jobs/sweep.py", "def run(event): pass\n"),
+        ("spare.py", "def idle(): pass\n"),
+    ];
+    assert_eq!(dead(&files), ["idle"]);
+}

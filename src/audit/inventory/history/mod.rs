@@ -5,7 +5,10 @@ mod moved;
 mod removed_names;
 mod renames;
 
+use std::cmp::Reverse;
+
 use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{DefinitionKind, Inventory};
@@ -14,6 +17,11 @@ use crate::repo::{Commit, ObjectId, Repo, Scope, Snapshot};
 
 /// A name that went earlier than this has mostly left the documents too.
 const MAX_COMMITS: usize = 1000;
+/// Merged branches are read for this many of the latest commits, since reading them all would
+/// double the time that history takes.
+const MAX_MERGES: usize = 200;
+/// A longer branch is another project's history that was merged in.
+const MAX_BRANCH_COMMITS: usize = 200;
 /// Old versions are read up to this many times the size of today's source, so that history costs
 /// about as much as parsing does.
 const BUDGET_FACTOR: usize = 3;
@@ -82,16 +90,19 @@ pub(super) fn read(
 ) {
     let ancestors = tip.into_iter().flat_map(|tip| repo.first_parents(tip));
     let commits: Vec<Commit> = ancestors.take(MAX_COMMITS).collect();
-    let changes = changes(repo, snapshot, &commits);
+    let mut changes = changes(repo, snapshot, &commits);
+    let on_main_line = changes.len();
+    changes.extend(changes_on_merged_branches(repo, &commits));
+    let (all_changes, changes) = (&changes[..], &changes[..on_main_line]);
     let budget = (source_bytes * BUDGET_FACTOR).max(MIN_BUDGET_BYTES);
     let (files, names) = rayon::join(
-        || renames::removed_files(repo, &changes, present, budget),
-        || removed_names::find(repo, &changes, inventory, budget),
+        || renames::removed_files(repo, all_changes, present, budget),
+        || removed_names::find(repo, changes, inventory, budget),
     );
     inventory.removals = files;
     inventory.removals.extend(names.removals);
     moved::mark(&mut inventory.definitions, &names.departures);
-    dropped_uses::mark(repo, &changes, &mut inventory.wiring.dead);
+    dropped_uses::mark(repo, changes, &mut inventory.wiring.dead);
     if !names.is_complete || commits.len() == MAX_COMMITS || repo.is_shallow() {
         inventory.limits.push(format!(
             "History was read for {} commits, and {} old versions of files. \
@@ -108,26 +119,54 @@ fn changes(repo: &Repo, snapshot: Snapshot, commits: &[Commit]) -> Vec<FileChang
         let newer = index.checked_sub(1).map(|index| &commits[index]);
         let new_snapshot = newer.map_or(snapshot, |newer| newer.snapshot);
         let commit = newer.map(|newer| newer.id);
-        let mut changes = Vec::new();
-        // A partial clone may lack old trees, and then history is just shorter.
-        let _ = repo.diff(
-            older.snapshot,
-            new_snapshot,
-            &Scope::everything(),
-            &mut |path, old, new| {
-                changes.push(FileChange {
-                    commit,
-                    path: path.to_string(),
-                    old,
-                    new,
-                });
-            },
-        );
-        changes
+        changes_between(repo, older.snapshot, new_snapshot, commit)
     };
     commits
         .par_iter()
         .enumerate()
         .flat_map_iter(after)
         .collect()
+}
+
+/// A file that came and went on a branch never shows among the first parents.
+fn changes_on_merged_branches(repo: &Repo, main_line: &[Commit]) -> Vec<FileChange> {
+    let mut seen: FxHashSet<ObjectId> = main_line.iter().map(|commit| commit.id).collect();
+    let mut merged = Vec::new();
+    // Oldest first, so that each branch ends where it left the main line or an earlier branch.
+    for merge in main_line.iter().take(MAX_MERGES).rev() {
+        let tip = merge.parents.get(1).and_then(|&parent| repo.commit(parent));
+        let branch = tip.into_iter().flat_map(|tip| repo.first_parents(tip));
+        merged.extend(
+            branch
+                .take_while(|commit| seen.insert(commit.id))
+                .take(MAX_BRANCH_COMMITS),
+        );
+    }
+    merged.retain(|commit| commit.parents.len() == 1);
+    merged.sort_by_key(|commit| Reverse(commit.time));
+    merged.truncate(MAX_COMMITS);
+    let of_commit = |commit: &Commit| match repo.commit(commit.parents[0]) {
+        Some(parent) => changes_between(repo, parent.snapshot, commit.snapshot, Some(commit.id)),
+        None => Vec::new(),
+    };
+    merged.par_iter().flat_map_iter(of_commit).collect()
+}
+
+fn changes_between(
+    repo: &Repo,
+    old: Snapshot,
+    new: Snapshot,
+    commit: Option<ObjectId>,
+) -> Vec<FileChange> {
+    let mut changes = Vec::new();
+    // A partial clone may lack old trees, and then history is just shorter.
+    let _ = repo.diff(old, new, &Scope::everything(), &mut |path, old, new| {
+        changes.push(FileChange {
+            commit,
+            path: path.to_string(),
+            old,
+            new,
+        });
+    });
+    changes
 }

@@ -31,6 +31,9 @@ pub(super) fn missing(
         if has_word(source, name) || is_open_ended(source) || is_bound_otherwise(file, object) {
             continue;
         }
+        if is_asked_for(file, object, name) {
+            continue;
+        }
         let call = format!("{object}.{name}(");
         for &line in &reference.lines {
             let before = line_of(file, line).split_once(&call).map(|it| it.0);
@@ -47,6 +50,18 @@ pub(super) fn missing(
         }
     }
     found
+}
+
+/// Whether the file tests for the method, as with `hasattr(shelf, "sort")` or `if (shelf.sort)`.
+fn is_asked_for(file: &CodeFile, object: &str, name: &str) -> bool {
+    let member = format!("{object}.{name}");
+    let mut mentions = file.text.match_indices(&member);
+    let is_a_test = |(at, _): (usize, &str)| {
+        let after = &file.text[at + member.len()..];
+        let signs = [")", " &&", " ?", " ==", " !="];
+        signs.iter().any(|sign| after.starts_with(sign))
+    };
+    file.outline.literals.iter().any(|it| it.text == name) || mentions.any(is_a_test)
 }
 
 /// One that inherits nothing, and that no decorator adds to.

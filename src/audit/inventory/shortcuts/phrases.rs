@@ -47,10 +47,13 @@ pub fn in_comment(line: &str) -> Option<Sign> {
 /// What a message to the user or the log admits. A bare "TODO" or "placeholder" there is a word of
 /// the user interface.
 pub fn in_message(text: &str) -> Option<Sign> {
-    let faked = re!(r"(?i)\((placeholder|simulated|mock|stub)\)");
+    let faked = re!(r"(?i)\((placeholder|simulated|stub)\)");
     let postponed = re!(r"(?i)\bnot (yet implemented|implemented yet)\b|^TODO: ");
     if faked.is_match(text) {
         Some(Sign::Faked)
+    } else if re!(r"(?i)\(mock\)").is_match(text) {
+        // It is how a page labels the figures that it shows when it has no real ones.
+        Some(Sign::Implied)
     } else {
         postponed.is_match(text).then_some(Sign::Postponed)
     }
@@ -59,7 +62,9 @@ pub fn in_message(text: &str) -> Option<Sign> {
 /// Whether an admission says that the work itself is not done, and not that more could be.
 pub fn is_plain(admission: &str) -> bool {
     let plain = re!(concat!(
-        r"(?i)\bin an? (real|full|complete) implementation\b|\((placeholder|simulated)\)",
+        r"(?i)\((placeholder|simulated)\)",
+        // These words often stand over code that works. A check that is left out matters, though.
+        r"|\bin an? (real|full|complete) implementation\b.{0,30}\b(validat|verif|authenticat)",
         r"|\bfor now\b.{0,30}\b(return|just log (it|the))\b",
     ));
     plain.is_match(admission)
@@ -131,6 +136,7 @@ mod tests {
         ] {
             assert_eq!(in_comment(line), sign, "{line}");
         }
+        assert_eq!(in_message("12 (Mock)"), Some(Sign::Implied));
         assert_eq!(in_message("MY TODO LIST"), None);
         assert_eq!(in_message("Sent (simulated)"), Some(Sign::Faked));
     }
