@@ -314,3 +314,27 @@ fn a_frameworks_own_manual_is_not_the_projects_promise() {
     ];
     assert_eq!(fates(&repo), expected);
 }
+
+#[test]
+fn a_folder_with_a_licence_of_its_own_may_be_another_project() {
+    let readme = guide("Run `loom --slip-stitch`.");
+    let licences = [("LICENSE", "Ours.\n"), ("bobbin/LICENSE", "Ours.\n")];
+    let page = ("bobbin/README.md", readme.as_str());
+    let repo = Sandbox::with(&[MANIFEST, PROGRAM, licences[0], licences[1], page]);
+    assert_eq!(fates(&repo), ["medium --slip-stitch"]);
+    repo.write("bobbin/LICENSE", "Theirs.\n");
+    assert_eq!(
+        fates(&repo),
+        ["low --slip-stitch: bobbin has its own licence, and may be another project."]
+    );
+}
+
+#[test]
+fn a_script_file_that_never_was_matters_on_a_page_for_contributors() {
+    let text = guide("```sh\n./scripts/warp.sh\n./scripts/weft.sh\n./scripts/dye.sh\n```");
+    let scripts = [("scripts/warp.sh", "true\n"), ("scripts/weft.sh", "true\n")];
+    let repo = Sandbox::with(&[scripts[0], scripts[1], ("docs/teams.md", &text)]);
+    assert!(fates(&repo)[0].starts_with("low scripts/dye.sh"));
+    repo.git("mv docs/teams.md CONTRIBUTING.md");
+    assert_eq!(fates(&repo), ["medium scripts/dye.sh"]);
+}

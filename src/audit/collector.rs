@@ -77,7 +77,7 @@ impl<'a> Collector<'a> {
         }
         let doubt = self
             .verifier
-            .and_then(|it| it.doubt(rule, &statements, &evidence));
+            .and_then(|it| it.doubt(rule, &violation.place().path, &statements, &evidence));
         let is_withdrawn = doubt.as_ref().is_some_and(Doubt::withdraws);
         if rule.breaks_a_promise && !is_withdrawn {
             let code = evidence.iter().filter(|item| item.kind == Proof::Code);

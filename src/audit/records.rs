@@ -9,7 +9,7 @@ const RECORD_WORDS: &str = "changelog changelogs changes changeset history news 
     versioned blog posts announcements adr adrs decision decisions rfc rfcs proposal proposals \
     design designs specs plan plans planning prd epics stories roadmap ideas todo backlog \
     completed done report reports analysis review reviews research notes summary retro \
-    retrospective postmortem";
+    retrospective postmortem obsolete outdated superseded draft drafts strategy";
 
 /// Goes by its path.
 pub fn is_record(path: &str) -> bool {

@@ -1,6 +1,7 @@
 //! What the repository shows. This stage learns that documents exist, and never reads one.
 
 mod components;
+mod copied_projects;
 mod definition;
 mod file;
 mod history;
@@ -44,6 +45,8 @@ pub struct Inventory {
     pub run: String,
     pub files: BTreeSet<String>,
     pub odd_paths: OddPaths,
+    /// Folders with a licence of their own.
+    pub copied_projects: BTreeSet<String>,
     /// Files that may hold code, and could not be read.
     pub unread: Vec<String>,
     pub components: Vec<Component>,
@@ -84,6 +87,7 @@ pub fn read(
         files: paths.iter().map(|(path, _)| path.clone()).collect(),
         untracked: untracked::read(repo, &paths),
         odd_paths: OddPaths::read(repo, snapshot, &paths)?,
+        copied_projects: copied_projects::find(&paths),
         ..Inventory::default()
     };
     let code = Codebase::read(repo, &paths, documents);

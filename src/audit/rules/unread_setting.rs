@@ -7,6 +7,7 @@ use crate::audit::collector::Collector;
 use crate::audit::gap::GapComparison;
 use crate::audit::inventory::UnreadSetting;
 use crate::audit::plan::{Claimed, Genre, Statement};
+use crate::audit::verify::is_well_known_variable;
 use crate::audit::words::{folded, parts, re};
 use crate::audit::{Evidence, Fact, Severity};
 use crate::catalog::Place;
@@ -36,7 +37,7 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     }
     let promises = promises_by_name(&comparison.plan.statements);
     let mut by_holder: BTreeMap<(&str, &str), Vec<Promised>> = BTreeMap::new();
-    for setting in settings.iter().filter(|it| !is_credential(it)) {
+    for setting in settings.iter().filter(|it| !is_read_by_others(it)) {
         if let Some(statements) = promises.get(&folded(&setting.name)) {
             let promised = by_holder.entry((&setting.path, &setting.holder));
             promised.or_default().push(Promised {
@@ -62,9 +63,9 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     }
 }
 
-fn is_credential(setting: &UnreadSetting) -> bool {
+fn is_read_by_others(setting: &UnreadSetting) -> bool {
     let last_word = parts(&setting.name).pop().unwrap_or_default();
-    CREDENTIALS.contains(&last_word.as_str())
+    CREDENTIALS.contains(&last_word.as_str()) || is_well_known_variable(&setting.name)
 }
 
 /// By each identifier in them, folded. A variable also counts without its prefix.

@@ -42,6 +42,9 @@ pub enum Doubt {
     /// Most of the files that its document names are missing.
     OtherLayout,
     OldRecord,
+    CopiedProject {
+        folder: String,
+    },
     /// This source could not be searched.
     Unread {
         path: String,
@@ -95,6 +98,10 @@ impl Display for Doubt {
             Self::RetiredBy(place) => write!(f, "{place} does away with it."),
             Self::OtherLayout => f.write_str("The code is not laid out as this document says."),
             Self::Unread { path } => write!(f, "It may be in {path}, which could not be read."),
+            Self::CopiedProject { folder } => write!(
+                f,
+                "{folder} has its own licence, and may be another project."
+            ),
             Self::OldRecord => f.write_str("The document records a moment, and is not kept up."),
         }
     }

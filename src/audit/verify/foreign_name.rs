@@ -34,11 +34,17 @@ fn variable(verifier: &Verifier, missing: Missing) -> Option<Doubt> {
     if !index.named(DefinitionKind::Program, &prefix).is_empty() {
         return None;
     }
-    if is_listed(&prefix, FOREIGN_PREFIXES) {
+    if is_well_known_variable(missing.name) {
         return Some(Doubt::WellKnown);
     }
     // If the code once read it, it was ours. Otherwise any library may be reading it.
     (!missing.was_removed).then(|| dependency(verifier, &prefix).unwrap_or(Doubt::MayBeForeign))
+}
+
+/// Whether a system, a runtime or a common client reads it by itself.
+pub fn is_well_known_variable(name: &str) -> bool {
+    let (prefix, _) = name.split_once('_').unwrap_or((name, ""));
+    is_listed(&folded(prefix), FOREIGN_PREFIXES)
 }
 
 fn symbol(verifier: &Verifier, name: &str) -> Option<Doubt> {

@@ -7,6 +7,7 @@
 
 mod blind;
 mod built_elsewhere;
+mod copied_project;
 mod doubt;
 mod foreign_name;
 mod installed_manual;
@@ -23,6 +24,7 @@ use std::cell::OnceCell;
 use self::blind::Tallies;
 use self::built_elsewhere::WorkByFile;
 pub use self::doubt::Doubt;
+pub use self::foreign_name::is_well_known_variable;
 use self::installed_manual::Frameworks;
 use self::renamed::FilesByStem;
 use self::superseded::Retirements;
@@ -41,7 +43,7 @@ struct Challenge {
 }
 
 /// Of two doubts that weigh the same, the earlier is given.
-const CHALLENGES: [Challenge; 10] = [
+const CHALLENGES: [Challenge; 11] = [
     Challenge {
         against: &["absent"],
         doubt: untracked::doubt,
@@ -82,6 +84,20 @@ const CHALLENGES: [Challenge; 10] = [
         against: &["absent", "missing-members"],
         doubt: unread::doubt,
     },
+    Challenge {
+        against: &[
+            "absent",
+            "broken-reference",
+            "dead-link",
+            "hollow-test",
+            "simulated",
+            "stub",
+            "unread-flag",
+            "unread-setting",
+            "wrong-value",
+        ],
+        doubt: copied_project::doubt,
+    },
 ];
 
 /// What the pass has to say beside its findings.
@@ -105,6 +121,8 @@ pub struct Verifier<'a> {
 
 /// One accusation. A report makes one for each of its statements and each thing that it misses.
 struct Case<'c> {
+    /// The file that the finding is placed in.
+    path: &'c str,
     statement: Option<&'c Statement>,
     missing: Option<Missing<'c>>,
 }
@@ -138,6 +156,7 @@ impl<'a> Verifier<'a> {
     pub fn doubt(
         &self,
         rule: &Rule,
+        path: &str,
         statements: &[&Statement],
         evidence: &[&Evidence],
     ) -> Option<Doubt> {
@@ -148,7 +167,12 @@ impl<'a> Verifier<'a> {
         let mut doubts = Vec::new();
         for statement in each_or_none(statements.iter().copied()) {
             for &missing in &missing {
-                doubts.push(self.strongest_doubt(rule, &Case { statement, missing })?);
+                let case = Case {
+                    path,
+                    statement,
+                    missing,
+                };
+                doubts.push(self.strongest_doubt(rule, &case)?);
             }
         }
         doubts.into_iter().min_by_key(Doubt::withdraws)

@@ -25,6 +25,8 @@ pub(super) fn doubt(verifier: &Verifier, case: &Case) -> Option<Doubt> {
     }
     let words = parts(&statement.path);
     let is_for_contributors = words.iter().any(|word| is_listed(word, FOR_CONTRIBUTORS));
-    let has_company = verifier.tallies.mostly_resolves(statement, missing.kind);
+    // A page that merely proposes scripts often names real ones beside them.
+    let has_company = missing.kind == NameKind::Script
+        && verifier.tallies.mostly_resolves(statement, missing.kind);
     (!is_for_contributors && !has_company && !missing.was_removed).then_some(Doubt::MayBeForeign)
 }

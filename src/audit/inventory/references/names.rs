@@ -81,7 +81,10 @@ fn is_named_by(module: &str, source: &CodeFile) -> bool {
 /// A bundler makes up the exports of anything but a script.
 fn are_read(file: &CodeFile, module: &str, sources: &[&CodeFile]) -> bool {
     if file.language_name() == "python" {
-        return sources.iter().all(|it| it.language_name() == "python");
+        // A type stub may declare only a part of what it describes.
+        let is_whole =
+            |it: &&CodeFile| it.language_name() == "python" && !it.path.ends_with(".pyi");
+        return sources.iter().all(is_whole);
     }
     let is_module = |source: &&CodeFile| is_script(source) && source.text.contains("export ");
     is_script(file) && !module.contains('?') && sources.iter().all(is_module)
