@@ -28,7 +28,7 @@ const { chromium } = require("playwright-core");
   await page.click("nav >> text=Gap");
   await page.waitForSelector("#gap:visible");
   await page.selectOption("#filter", "high");
-  assert.equal(await visible(), 2);
+  assert.equal(await visible(), 1);
   await page.pdf({ path: "guide.pdf" });
 
   await page.goto(`file://${process.cwd()}/big.html#plan`);

@@ -15,7 +15,7 @@ CLAIM = {"kind": "functional", "level": "system", "verification_method": "inspec
 async def exercise(session):
     await session.initialize()
     tools = {tool.name: tool for tool in (await session.list_tools()).tools}
-    assert len(tools) == 17 and all(tool.output_schema for tool in tools.values())
+    assert len(tools) == 18 and all(tool.output_schema for tool in tools.values())
     unused = set(tools)
 
     async def call(name, **arguments):
@@ -110,6 +110,7 @@ async def exercise(session):
     source.write_text(source.read_text().replace("0..3", "1..4"))
     assert not (await call("recheck"))["holds"]
     assert (await call("blame"))["total"] == 1
+    assert (await call("check"))["warnings"] == [claim]
     await call("reaffirm", ids=[claim], message="Still three", auditor="model")
     subprocess.run(["git", "commit", "-qam", "Count from one"], check=True)
     answer = await call("assert", id=claim)
