@@ -22,6 +22,7 @@ mod mcp;
 mod merging;
 mod model;
 mod notices;
+mod proof;
 mod reading;
 mod released;
 mod reports;

@@ -20,6 +20,9 @@ const OBSERVATIONAL_CEILING: u32 = 150;
 /// Reading code cannot add up even to moderate support. That takes a test or a proof.
 const READING_CEILING: u32 = 96;
 
+/// No evidence makes a claim certain.
+const MOST_CONFIDENCE: f64 = 0.99;
+
 /// The evidence that takes one stance.
 struct Camp {
     /// From trials, tests and proofs.
@@ -119,6 +122,7 @@ pub struct Balance {
     pub because: &'static str,
     /// For and against, in hundredths of a trial.
     votes: [u32; 2],
+    pub(super) most_confidence: f64,
 }
 
 impl Balance {
@@ -139,6 +143,7 @@ impl Balance {
             verdict,
             because,
             votes: [support.votes, refutation.votes],
+            most_confidence: MOST_CONFIDENCE,
         }
     }
 
@@ -162,6 +167,7 @@ impl Balance {
             .zip(FIT)
             .map(|(feature, factor)| feature * factor)
             .sum();
-        (100.0 / (1.0 + (-odds).exp())).round().clamp(1.0, 99.0) / 100.0
+        let percent = (100.0 / (1.0 + (-odds).exp())).round().max(1.0);
+        (percent / 100.0).min(self.most_confidence)
     }
 }

@@ -5,6 +5,7 @@
 //! weighing gets a new version beside this one.
 
 mod balance;
+mod proof;
 mod provenance;
 mod sources;
 mod uncertainties;
@@ -36,6 +37,24 @@ vocabulary! {
         InsufficientEvidence = "INSUFFICIENT_EVIDENCE",
         Contested = "CONTESTED",
         Against = "AGAINST",
+    }
+}
+
+/// The versions of the weighing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Weighing {
+    V1,
+    /// Version 1, held back by the rules in `proof`.
+    V2,
+}
+
+impl Weighing {
+    /// No study can be executed, so version 2 is not for health claims.
+    pub fn latest(contract: Contract) -> Self {
+        match contract {
+            Contract::Claim => Self::V2,
+            Contract::Health => Self::V1,
+        }
     }
 }
 
@@ -105,11 +124,18 @@ pub fn build(
     claim: &Claim,
     identities: &Identities,
     contract: Contract,
+    version: Weighing,
     commit: &str,
     fails: impl Fn(&Evidence) -> bool,
 ) -> Built {
     let weighed = weighing::weigh(claim, contract, fails);
-    let balance = Balance::of(&weighed);
+    let mut balance = Balance::of(&weighed);
+    let mut uncertainties = Vec::new();
+    if version == Weighing::V2 {
+        proof::hold_back(&mut balance, &weighed);
+        uncertainties.extend(proof::uncertainty(&weighed));
+    }
+    uncertainties.extend(uncertainties::list(claim, contract, &weighed, &balance));
     let counted = weighed.iter().filter(|item| item.left_out.is_none());
     let mut assertion = Assertion {
         contract,
@@ -117,12 +143,12 @@ pub fn build(
         verdict: balance.verdict,
         confidence: balance.confidence(),
         evidence: counted.map(|item| item.source.clone()).collect(),
-        uncertainties: uncertainties::list(claim, contract, &weighed, &balance),
+        uncertainties,
         provenance: String::new(),
         not_medical_advice: (contract == Contract::Health).then_some(true),
     };
-    assertion.provenance =
-        Handle::new(commit, content_digest(claim, identities), &assertion).to_string();
+    let content = content_digest(claim, identities);
+    assertion.provenance = Handle::new(version, commit, content, &assertion).to_string();
     Built {
         assertion,
         weighed,

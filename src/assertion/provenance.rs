@@ -5,12 +5,11 @@ use std::fmt::{self, Display};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::Assertion;
+use super::{Assertion, Weighing};
 use crate::catalog::{
     Anchor, Claim, Evidence, Ext, Identities, JUDGED, Sorted, Stamp, Verdict, without_ids,
 };
 
-const PREFIX: &str = "git-claims:w1:";
 /// The keys of `ext` that a merge rewrites.
 const VOLATILE: [&str; 2] = ["mac", "formerly"];
 /// Half of a SHA-256 keeps the handle on one line, and still names one content.
@@ -18,14 +17,22 @@ const DIGEST_BYTES: usize = 16;
 /// The check only has to catch an edit. A signature is what stops a forgery.
 const CHECK_DIGITS: usize = 12;
 
-/// `git-claims:w1:COMMIT:CONTENT:CHECK`
+/// `git-claims:VERSION:COMMIT:CONTENT:CHECK`
 #[derive(PartialEq)]
 pub struct Handle {
+    pub version: Weighing,
     /// Followed by `+` if uncommitted changes to the code altered the answer.
     pub commit: String,
     pub content: String,
     /// Ties the other parts to the rest of the assertion.
     check: String,
+}
+
+fn prefix(version: Weighing) -> &'static str {
+    match version {
+        Weighing::V1 => "git-claims:w1:",
+        Weighing::V2 => "git-claims:w2:",
+    }
 }
 
 fn canonical(value: &Value) -> String {
@@ -37,7 +44,7 @@ fn digest(value: &Value) -> String {
 }
 
 impl Handle {
-    pub fn new(commit: &str, content: String, assertion: &Assertion) -> Self {
+    pub fn new(version: Weighing, commit: &str, content: String, assertion: &Assertion) -> Self {
         let sources: Vec<_> = assertion
             .evidence
             .iter()
@@ -50,8 +57,14 @@ impl Handle {
             assertion.verdict,
             sources
         ]);
+        // Where two versions agree, nothing else would catch an edit from one to the other.
+        let covered = match version {
+            Weighing::V1 => covered,
+            Weighing::V2 => json!([prefix(version), covered]),
+        };
         let check = digest(&covered)[..CHECK_DIGITS].to_owned();
         Self {
+            version,
             commit: commit.into(),
             content,
             check,
@@ -60,9 +73,13 @@ impl Handle {
 
     /// `None` also for a weighing that this version does not have.
     pub fn parse(text: &str) -> Option<Self> {
-        let parts = text.strip_prefix(PREFIX)?.split(':').map(String::from);
+        let (version, rest) = [Weighing::V1, Weighing::V2]
+            .into_iter()
+            .find_map(|version| Some((version, text.strip_prefix(prefix(version))?)))?;
+        let parts = rest.split(':').map(String::from);
         let [commit, content, check] = Vec::from_iter(parts).try_into().ok()?;
         Some(Self {
+            version,
             commit,
             content,
             check,
@@ -72,7 +89,8 @@ impl Handle {
 
 impl Display for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{PREFIX}{}:{}:{}", self.commit, self.content, self.check)
+        let prefix = prefix(self.version);
+        write!(f, "{prefix}{}:{}:{}", self.commit, self.content, self.check)
     }
 }
 

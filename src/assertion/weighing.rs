@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::proof::Checked;
 use super::{Citation, Contract, sources};
 use crate::catalog::{
     Claim, Evidence, EvidenceId, EvidenceKind, RESULT, Stance, Study, TEST, Tier, Vocabulary,
@@ -31,11 +32,13 @@ pub enum LeftOut {
     SameSourceAs(EvidenceId),
 }
 
+#[derive(Clone)]
 pub struct Weighed {
     pub id: EvidenceId,
     pub source: Citation,
     pub grade: Grade,
     pub tier: Option<Tier>,
+    pub checked: Checked,
     pub left_out: Option<LeftOut>,
     /// The source was recorded both for and against, and so counts as neutral.
     pub is_two_faced: bool,
@@ -115,6 +118,7 @@ impl Weighed {
             },
             grade: rating.grade,
             tier: study.tier,
+            checked: Checked::of(item),
             left_out: None,
             is_two_faced: false,
             is_failed_test: item.ext.has(RESULT)

@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use crate::anchor::Status;
 use crate::catalog::{
-    Catalog, Claim, ClaimId, ClaimKind, Level, Method, Problem, Ruling, Vocabulary, vocabulary,
+    Catalog, Claim, ClaimId, ClaimKind, Level, Method, Problem, Ruling, Stance, Vocabulary,
+    vocabulary,
 };
 use crate::error::Result;
 use crate::ops::Workspace;
@@ -18,6 +19,7 @@ vocabulary! {
     /// Something that a claim lacks, most urgent first.
     Gap {
         Refuted = "refuted",
+        RefutationHolds = "refutation_holds",
         AnchorFails = "anchor_fails",
         Stale = "stale",
         CriticalOpen = "critical_open",
@@ -142,11 +144,21 @@ impl<'a> GapFinder<'a> {
         steps
     }
 
+    /// One without an anchor holds until it is withdrawn or superseded.
+    fn has_refutation_that_holds(&self, claim: &Claim) -> bool {
+        claim
+            .standing_evidence()
+            .any(|item| item.stance == Stance::Refutes && !self.survey.fails(claim, item))
+    }
+
     fn has(&self, gap: Gap, claim: &Claim, row: &Row) -> bool {
         let has_evidence = || claim.standing_evidence().next().is_some();
         let is_retired = |id: &ClaimId| self.catalog.get(*id).is_some_and(|it| !it.is_active());
         match gap {
             Gap::Refuted => row.verdict == Standing::Refuted,
+            Gap::RefutationHolds => {
+                row.verdict == Standing::Supported && self.has_refutation_that_holds(claim)
+            }
             Gap::AnchorFails => self.survey.has_failing_anchor(claim.id),
             Gap::Stale => row.stale && !self.survey.has_failing_anchor(claim.id),
             Gap::CriticalOpen => claim.is_critical() && row.verdict.is_open(),

@@ -45,6 +45,7 @@ impl From<Overview> for WordedOverview {
 fn title(gap: Gap) -> &'static str {
     match gap {
         Gap::Refuted => "Refuted",
+        Gap::RefutationHolds => "Supported, but evidence against it still holds",
         Gap::AnchorFails => "An anchor no longer holds",
         Gap::Stale => "The verdict is stale",
         Gap::CriticalOpen => "Integrity level 3 or 4, and still open",
@@ -61,7 +62,9 @@ fn title(gap: Gap) -> &'static str {
 /// The command that closes the gap for a claim, or shows how to.
 fn command(gap: Gap, id: ClaimId) -> String {
     match gap {
-        Gap::Refuted | Gap::Stale | Gap::CriticalOpen => format!("git claims show {id}"),
+        Gap::Refuted | Gap::RefutationHolds | Gap::Stale | Gap::CriticalOpen => {
+            format!("git claims show {id}")
+        }
         Gap::AnchorFails => "git claims recheck".to_owned(),
         Gap::NoEvidence => format!("git claims attach {id} PATH:A-B"),
         Gap::Unverified => format!("git claims verdict {id} supported -m WHY"),

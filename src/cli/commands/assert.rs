@@ -135,6 +135,12 @@ fn describe_check(ui: &mut Ui, check: &AssertionCheck) {
         "{}, {signed}, and {current}",
         "Authentic".green().bold()
     ));
+    if let Some(verdict) = check.latest_verdict {
+        let verdict = verdict.bold();
+        ui.line(format_args!(
+            "But an older weighing made it. Today's gives {verdict}"
+        ));
+    }
     if let Some(claim) = check.claim {
         let place = check
             .found_in

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::assertion::Assertion;
+use crate::assertion::{Assertion, Conclusion};
 use crate::catalog::{ClaimId, EvidenceId};
 use crate::error::{Code, Result};
 use crate::ops::Workspace;
@@ -19,8 +19,11 @@ use crate::text::{decode, read, read_bytes};
 pub struct AssertionCheck {
     /// The catalog gives exactly this assertion, and no signature was found to be bad.
     pub authentic: bool,
-    /// Asserting the claim now would say the same.
+    /// Its own version of the weighing would say the same of the claim now.
     pub current: bool,
+    /// Only if it is current, and a newer version of the weighing comes to another verdict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub latest_verdict: Option<Conclusion>,
     pub problems: Vec<AssertionFlaw>,
     pub signer: Option<String>,
     /// What the claim is called in the catalog that had it.
@@ -76,6 +79,7 @@ pub fn check(ws: &Workspace, path: &Path, must_be_signed: bool) -> Result<Assert
     check.verify_signature(ws, &signature_path(path), layouts, must_be_signed)?;
     check.authentic = check.problems.is_empty();
     check.current &= check.authentic;
+    check.latest_verdict = check.latest_verdict.filter(|_| check.current);
     Ok(check)
 }
 

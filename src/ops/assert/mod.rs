@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 pub use check::{AssertionCheck, AssertionFlaw, check};
 
 use crate::anchor::Anchored;
-use crate::assertion::{self, Assertion, Built, Contract};
-use crate::catalog::{Catalog, Claim, ClaimId};
+use crate::assertion::{self, Assertion, Built, Contract, Weighing};
+use crate::catalog::{Catalog, Claim, ClaimId, Evidence};
 use crate::error::{Code, Error, Result};
 use crate::ops::Workspace;
 use crate::ops::notice::SigningNotice;
@@ -35,17 +35,18 @@ pub fn assert(ws: &Workspace, id: ClaimId, contract: Contract) -> Result<Built> 
     let head = ws.repo.head_snapshot()?;
     let cache = ws.anchor_cache();
 
+    let version = Weighing::latest(contract);
     let at_head = SurveyedClaim::new(ws, &cache, &catalog, claim, head);
-    let committed = at_head.weigh(contract, &commit);
+    let committed = at_head.weigh(contract, version, &commit);
     if present == head {
         return Ok(committed);
     }
     let now = SurveyedClaim::new(ws, &cache, &catalog, claim, present);
-    if now.weigh(contract, &commit).assertion == committed.assertion {
+    if now.weigh(contract, version, &commit).assertion == committed.assertion {
         return Ok(committed);
     }
     ws.notify(SigningNotice::RestsOnUncommittedCode);
-    Ok(now.weigh(contract, &format!("{commit}{UNCOMMITTED_MARK}")))
+    Ok(now.weigh(contract, version, &format!("{commit}{UNCOMMITTED_MARK}")))
 }
 
 pub fn sign(ws: &Workspace, assertion: &Assertion) -> Result<String> {
@@ -101,10 +102,9 @@ impl<'c> SurveyedClaim<'c> {
     }
 
     /// `commit` is what the provenance is to call the code.
-    fn weigh(&self, contract: Contract, commit: &str) -> Built {
+    fn weigh(&self, contract: Contract, version: Weighing, commit: &str) -> Built {
         let Self { claim, survey } = self;
-        assertion::build(claim, survey.identities(), contract, commit, |item| {
-            survey.fails(claim, item)
-        })
+        let fails = |item: &Evidence| survey.fails(claim, item);
+        assertion::build(claim, survey.identities(), contract, version, commit, fails)
     }
 }

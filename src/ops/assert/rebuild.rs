@@ -6,7 +6,7 @@ use std::collections::{HashSet, VecDeque};
 use serde_json::json;
 
 use crate::anchor::Anchored;
-use crate::assertion::{Assertion, Built, Handle, content_digest};
+use crate::assertion::{Assertion, Built, Conclusion, Handle, Weighing, content_digest};
 use crate::catalog::{Catalog, Claim, Identities, RecordId, Stamp, State, replace_ids};
 use crate::error::Result;
 use crate::merge::FORMERLY;
@@ -74,8 +74,10 @@ impl Rebuilder<'_> {
                 *flaw = self.near_miss(&built.assertion);
                 continue;
             }
+            let current = self.still_giving_it(&then);
             return Some(AssertionCheck {
-                current: self.is_current(&then),
+                current: current.is_some(),
+                latest_verdict: current.and_then(|claim| self.latest_verdict(claim)),
                 claim: Some(then.id),
                 found_in: commit.map(|commit| commit.id.to_string()),
                 sources: counted_evidence(&then, &built),
@@ -99,8 +101,11 @@ impl Rebuilder<'_> {
     }
 
     fn weigh(&self, catalog: &Catalog, claim: &Claim, snapshot: Snapshot) -> Built {
-        SurveyedClaim::new(self.ws, &self.cache, catalog, claim, snapshot)
-            .weigh(self.given.contract, &self.handle.commit)
+        SurveyedClaim::new(self.ws, &self.cache, catalog, claim, snapshot).weigh(
+            self.given.contract,
+            self.handle.version,
+            &self.handle.commit,
+        )
     }
 
     fn near_miss(&self, built: &Assertion) -> AssertionFlaw {
@@ -117,9 +122,17 @@ impl Rebuilder<'_> {
         AssertionFlaw::FieldsDiffer(differing)
     }
 
-    /// Whether the same claim, as it is today, gives the assertion in the working tree.
-    fn is_current(&self, then: &Claim) -> bool {
-        self.today.active_claims().any(|claim| {
+    /// What the latest weighing makes of today's claim, if that is not the assertion's verdict.
+    fn latest_verdict(&self, claim: &Claim) -> Option<Conclusion> {
+        let contract = self.given.contract;
+        let surveyed = SurveyedClaim::new(self.ws, &self.cache, &self.today, claim, self.present);
+        let built = surveyed.weigh(contract, Weighing::latest(contract), &self.handle.commit);
+        Some(built.assertion.verdict).filter(|&verdict| verdict != self.given.verdict)
+    }
+
+    /// The same claim as it is today, if it gives the assertion in the working tree.
+    fn still_giving_it(&self, then: &Claim) -> Option<&Claim> {
+        self.today.active_claims().find(|claim| {
             if claim.created_at != then.created_at || !claim.problems().is_empty() {
                 return false;
             }
