@@ -13,6 +13,7 @@ mod documents;
 mod drift;
 mod exchange;
 mod explaining;
+mod exports;
 mod generated;
 mod guards;
 mod guide;

@@ -1,8 +1,11 @@
 //! The traceability matrix: each claim with its links, evidence and verdict.
 
+use std::path::Path;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::files::{extension, is_document_or_code};
 use crate::catalog::{ClaimId, ClaimKind, Level, Method, Ruling, Stamp, State, vocabulary};
 use crate::text::joined;
 
@@ -11,6 +14,31 @@ vocabulary! {
         Csv = "csv",
         Markdown = "markdown",
         Json = "json",
+        Tsv = "tsv",
+    }
+}
+
+/// What a file's name promises of its content.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NamedFormat {
+    Matrix(MatrixFormat),
+    /// A format that a matrix cannot be written in.
+    Other,
+    Unsaid,
+}
+
+impl NamedFormat {
+    pub fn of(path: &Path) -> Self {
+        match extension(path).as_str() {
+            "csv" => Self::Matrix(MatrixFormat::Csv),
+            "tsv" | "tab" => Self::Matrix(MatrixFormat::Tsv),
+            "md" | "markdown" => Self::Matrix(MatrixFormat::Markdown),
+            "json" => Self::Matrix(MatrixFormat::Json),
+            // `import` reads these: some tools give the name `.xls` to plain TSV.
+            "jsonl" | "ndjson" | "xls" => Self::Other,
+            _ if is_document_or_code(path) => Self::Other,
+            _ => Self::Unsaid,
+        }
     }
 }
 
@@ -101,13 +129,16 @@ const IN_MARKDOWN: [&str; 8] = [
 pub fn render_matrix(rows: &[MatrixRow], format: MatrixFormat) -> Vec<u8> {
     match format {
         MatrixFormat::Json => format!("{:#}\n", serde_json::json!({ "claims": rows })).into_bytes(),
-        MatrixFormat::Csv => render_csv(rows).expect("writing to memory cannot fail"),
+        MatrixFormat::Csv => render_csv(rows, b',').expect("writing to memory cannot fail"),
+        MatrixFormat::Tsv => render_csv(rows, b'\t').expect("writing to memory cannot fail"),
         MatrixFormat::Markdown => render_markdown(rows).into_bytes(),
     }
 }
 
-fn render_csv(rows: &[MatrixRow]) -> std::io::Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
+fn render_csv(rows: &[MatrixRow], delimiter: u8) -> std::io::Result<Vec<u8>> {
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(delimiter)
+        .from_writer(Vec::new());
     writer.write_record(COLUMNS.map(|(name, _)| name))?;
     for row in rows {
         writer.write_record(COLUMNS.map(|(_, cell)| guarded(cell(row))))?;

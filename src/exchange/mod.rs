@@ -1,11 +1,16 @@
 //! Tables in, and tables and reports out.
 
 mod columns;
+mod exporters;
+mod files;
 mod matrix;
+mod quotes;
 mod row;
+mod sheet;
 mod table;
 
-pub use columns::{Field, Sheet};
-pub use matrix::{MatrixFormat, MatrixRow, list_cell, render_matrix};
+pub use columns::Field;
+pub use matrix::{MatrixFormat, MatrixRow, NamedFormat, list_cell, render_matrix};
 pub use row::SheetRow;
-pub use table::{Record, read_records};
+pub use sheet::{ColumnName, Sheet};
+pub use table::{Record, read_table};

@@ -7,7 +7,7 @@ use crate::error::{Code, Error, Result};
 
 #[derive(Clone, Copy)]
 pub struct SheetRow<'s> {
-    pub(super) sheet: &'s Sheet,
+    pub sheet: &'s Sheet,
     pub(super) record: &'s Record,
 }
 
@@ -16,11 +16,7 @@ impl<'s> SheetRow<'s> {
     ///
     /// `None` if there is no such column.
     pub fn raw(self, field: Field) -> Option<&'s str> {
-        let cell = self.record.cell(*self.sheet.columns.get(&field)?);
-        match cell.strip_prefix('\'') {
-            Some(rest) if looks_like_formula(rest) => Some(rest),
-            _ => Some(cell),
-        }
+        Some(unguarded(self.record.cell(self.sheet.column(field)?)))
     }
 
     /// `None` if the cell is empty too.
@@ -30,21 +26,17 @@ impl<'s> SheetRow<'s> {
             .filter(|text| !text.is_empty())
     }
 
-    /// One item to a line or, on a single line, with commas or semicolons between them.
+    /// The items in all of the field's columns.
     pub fn list(self, field: Field) -> Option<Vec<String>> {
-        let cell = self.raw(field)?;
-        let separators: &[char] = if cell.contains('\n') {
-            &['\n']
-        } else {
-            &[',', ';']
-        };
-        Some(
-            cell.split(separators)
-                .map(str::trim)
-                .filter(|item| !item.is_empty())
-                .map(String::from)
-                .collect(),
-        )
+        let columns = self.sheet.columns.get(&field)?.iter();
+        let cells = columns.map(|&column| unguarded(self.record.cell(column)));
+        Some(cells.flat_map(items).map(String::from).collect())
+    }
+
+    /// Whether the field has more columns than the one that [`Self::raw`] reads.
+    pub fn is_spread(self, field: Field) -> bool {
+        let columns = self.sheet.columns.get(&field);
+        columns.is_some_and(|columns| columns.len() > 1)
     }
 
     pub fn word<T: Vocabulary>(self, field: Field) -> Result<Option<T>> {
@@ -76,14 +68,31 @@ impl<'s> SheetRow<'s> {
     pub fn blame(self, field: Field, error: Error) -> Error {
         let column = self
             .sheet
-            .columns
-            .get(&field)
-            .map_or(field.word(), |&index| self.sheet.header[index].trim());
+            .column(field)
+            .map_or(field.word(), |index| self.sheet.header[index].trim());
         error.within(format_args!(
             "{}: row {}, column '{column}'",
             self.sheet.name, self.record.number
         ))
     }
+}
+
+fn unguarded(cell: &str) -> &str {
+    match cell.strip_prefix('\'') {
+        Some(rest) if looks_like_formula(rest) => rest,
+        _ => cell,
+    }
+}
+
+/// One item to a line or, on a single line, with commas or semicolons between them.
+fn items(cell: &str) -> impl Iterator<Item = &str> {
+    let separators: &[char] = if cell.contains('\n') {
+        &['\n']
+    } else {
+        &[',', ';']
+    };
+    let items = cell.split(separators).map(str::trim);
+    items.filter(|item| !item.is_empty())
 }
 
 /// A whole number, however a spreadsheet shows it: `3`, `3.0`, `12,500`.

@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
+use super::quotes::requote;
 use crate::error::{Code, Result};
 
 /// How far down a header may stand under titles and notes.
@@ -24,15 +26,22 @@ impl Record {
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
+
+    pub fn has(&self, column: usize) -> bool {
+        !self.cell(column).trim().is_empty()
+    }
 }
 
-/// The header, then each row that is not empty.
-///
+pub struct Table {
+    pub header: Vec<String>,
+    /// Those below the header that are not empty.
+    pub rows: Vec<Record>,
+    /// How many titles and notes stand above the header.
+    pub rows_above: usize,
+}
+
 /// `score` says how much a row looks like the header, from 0.
-pub fn read_records(
-    text: &str,
-    score: impl Fn(&[String]) -> usize,
-) -> Result<(Vec<String>, Vec<Record>)> {
+pub fn read_table(text: &str, score: impl Fn(&[String]) -> usize) -> Result<Table> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if text.contains('\0') {
         return Err(Code::BadInput.error("this is not a text file", "Save the sheet as CSV."));
@@ -40,23 +49,31 @@ pub fn read_records(
     if text.trim_start().starts_with('{') {
         return json_lines(&text);
     }
+    if serde_json::from_str::<Vec<IgnoredAny>>(&text).is_ok() {
+        return Err(Code::BadInput.error(
+            "this is a JSON array, and not JSON Lines",
+            "Put each object on a line of its own, as `jq -c '.[]'` does.",
+        ));
+    }
     let layout = find_layout(&text, score);
-    let mut rows = records(&text, layout.delimiter).skip(layout.header);
+    let strict = requote(&text, layout.delimiter);
+    if let Some(error) = strict.error {
+        return Err(error);
+    }
+    let mut rows = records(&strict.text, layout.delimiter).skip(layout.header);
     let header = rows.next().ok_or_else(|| {
         Code::BadInput.error(
             "the file is empty",
             "It needs a header row, and a row for each claim.",
         )
     })?;
-    if let Some(line) = unclosed_quote(&text, layout.delimiter) {
-        return Err(Code::BadInput.error(
-            format!("line {line} opens a quote that is never closed"),
-            "Close it, or write a quote inside a cell as \"\".",
-        ));
-    }
     // A sheet that was pasted together repeats its header.
     let rows = rows.filter(|row| row.cells != header.cells).collect();
-    Ok((header.cells, rows))
+    Ok(Table {
+        header: header.cells,
+        rows,
+        rows_above: layout.header,
+    })
 }
 
 struct Layout {
@@ -64,6 +81,14 @@ struct Layout {
     /// How many rows stand above the header.
     header: usize,
     score: usize,
+    width: usize,
+}
+
+impl Layout {
+    /// The width tells that `statement;` is split by semicolons, and is not one cell.
+    fn rank(&self) -> (usize, Reverse<usize>, usize) {
+        (self.score, Reverse(self.header), self.width)
+    }
 }
 
 /// The delimiter and the row that make the best header. If none is any good, commas and the first.
@@ -72,16 +97,19 @@ fn find_layout(text: &str, score: impl Fn(&[String]) -> usize) -> Layout {
         delimiter: b',',
         header: 0,
         score: 0,
+        width: 0,
     };
     for delimiter in DELIMITERS {
-        for (header, record) in records(text, delimiter).take(MAX_PREAMBLE).enumerate() {
-            let score = score(&record.cells);
-            if score > 0 && (score, Reverse(header)) >= (best.score, Reverse(best.header)) {
-                best = Layout {
-                    delimiter,
-                    header,
-                    score,
-                };
+        let strict = requote(text, delimiter).text;
+        for (header, record) in records(&strict, delimiter).take(MAX_PREAMBLE).enumerate() {
+            let layout = Layout {
+                delimiter,
+                header,
+                score: score(&record.cells),
+                width: record.cells.len(),
+            };
+            if layout.score > 0 && layout.rank() >= best.rank() {
+                best = layout;
             }
         }
     }
@@ -110,29 +138,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
     numbered.filter(|record| record.cells.iter().any(|cell| !cell.trim().is_empty()))
 }
 
-/// The line of a quote that is never closed. The reader would take all after it as one cell.
-fn unclosed_quote(text: &str, delimiter: u8) -> Option<usize> {
-    let mut line = 1;
-    let mut opened = None;
-    // At the start of a cell, or just after a closing quote, where a second makes a doubled one.
-    let mut may_open = true;
-    for byte in text.bytes() {
-        if byte == b'\n' {
-            line += 1;
-        }
-        if byte == b'"' && opened.is_some() {
-            opened = None;
-            may_open = true;
-        } else if byte == b'"' && may_open {
-            opened = Some(line);
-        } else {
-            may_open = byte == delimiter || byte == b'\n';
-        }
-    }
-    opened
-}
-
-fn json_lines(text: &str) -> Result<(Vec<String>, Vec<Record>)> {
+fn json_lines(text: &str) -> Result<Table> {
     let mut header: Vec<String> = Vec::new();
     let mut rows = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
@@ -161,7 +167,11 @@ fn json_lines(text: &str) -> Result<(Vec<String>, Vec<Record>)> {
         let cells = header.iter().map(cell).collect();
         rows.push(Record { number, cells });
     }
-    Ok((header, rows))
+    Ok(Table {
+        header,
+        rows,
+        rows_above: 0,
+    })
 }
 
 fn as_cell(value: &Value) -> String {

@@ -4,6 +4,7 @@
 
 use crate::catalog::{ClaimId, Lines, Problem, RecordId, Staleness};
 use crate::error::Error;
+use crate::exchange::ColumnName;
 use crate::merge::Loss;
 
 /// Something worth knowing that does not change the answer.
@@ -58,14 +59,22 @@ pub enum RecordNotice {
         table: String,
         encoding: &'static str,
     },
-    ColumnsIgnored {
+    NotImported {
         table: String,
-        columns: Vec<String>,
+        omission: Omission,
     },
-    RowsLeftOut {
-        table: String,
-        rows: usize,
-    },
+    /// An export names these parents, and has no rows for them.
+    ParentsNotLinked(Vec<String>),
+}
+
+/// A part of a table that an import did not take.
+pub enum Omission {
+    RowsAboveHeader(usize),
+    /// So many rows are headings, or inactive.
+    Headings(usize),
+    Columns(Vec<ColumnName>),
+    /// Values in the column of states that are not ours.
+    States(Vec<String>),
 }
 
 /// About a claim's verdict.

@@ -4,11 +4,15 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
+use crate::exchange::ColumnName;
 use crate::ops::notice::{
-    CatalogNotice, HistoryNotice, LookupNotice, Notice, Problems, RecordNotice, SetupNotice,
-    SigningNotice, VerdictNotice,
+    CatalogNotice, HistoryNotice, LookupNotice, Notice, Omission, Problems, RecordNotice,
+    SetupNotice, SigningNotice, VerdictNotice,
 };
-use crate::text::counted;
+use crate::text::{counted, first_few, joined};
+
+/// Enough of a table's values to recognise them by, where there may be one for each row.
+const MAX_NAMED: usize = 10;
 
 /// A sentence that goes beside a result.
 #[derive(PartialEq, Serialize)]
@@ -130,18 +134,43 @@ fn about_record(notice: RecordNotice) -> Aside {
             anchored.start,
             anchored.end
         ),
-        RecordNotice::EncodingGuessed { table, encoding } => hint!(
+        RecordNotice::EncodingGuessed { table, encoding } => warning!(
             "{table} is not UTF-8, and was read as {encoding}. \
              If letters look wrong, save it as UTF-8 and import it again."
         ),
-        RecordNotice::ColumnsIgnored { table, columns } => hint!(
+        RecordNotice::NotImported { table, omission } => about_omission(&table, omission),
+        RecordNotice::ParentsNotLinked(names) => warning!(
+            "These parents have no row and no claim, and were not linked: {}. \
+             To link them, export them too and import again.",
+            first_few(names, MAX_NAMED)
+        ),
+    }
+}
+
+fn about_omission(table: &str, omission: Omission) -> Aside {
+    let name = |column| match column {
+        ColumnName::Titled(title) => title,
+        ColumnName::Untitled(number) => format!("column {number} (no header)"),
+    };
+    match omission {
+        Omission::RowsAboveHeader(rows) => {
+            hint!(
+                "{table}: left out {} above the header.",
+                counted(rows, "row")
+            )
+        }
+        Omission::Headings(rows) => hint!(
+            "{table}: left out {}: headings, inactive or without text.",
+            counted(rows, "row")
+        ),
+        Omission::Columns(columns) => hint!(
             "{table}: these columns were not read: {}. \
              Use --map FIELD=HEADER for any that you need.",
-            columns.join(", ")
+            joined(columns.into_iter().map(name), ", ")
         ),
-        RecordNotice::RowsLeftOut { table, rows } => hint!(
-            "{table}: left out {} that are headings or inactive.",
-            counted(rows, "row")
+        Omission::States(states) => warning!(
+            "{table}: these states are neither active nor retired, and were not read: {}.",
+            first_few(states, MAX_NAMED)
         ),
     }
 }

@@ -8,14 +8,14 @@ use serde_json::json;
 use crate::cli::args::one_of;
 use crate::cli::ui::{Ui, safe};
 use crate::cli::{Answer, written};
-use crate::error::Result;
-use crate::exchange::{MatrixFormat, render_matrix};
+use crate::error::{Code, Result};
+use crate::exchange::{MatrixFormat, NamedFormat, render_matrix};
 use crate::ops::{self, Workspace};
 use crate::text::counted;
 
-/// Write the traceability matrix as CSV, Markdown or JSON
+/// Write the traceability matrix as CSV, TSV, Markdown or JSON
 ///
-/// The CSV can be edited and imported again.
+/// The CSV and TSV can be edited and imported again.
 #[derive(clap::Args)]
 pub struct Args {
     /// Use the catalog and the code of this commit
@@ -30,23 +30,33 @@ pub struct Args {
 }
 
 impl Args {
-    fn format(&self) -> MatrixFormat {
-        if let Some(format) = self.format {
-            return format;
-        }
-        let output = self.output.as_ref();
-        match output.and_then(|path| path.extension()?.to_str()) {
-            Some("md") => MatrixFormat::Markdown,
-            Some("json") => MatrixFormat::Json,
-            _ => MatrixFormat::Csv,
+    fn format(&self, ui: &mut Ui) -> Result<MatrixFormat> {
+        let Some(path) = &self.output else {
+            return Ok(self.format.unwrap_or(MatrixFormat::Csv));
+        };
+        let name = path.display();
+        match (self.format, NamedFormat::of(path)) {
+            (None, NamedFormat::Matrix(format)) => Ok(format),
+            (None, NamedFormat::Other) => Err(Code::Usage.error(
+                format!("a matrix cannot be written in the format that {name} is named for"),
+                "End the name in .csv, .tsv, .md or .json. A spreadsheet opens the first two.",
+            )),
+            (asked, NamedFormat::Unsaid) => Ok(asked.unwrap_or(MatrixFormat::Csv)),
+            (Some(asked), named) => {
+                if named != NamedFormat::Matrix(asked) {
+                    ui.warn(format!("--format {asked} is not what {name} is named for."));
+                }
+                Ok(asked)
+            }
         }
     }
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
+    let format = args.format(ui)?;
     let rows = ops::export::export(ws, args.at.as_deref())?;
     if let Some(path) = &args.output {
-        ws.write_output(path, &render_matrix(&rows, args.format()))?;
+        ws.write_output(path, &render_matrix(&rows, format))?;
         ui.report(&json!({ "claims": rows }), |ui, _| {
             let claims = counted(rows.len(), "claim");
             let path = path.to_string_lossy();
@@ -56,12 +66,12 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         written(ui.raw(&render_matrix(&rows, MatrixFormat::Json)))?;
     } else if std::io::stdout().is_terminal() {
         // A file gets users' text as it is, but a terminal must not get their control characters.
-        let matrix = render_matrix(&rows, args.format());
+        let matrix = render_matrix(&rows, format);
         for line in String::from_utf8_lossy(&matrix).lines() {
             ui.line(safe(line));
         }
     } else {
-        written(ui.raw(&render_matrix(&rows, args.format())))?;
+        written(ui.raw(&render_matrix(&rows, format)))?;
     }
     Ok(Answer::Yes)
 }

@@ -15,7 +15,8 @@ use crate::text::joined;
 ///
 /// Columns are id, statement, kind, level, integrity_level, verification_method, source, from,
 /// parents, artifacts and tags, in any case. Only statement is needed. Importing a file again
-/// updates its claims. If any row is bad, nothing is written.
+/// updates its claims. If any row is bad, nothing is written. Exports from Jira, DOORS and doorstop
+/// need no flags. A column other_id gives each row a second id, by which a parent may be named.
 ///
 /// A table with the columns claim and locator adds evidence instead, with summary, stance, kind,
 /// tier and sample_size.

@@ -3,14 +3,15 @@
 use std::cell::OnceCell;
 
 use crate::anchor::Pinner;
-use crate::catalog::{Catalog, Claim, RecordId, State, Vocabulary, on_cycles};
+use crate::catalog::{Catalog, Claim, RecordId, State, Vocabulary, keep_first, on_cycles};
 use crate::error::{Code, Result};
 use crate::exchange::{Field, SheetRow};
 use crate::ops::Workspace;
 use crate::ops::claims::set_source;
 use crate::ops::import::fields::fill;
 use crate::ops::import::names::{ClaimNames, ClaimRow, key_of};
-use crate::ops::import::{Imported, KEY};
+use crate::ops::import::{Imported, KEY, OTHER_ID};
+use crate::ops::notice::RecordNotice;
 
 /// Returns the names that the claims now go by.
 pub(super) fn import_rows(
@@ -20,10 +21,11 @@ pub(super) fn import_rows(
     imported: &mut Imported,
 ) -> Result<ClaimNames> {
     let (names, rows) = ClaimNames::match_rows(catalog, rows)?;
-    let importer = ClaimImporter {
+    let mut importer = ClaimImporter {
         ws,
         names,
         pinner: OnceCell::new(),
+        absent_parents: Vec::new(),
     };
 
     // New claims are added without their parents, so that a row can name one further down.
@@ -53,10 +55,11 @@ pub(super) fn import_rows(
     refuse_cycles(catalog, &rows)?;
 
     // A retired claim is frozen and cannot become a parent, so this comes last.
-    for ClaimRow { row, claim, .. } in to_retire {
-        let reason = row.text(Field::Reason).unwrap_or("Retired in an import");
-        let retired = catalog.retire(claim, reason);
-        retired.map_err(|error| row.blame(Field::Reason, error))?;
+    retire(catalog, &to_retire)?;
+    let mut absent = importer.absent_parents;
+    if !absent.is_empty() {
+        keep_first(&mut absent);
+        ws.notify(RecordNotice::ParentsNotLinked(absent));
     }
     Ok(importer.names)
 }
@@ -66,6 +69,8 @@ struct ClaimImporter<'w> {
     names: ClaimNames,
     /// Making one reads the working tree, which only a new source anchor needs.
     pinner: OnceCell<Result<Pinner<'w>>>,
+    /// Those that an excerpt names, and that no import has brought in.
+    absent_parents: Vec<String>,
 }
 
 impl ClaimImporter<'_> {
@@ -75,17 +80,17 @@ impl ClaimImporter<'_> {
         if let Some(key) = key_of(row) {
             draft.ext.set(KEY, &key.to_owned());
         }
+        if let Some(id) = row.text(Field::OtherId) {
+            draft.ext.set(OTHER_ID, &id.to_owned());
+        }
         Ok(draft)
     }
 
     /// Sets the parents and, unless the claim has just been drafted, the rest. Says if it changed.
-    fn update(&self, catalog: &mut Catalog, target: ClaimRow) -> Result<bool> {
+    fn update(&mut self, catalog: &mut Catalog, target: ClaimRow) -> Result<bool> {
         let row = target.row;
         let mut claim = catalog.claim(target.claim)?.clone();
-        if let Some(parents) = row.list(Field::Parents) {
-            let find = |name: &String| self.names.claim(row, Field::Parents, name);
-            claim.derived_from = parents.iter().map(find).collect::<Result<_>>()?;
-        }
+        self.set_parents(&mut claim, row)?;
         if !target.is_new {
             self.set_fields(&mut claim, row)?;
         }
@@ -98,6 +103,26 @@ impl ClaimImporter<'_> {
         };
         let changed = catalog.replace_fields(claim, target.is_new);
         changed.map_err(|error| row.blame(suspect, error))
+    }
+
+    fn set_parents(&mut self, claim: &mut Claim, row: SheetRow) -> Result<()> {
+        let Some(names) = row.list(Field::Parents) else {
+            return Ok(());
+        };
+        let mut parents = Vec::new();
+        for name in names {
+            match self.names.claim(row, Field::Parents, &name) {
+                Ok(parent) => parents.push(parent),
+                Err(_) if row.sheet.is_excerpt() => {
+                    // It may be one that was linked by hand.
+                    parents.extend(&claim.derived_from);
+                    self.absent_parents.push(name);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        claim.derived_from = parents;
+        Ok(())
     }
 
     fn set_fields(&self, claim: &mut Claim, row: SheetRow) -> Result<()> {
@@ -125,8 +150,17 @@ impl ClaimImporter<'_> {
     }
 }
 
-fn says_retired(row: SheetRow) -> bool {
+pub(super) fn says_retired(row: SheetRow) -> bool {
     row.text(Field::State).map(State::read) == Some(Ok(State::Retired))
+}
+
+fn retire(catalog: &mut Catalog, rows: &[ClaimRow]) -> Result<()> {
+    for &ClaimRow { row, claim, .. } in rows {
+        let reason = row.text(Field::Reason).unwrap_or("Retired in an import");
+        let retired = catalog.retire(claim, reason);
+        retired.map_err(|error| row.blame(Field::Reason, error))?;
+    }
+    Ok(())
 }
 
 fn refuse_cycles(catalog: &Catalog, rows: &[ClaimRow]) -> Result<()> {

@@ -45,7 +45,7 @@ fn cleaned(row: SheetRow, field: Field, text: &str) -> Result<String> {
 }
 
 fn fill_list(list: &mut Vec<String>, row: SheetRow, field: Field) -> Result<()> {
-    if !differs(row, field, &list_cell(list)) {
+    if !row.is_spread(field) && !differs(row, field, &list_cell(list)) {
         return Ok(());
     }
     list.clear();

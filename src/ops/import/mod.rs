@@ -6,6 +6,7 @@ mod claims;
 mod evidence;
 mod fields;
 mod names;
+mod omissions;
 
 use std::path::PathBuf;
 
@@ -15,10 +16,11 @@ use crate::catalog::{Catalog, Key, RecordId};
 use crate::error::Result;
 use crate::exchange::{Field, Sheet};
 use crate::ops::Workspace;
-use crate::ops::notice::RecordNotice;
 
 /// On a claim: the user's own id for it.
 pub const KEY: Key<String> = Key::new("key");
+/// On a claim: a second id that its tracker has for it, by which a later table may name a parent.
+const OTHER_ID: Key<String> = Key::new("other_id");
 
 #[derive(Default, Serialize)]
 pub struct Imported {
@@ -40,7 +42,7 @@ pub fn import(
         sheets.push(Sheet::read(file, mapping)?);
     }
     for sheet in &sheets {
-        report_how_it_was_read(ws, sheet);
+        omissions::report(ws, sheet);
     }
     let imported = if dry_run {
         apply(ws, &mut ws.load_verified()?, &sheets)?
@@ -51,27 +53,6 @@ pub fn import(
         dry_run,
         ..imported
     })
-}
-
-fn report_how_it_was_read(ws: &Workspace, sheet: &Sheet) {
-    if let Some(encoding) = sheet.guessed_encoding {
-        ws.notify(RecordNotice::EncodingGuessed {
-            table: sheet.name.clone(),
-            encoding,
-        });
-    }
-    if !sheet.ignored.is_empty() {
-        ws.notify(RecordNotice::ColumnsIgnored {
-            table: sheet.name.clone(),
-            columns: sheet.ignored.clone(),
-        });
-    }
-    if sheet.left_out > 0 {
-        ws.notify(RecordNotice::RowsLeftOut {
-            table: sheet.name.clone(),
-            rows: sheet.left_out,
-        });
-    }
 }
 
 /// Claims come first, whatever the order of the files, so that evidence can name them.

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::catalog::{Catalog, ClaimId, Stamp};
+use crate::catalog::{Catalog, Claim, ClaimId, Stamp};
 use crate::error::{Code, Result};
 use crate::exchange::{Field, SheetRow};
-use crate::ops::import::KEY;
+use crate::ops::import::{KEY, OTHER_ID};
 
 /// A row of a table of claims, with the claim that it stands for.
 #[derive(Clone, Copy)]
@@ -20,6 +20,8 @@ pub(super) struct ClaimRow<'s> {
 pub(super) struct ClaimNames {
     in_this_import: HashMap<String, ClaimId>,
     from_earlier_imports: HashMap<String, ClaimId>,
+    /// Kept apart, because a tracker's numbers may well be another table's ids.
+    by_other_id: HashMap<String, ClaimId>,
     /// The first number that no claim will have once the import is done.
     next_number: u32,
 }
@@ -32,6 +34,7 @@ impl ClaimNames {
     ) -> Result<(Self, Vec<ClaimRow<'s>>)> {
         let existing = ExistingClaims::new(catalog);
         let mut in_this_import = HashMap::new();
+        let mut by_other_id = other_ids(catalog);
         let mut next_number = catalog.next_claim_seq;
         let mut seen = SeenRows::default();
         let mut matched = Vec::new();
@@ -48,28 +51,26 @@ impl ClaimNames {
                     in_this_import.insert(name.to_owned(), claim);
                 }
             }
+            if let Some(name) = row.text(Field::OtherId) {
+                by_other_id.insert(name.to_owned(), claim);
+            }
             matched.push(ClaimRow { row, claim, is_new });
         }
         let names = Self {
             in_this_import,
             from_earlier_imports: existing.by_key,
+            by_other_id,
             next_number,
         };
         Ok((names, matched))
     }
 
-    /// Tries the names in this import, then those of earlier ones, then the catalog's own ids.
+    /// The claim that a cell names.
     pub fn claim(&self, row: SheetRow, field: Field, name: &str) -> Result<ClaimId> {
-        let by_name = self.in_this_import.get(name);
-        if let Some(&id) = by_name.or_else(|| self.from_earlier_imports.get(name)) {
-            return Ok(id);
-        }
-        // A table of evidence has no ids of its own, so there a bare number can only be ours.
-        let own = match field {
-            Field::Claim => name.parse().ok(),
-            _ => catalog_id(name),
-        };
-        own.filter(|id| id.0 < self.next_number).ok_or_else(|| {
+        // A program that takes a column of ids for numbers writes 7 as `7.0`.
+        let as_number = || self.find(row, field, name.strip_suffix(".0")?);
+        let found = self.find(row, field, name).or_else(as_number);
+        found.ok_or_else(|| {
             let error = Code::NotFound.error(
                 format!("no claim is called '{name}'"),
                 "If it is in another file, import both files together.",
@@ -77,6 +78,27 @@ impl ClaimNames {
             row.blame(field, error)
         })
     }
+
+    /// Tries the names in this import, then those of earlier ones, then the catalog's own ids.
+    fn find(&self, row: SheetRow, field: Field, name: &str) -> Option<ClaimId> {
+        let has_other_ids = row.raw(Field::OtherId).is_some();
+        let by_other_id = self.by_other_id.get(name).filter(|_| has_other_ids);
+        let by_name = self.in_this_import.get(name).or(by_other_id);
+        if let Some(&id) = by_name.or_else(|| self.from_earlier_imports.get(name)) {
+            return Some(id);
+        }
+        // A table of evidence has no ids of its own, so there a bare number can only be ours.
+        let own = match field {
+            Field::Claim => name.parse().ok(),
+            _ => catalog_id(name),
+        };
+        own.filter(|id| id.0 < self.next_number)
+    }
+}
+
+fn other_ids(catalog: &Catalog) -> HashMap<String, ClaimId> {
+    let entry = |claim: &Claim| Some((claim.ext.get(OTHER_ID)?, claim.id));
+    catalog.claims.iter().filter_map(entry).collect()
 }
 
 /// The user's own id for the claim of a row.
@@ -85,7 +107,7 @@ pub(super) fn key_of(row: SheetRow<'_>) -> Option<&str> {
 }
 
 /// A bare number is the user's own id, not ours.
-fn catalog_id(name: &str) -> Option<ClaimId> {
+pub(super) fn catalog_id(name: &str) -> Option<ClaimId> {
     name.parse().ok().filter(|_| name.contains('-'))
 }
 

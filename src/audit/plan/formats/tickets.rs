@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::page::Page;
 use super::{Converted, Converter, DocumentFormat, Progress, Unreadable, Usage, all_prose};
 use crate::audit::words::{folded, on_one_line, re};
-use crate::exchange::read_records;
+use crate::exchange::read_table;
 use crate::text::joined;
 
 pub const CSV: DocumentFormat = DocumentFormat {
@@ -106,11 +106,11 @@ fn as_row(ticket: &Value) -> String {
 fn convert(text: &str) -> Result<Converted, Unreadable> {
     // The header is the widest row that has a title column.
     let likeness = |row: &[String]| usize::from(!titles(row).is_empty()) * row.len();
-    let (header, rows) = read_records(text, likeness)?;
-    let columns = TicketColumns::of(&header).ok_or(Unreadable::NoTitleColumn)?;
+    let table = read_table(text, likeness)?;
+    let columns = TicketColumns::of(&table.header).ok_or(Unreadable::NoTitleColumn)?;
     let mut page = Page::default();
     page.discard("every column but the key, title, status and description");
-    for row in rows {
+    for row in table.rows {
         let Some(mut ticket) = columns.text(&row.cells) else {
             continue;
         };
