@@ -2,7 +2,7 @@
 # A command has one completer. If another module completes git, take 'git' out of this list.
 Register-ArgumentCompleter -Native -CommandName 'git-claims', 'git' -ScriptBlock {
     param($word, $command, $cursor)
-    $typed = @($command.CommandElements | Where-Object { $_.Extent.EndOffset -le $cursor } | ForEach-Object { "$_" })
+    $typed = @($command.CommandElements | Where-Object { $_.Extent.EndOffset -le $cursor } | ForEach-Object { if ($_.Value -is [string]) { $_.Value } else { "$_" } })
     $skip = 1
     if ($typed[0] -notmatch 'git-claims') {
         if ($typed[1] -ne 'claims') { return }
@@ -13,6 +13,7 @@ Register-ArgumentCompleter -Native -CommandName 'git-claims', 'git' -ScriptBlock
     $flags = @(if (-not $word) { '--new-word' })
     git-claims complete @flags '--' @typed 2>$null | ForEach-Object {
         $value, $help = $_ -split "`t", 2
-        [System.Management.Automation.CompletionResult]::new($value, $value, 'ParameterValue', $(if ($help) { $help } else { $value }))
+        $quoted = if ($value -match '[^\w/\\.:=+~-]') { "'" + ($value -replace "'", "''") + "'" } else { $value }
+        [System.Management.Automation.CompletionResult]::new($quoted, $value, 'ParameterValue', $(if ($help) { $help } else { $value }))
     }
 }
