@@ -1,6 +1,6 @@
 //! The many shapes that a repository comes in.
 
-use crate::sandbox::{BINARY, Output, RETRY, Sandbox, anchor_project, project};
+use crate::sandbox::{RETRY, Sandbox, anchor_project, project};
 
 const HOLDING: [&str; 2] = ["current src/net.rs:3-11", "current 0/0"];
 
@@ -193,19 +193,6 @@ fn replace_refs_are_ignored() {
         repo.git("hash-object -w other")
     ));
     assert_eq!(repo.recheck("--at HEAD"), HOLDING);
-}
-
-#[test]
-fn reftable_is_refused_by_name() {
-    let repo = Sandbox::new();
-    repo.replace(
-        ".git/config",
-        "repositoryformatversion = 0",
-        "repositoryformatversion = 1\n[extensions]\nrefStorage = reftable\n[core]",
-    );
-    Output::of("list", repo.command(BINARY).arg("list"))
-        .exits(2)
-        .says("reftable");
 }
 
 #[test]

@@ -110,6 +110,10 @@ impl Sandbox {
                 std::env::var_os(name).unwrap_or(home.join(usual).into()),
             );
         }
+        // With this, any test can be run on reftables.
+        if let Some(format) = std::env::var_os("GIT_DEFAULT_REF_FORMAT") {
+            command.env("GIT_DEFAULT_REF_FORMAT", format);
+        }
         command.envs([
             ("GIT_CONFIG_NOSYSTEM", "1"),
             ("LC_ALL", "C.UTF-8"),

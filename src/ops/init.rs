@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::notice::SetupNotice;
 use crate::ops::workspace::DEFAULT_CATALOG;
-use crate::repo::{Hook, Installed, ensure_lines, literal_pattern, remove_line};
+use crate::repo::{Hook, Installed, Removed, ensure_lines, literal_pattern, remove_line};
 use crate::text::shell_word;
 
 const HOOKS: [&str; 2] = ["pre-commit", "pre-merge-commit"];
@@ -96,6 +96,7 @@ pub fn init(ws: &Workspace) -> Result<Vec<SetupChange>> {
                 hook: name,
                 command: hook.command,
             }),
+            Installed::Shared => ws.notify(SetupNotice::SharedHook(hook)),
         }
     }
     if !is_on_path() {
@@ -114,8 +115,11 @@ pub fn remove(ws: &Workspace) -> Result<Vec<SetupChange>> {
     let catalog = catalog_in_working_tree(ws)?;
     let mut done = Vec::new();
     for name in HOOKS {
-        if our_hook(ws, name, catalog).remove()? {
-            done.push(SetupChange::HookRemoved(name));
+        let hook = our_hook(ws, name, catalog);
+        match hook.remove()? {
+            Removed::Now => done.push(SetupChange::HookRemoved(name)),
+            Removed::Absent => {}
+            Removed::Shared => ws.notify(SetupNotice::SharedHookKept(hook)),
         }
     }
     for file in AttributesFile::ALL {

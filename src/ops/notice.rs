@@ -6,6 +6,7 @@ use crate::catalog::{ClaimId, Lines, Problem, RecordId, Staleness};
 use crate::error::Error;
 use crate::exchange::ColumnName;
 use crate::merge::Loss;
+use crate::repo::Hook;
 
 /// Something worth knowing that does not change the answer.
 pub enum Notice {
@@ -139,6 +140,8 @@ pub enum SigningNotice {
 pub enum SetupNotice {
     NotSetUp,
     ForeignHook { hook: &'static str, command: String },
+    SharedHook(Hook),
+    SharedHookKept(Hook),
     NotOnPath,
     NotCommitted { catalog: String },
 }

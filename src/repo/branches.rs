@@ -27,7 +27,7 @@ impl Repo {
 
         let mut branches = Vec::new();
         for name in candidates {
-            if let Ok(commit) = self.resolve(&name) {
+            if let Some(commit) = self.commit_named(&name)? {
                 let short = name
                     .trim_start_matches("refs/remotes/")
                     .trim_start_matches("refs/heads/");

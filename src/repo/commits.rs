@@ -1,7 +1,7 @@
 //! Commits, and the names that lead to them.
 
-use super::{ObjectId, Repo, Snapshot, failed};
-use crate::error::{Code, Result};
+use super::{ObjectId, Repo, Snapshot};
+use crate::error::{Code, Error, Result};
 
 #[derive(Clone, Debug)]
 pub struct Commit {
@@ -34,14 +34,10 @@ impl Repo {
 
     /// `None` before the first commit.
     pub fn head(&self) -> Result<Option<Commit>> {
-        let head = self
-            .git()
-            .head()
-            .map_err(|error| failed("read HEAD", &error))?;
-        if head.is_unborn() {
-            Ok(None)
-        } else {
-            self.resolve("HEAD").map(Some)
+        match self.commit_named("HEAD")? {
+            Some(head) => Ok(Some(head)),
+            None if self.is_unborn()? => Ok(None),
+            None => Err(self.no_such_commit("HEAD")),
         }
     }
 
@@ -53,9 +49,11 @@ impl Repo {
     }
 
     pub fn resolve(&self, revision: &str) -> Result<Commit> {
-        if let Some(commit) = self.commit_named(revision) {
-            return Ok(commit);
-        }
+        self.commit_named(revision)?
+            .ok_or_else(|| self.no_such_commit(revision))
+    }
+
+    fn no_such_commit(&self, revision: &str) -> Error {
         let message = format!("'{revision}' does not name a commit in this repository");
         let hint = if self.is_shallow() {
             "This clone is shallow. \
@@ -63,12 +61,13 @@ impl Repo {
         } else {
             "Check the name with `git log --oneline --all`, or fetch it."
         };
-        Err(Code::NotFound.error(message, hint))
+        Code::NotFound.error(message, hint)
     }
 
-    fn commit_named(&self, revision: &str) -> Option<Commit> {
-        let object = self.git().rev_parse_single(revision).ok()?.object().ok()?;
-        self.commit(object.peel_to_commit().ok()?.id)
+    pub(super) fn commit_named(&self, revision: &str) -> Result<Option<Commit>> {
+        let peeled = |id| self.git().find_object(id).ok()?.peel_to_commit().ok();
+        let commit = self.id_named(revision)?.and_then(peeled);
+        Ok(commit.and_then(|commit| self.commit(commit.id)))
     }
 
     pub fn is_shallow(&self) -> bool {

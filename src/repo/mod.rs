@@ -1,12 +1,16 @@
-//! Reading a git repository, through gix alone.
+//! Reading a git repository through gix. Git is run only to write, and for what gix cannot read.
 
 mod branches;
 mod cache;
+mod command;
 mod commits;
+mod filters;
 mod hooks;
 mod index;
 mod objects;
+mod opening;
 mod paths;
+mod refs;
 mod scope;
 mod settings;
 mod snapshot;
@@ -21,7 +25,7 @@ pub use cache::{Cache, CacheKey};
 pub use commits::Commit;
 pub use gix::ObjectId;
 pub use gix::bstr::{BStr, BString, ByteSlice};
-pub use hooks::{Hook, Installed};
+pub use hooks::{Hook, Installed, Removed};
 pub use scope::Scope;
 pub use snapshot::{Snapshot, Target};
 use thread_local::ThreadLocal;
@@ -33,6 +37,7 @@ use crate::error::{Code, Error, Result};
 pub struct Repo {
     shared: gix::ThreadSafeRepository,
     handles: ThreadLocal<gix::Repository>,
+    ref_storage: refs::RefStorage,
     memory: objects::Memory,
     /// Absent in a bare repository.
     root: Option<PathBuf>,
@@ -55,52 +60,20 @@ fn failed(action: impl std::fmt::Display, error: &dyn std::error::Error) -> Erro
     )
 }
 
-fn open_with_gix(folder: &Path) -> Result<gix::ThreadSafeRepository> {
-    let limit = format!("gitoxide.objects.allocLimit={}", objects::MAX_BLOB_BYTES);
-    // Nothing is staged, so line endings that would not survive a checkout are no reason to fail.
-    let ours = [limit.as_str(), "core.safecrlf=false"];
-    let opened = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
-        folder,
-        gix::discover::upwards::Options::default(),
-        |options: gix::open::Options, _| {
-            options
-                .cli_overrides(settings_from_git())
-                .config_overrides(ours)
-        },
-    );
-    opened.map_err(|error| {
-        failed("open a git repository here", &error).with_hint(
-            "Run this inside a repository, name one with -C, or make one with `git init`.",
-        )
-    })
-}
-
-/// What `git -c` was given. git passes it on in a variable that gix does not read.
-fn settings_from_git() -> Vec<String> {
-    let quoted = std::env::var("GIT_CONFIG_PARAMETERS").unwrap_or_default();
-    let mut settings = shlex::split(&quoted).unwrap_or_default();
-    for setting in &mut settings {
-        // git writes a key with no value, which means true, as `key=`.
-        if setting.ends_with('=') {
-            setting.pop();
-        }
-    }
-    settings
-}
-
 impl Repo {
     /// Opens the repository around a folder, following git's environment variables.
     pub fn open(folder: &Path) -> Result<Self> {
         let here = folder
             .canonicalize()
             .map_err(|cause| Error::io("enter", folder, &cause))?;
-        let shared = open_with_gix(&here)?;
-        let root = shared
-            .work_dir()
+        let git = opening::open(&here)?;
+        let root = git
+            .workdir()
             .map(|root| root.canonicalize().unwrap_or_else(|_| root.to_owned()));
         let prefix = root.as_ref().and_then(|root| here.strip_prefix(root).ok());
-        let repo = Self {
-            shared,
+        Ok(Self {
+            ref_storage: refs::RefStorage::of(&git),
+            shared: git.into_sync(),
             handles: ThreadLocal::new(),
             memory: objects::Memory::default(),
             prefix: prefix.map(Path::to_owned).unwrap_or_default(),
@@ -108,16 +81,7 @@ impl Repo {
             here,
             hidden: Vec::new(),
             bypasses_caches: AtomicBool::new(false),
-        };
-        if repo.config("extensions.refStorage").as_deref() == Some("reftable") {
-            return Err(Code::Repository.error(
-                "this repository keeps its refs in the reftable format, \
-                 which git-claims cannot read",
-                "Convert it with `git refs migrate --ref-format=files`, \
-                 or work in a clone made with --ref-format=files.",
-            ));
-        }
-        Ok(repo)
+        })
     }
 
     /// This thread's handle.

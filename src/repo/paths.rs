@@ -1,5 +1,6 @@
 //! From paths as typed, relative to the current directory, to paths from the root, and back.
 
+use std::borrow::Cow;
 use std::path::{Component, Path};
 
 use super::Repo;
@@ -20,6 +21,7 @@ impl Repo {
         } else {
             self.prefix.join(typed)
         };
+        let relative = self.as_git_spells(&relative);
         let mut names = Vec::new();
         for component in relative.components() {
             match component {
@@ -36,6 +38,15 @@ impl Repo {
         Ok(path_of(names))
     }
 
+    /// macOS may give an accent as a character of its own, which git joins with its letter.
+    fn as_git_spells<'p>(&self, path: &'p Path) -> Cow<'p, Path> {
+        if self.config_flag("core.precomposeUnicode") {
+            gix::utils::str::precompose_path(path.into())
+        } else {
+            path.into()
+        }
+    }
+
     /// The way into the repository may lead through links, as /tmp does on macOS.
     fn below_root<'p>(&self, absolute: &'p Path) -> Result<&'p Path> {
         let root = self.root()?;
@@ -49,9 +60,10 @@ impl Repo {
     /// The way to type a path from the current directory.
     pub fn path_from_here(&self, path: &str) -> String {
         let names: Vec<&str> = path.split('/').filter(|name| *name != ".").collect();
-        let pairs = self.prefix.iter().zip(&names);
+        let prefix = self.as_git_spells(&self.prefix);
+        let pairs = prefix.iter().zip(&names);
         let shared = pairs.take_while(|(ours, theirs)| ours == *theirs).count();
-        let mut steps = vec![".."; self.prefix.iter().count() - shared];
+        let mut steps = vec![".."; prefix.iter().count() - shared];
         steps.extend(&names[shared..]);
         path_of(steps)
     }

@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use gix::config::file::Metadata;
+use gix::config::source;
+
 use super::{Repo, failed};
 use crate::error::{Code, Error, Result};
 
@@ -65,6 +68,13 @@ impl Repo {
         })
     }
 
+    /// Whether the value that counts is from this repository's own config.
+    pub(super) fn config_is_local(&self, key: &str) -> bool {
+        let config = self.git().config_snapshot();
+        let is_local = |file: &Metadata| file.source.kind() == source::Kind::Repository;
+        config.plumbing().string_filter(key, is_local) == config.string(key)
+    }
+
     pub(super) fn config_flag(&self, key: &str) -> bool {
         self.git().config_snapshot().boolean(key) == Some(true)
     }
@@ -101,7 +111,7 @@ impl Repo {
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let parsed = gix::config::File::from_bytes_no_includes(
             text.as_bytes(),
-            gix::config::file::Metadata::api(),
+            Metadata::api(),
             gix::config::file::init::Options::default(),
         );
         parsed.map(Some).map_err(|error| {

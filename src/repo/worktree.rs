@@ -4,15 +4,14 @@
 //! hashed. Then come the files that git takes from the index, wherever they are.
 
 use std::collections::HashMap;
-use std::io::Read;
 use std::path::Path;
 use std::sync::mpsc;
 
-use gix::filter::plumbing::pipeline::convert::ToGitOutcome;
 use gix::index::entry::{Flags, Mode, Stage, Stat, stat};
-use gix::worktree::stack::state::{attributes, ignore as excludes};
+use gix::worktree::stack::state::ignore as excludes;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
+use super::filters::Filters;
 use super::index::entry_of;
 use super::objects::{MAX_BLOB_BYTES, Unstored, too_large};
 use super::{BStr, BString, ByteSlice, Entry, Kind, ObjectId, Repo, Scope, Snapshot, failed};
@@ -37,7 +36,7 @@ struct WorktreeScan<'a> {
 struct Surveyor<'a> {
     scan: &'a WorktreeScan<'a>,
     excludes: Option<gix::worktree::Stack>,
-    filters: Option<(gix::filter::plumbing::Pipeline, gix::worktree::Stack)>,
+    filters: Option<Filters<'a>>,
 }
 
 enum Seen {
@@ -83,8 +82,9 @@ impl Repo {
     }
 
     /// Adds what git takes from the index: files outside a sparse checkout, which are not on
-    /// disk, and those that it was told to assume unchanged.
+    /// disk, and those that it was told to skip or to assume unchanged.
     fn add_trusted(&self, index: &gix::index::State, found: &mut Vec<Found>) -> Result<()> {
+        let overrules_disk = self.flags_that_overrule_disk();
         // Only this part of the list is sorted.
         let on_disk = found.len();
         for entry in index.entries() {
@@ -96,7 +96,7 @@ impl Repo {
             }
             let path = entry.path(index);
             match found[..on_disk].binary_search_by(|(other, _)| other.as_bstr().cmp(path)) {
-                Ok(position) if entry.flags.contains(Flags::ASSUME_VALID) => {
+                Ok(position) if entry.flags.intersects(overrules_disk) => {
                     found[position].1 = entry_of(entry);
                 }
                 Ok(_) => {}
@@ -104,6 +104,17 @@ impl Repo {
             }
         }
         Ok(())
+    }
+
+    /// In a sparse checkout, git stops skipping a file once it is on disk.
+    fn flags_that_overrule_disk(&self) -> Flags {
+        if self.config_flag("core.sparseCheckout")
+            && !self.config_flag("sparse.expectFilesOutsideOfPatterns")
+        {
+            Flags::ASSUME_VALID
+        } else {
+            Flags::ASSUME_VALID | Flags::SKIP_WORKTREE
+        }
     }
 
     /// A folder of a sparse index is opened up only if some file on disk lies in it.
@@ -346,9 +357,11 @@ impl Surveyor<'_> {
     fn hash_file(&mut self, on_disk: &Path, path: &BStr) -> Result<ObjectId> {
         let WorktreeScan { repo, index, .. } = *self.scan;
         let raw = std::fs::read(on_disk).map_err(|cause| Error::io("read", on_disk, &cause))?;
-        let converted = self
-            .convert(&raw, path)
-            .map_err(|error| failed(format_args!("apply git's filters to {path}"), &*error))?;
+        let filters = match &mut self.filters {
+            Some(filters) => filters,
+            unset => unset.insert(Filters::new(repo, index)?),
+        };
+        let converted = filters.clean(&raw, path)?;
         let id = repo.blob_id(converted.as_deref().unwrap_or(&raw))?;
         let staged = index.entry_by_path(path).map(|tracked| tracked.id);
         if staged != Some(id) {
@@ -359,43 +372,5 @@ impl Surveyor<'_> {
             repo.memory.keep_unstored(id, content);
         }
         Ok(id)
-    }
-
-    /// The content as git would store it, if that differs from the file.
-    fn convert(
-        &mut self,
-        raw: &[u8],
-        path: &BStr,
-    ) -> Result<Option<Vec<u8>>, Box<dyn std::error::Error>> {
-        let WorktreeScan { repo, index, .. } = *self.scan;
-        let git = repo.git();
-        let (pipeline, stack) = match &mut self.filters {
-            Some(filters) => filters,
-            unset => {
-                let stack = git
-                    .attributes_only(index, attributes::Source::WorktreeThenIdMapping)?
-                    .detach();
-                unset.insert(gix::filter::Pipeline::new(git, stack)?.into_parts())
-            }
-        };
-        let rules = stack.at_entry(path, None, &git.objects)?;
-        let outcome = pipeline.convert_to_git(
-            raw,
-            &gix::path::from_bstr(path)?,
-            &mut |_, wanted| _ = rules.matching_attributes(wanted),
-            // git leaves CRLF alone in a file whose staged version has it.
-            &mut |staged| {
-                let blob = index
-                    .entry_by_path(path)
-                    .and_then(|tracked| repo.blob(tracked.id).ok());
-                Ok(blob.map(|blob| *staged = blob))
-            },
-        )?;
-        let mut converted = Vec::new();
-        match outcome {
-            ToGitOutcome::Unchanged(_) => return Ok(None),
-            mut changed => changed.read_to_end(&mut converted)?,
-        };
-        Ok((converted != raw).then_some(converted))
     }
 }

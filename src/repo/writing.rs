@@ -3,6 +3,7 @@
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::command::GitRun;
 use super::{ByteSlice, Repo};
 use crate::error::{Code, Error, Result};
 
@@ -98,23 +99,7 @@ impl Repo {
 
     /// Changes go through git itself, so that its locks and formats are kept.
     pub fn run_git<S: AsRef<std::ffi::OsStr>>(&self, arguments: &[S]) -> Result<()> {
-        let output = std::process::Command::new("git")
-            .current_dir(&self.here)
-            .arg("--literal-pathspecs")
-            .args(arguments)
-            .output();
-        let output = output.map_err(|cause| {
-            Error::io("run", Path::new("git"), &cause).with_hint("Check that git is on your PATH.")
-        })?;
-        if output.status.success() {
-            return Ok(());
-        }
-        let message = format!(
-            "git {} failed: {}",
-            arguments[0].as_ref().display(),
-            output.stderr.trim().as_bstr()
-        );
-        Err(Code::Repository.error(message, "Deal with what git says, and run this again."))
+        GitRun::new(&self.here, arguments)?.stdout().map(drop)
     }
 
     /// True only the first time that it is asked about this name in this clone.

@@ -269,6 +269,17 @@ fn about_setup(notice: SetupNotice) -> Aside {
             "The {hook} hook belongs to something else, so it was left alone. \
              Have it run: {command}"
         ),
+        SetupNotice::SharedHook(hook) => warning!(
+            "Your other repositories share {}, through core.hooksPath, so it was left alone. \
+             To check commits, have it run: {}",
+            hook.path.display(),
+            hook.command
+        ),
+        SetupNotice::SharedHookKept(hook) => warning!(
+            "Your other repositories share {}, so it was left alone. It still runs: {}",
+            hook.path.display(),
+            hook.command
+        ),
         SetupNotice::NotOnPath => {
             warning!("git-claims is not on your PATH. Commits and merges will fail until it is.")
         }
