@@ -20,6 +20,7 @@ mod guards;
 mod guide;
 mod histories;
 mod layers;
+mod lfs;
 mod mcp;
 mod merging;
 mod model;

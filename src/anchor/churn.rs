@@ -24,7 +24,7 @@ pub fn churn(repo: &Repo, working: Snapshot, place: &Place) -> Option<(usize, us
         };
         let mut changed = older != newer;
         if changed && let Some(after) = &range {
-            let (Ok(new), Ok(old)) = (repo.blob(newer), repo.blob(older)) else {
+            let (Ok(new), Ok(old)) = (repo.content(newer), repo.content(older)) else {
                 break;
             };
             let new = Text::new(&new).ok()?;

@@ -13,7 +13,7 @@ use super::kinds::{AnchorKind, Family};
 use super::locate::diff;
 use super::text::shown;
 use crate::code::Outlines;
-use crate::repo::{BStr, ByteSlice, Commit, ObjectId, Repo, Scope, Snapshot};
+use crate::repo::{BStr, ByteSlice, Commit, Form, ObjectId, Repo, Scope, Snapshot};
 use crate::search::Pattern;
 
 /// A sample of the hits is enough to go by, and `git grep` shows the rest.
@@ -134,7 +134,7 @@ pub fn matching_lines(
         if matches.len() >= MAX_MATCHES {
             break;
         }
-        let Some((_, data)) = read_file(repo, snapshot, path) else {
+        let Some((_, data)) = read_file(repo, snapshot, path, Form::Content) else {
             continue;
         };
         // The count has been made, so a failure here only shortens the sample.
@@ -155,9 +155,10 @@ pub(super) fn read_file(
     repo: &Repo,
     snapshot: Snapshot,
     path: &str,
+    form: Form,
 ) -> Option<(ObjectId, Vec<u8>)> {
     let blob = repo.file(snapshot, path).ok()??;
-    Some((blob, repo.blob(blob).ok()?))
+    Some((blob, repo.read(blob, form).ok()?))
 }
 
 pub(super) fn diff_lines(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffLine> {

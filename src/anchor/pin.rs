@@ -8,10 +8,12 @@ use super::twins::TwinFinder;
 use crate::catalog::{Anchor, Ext, FileAnchor, Lines, Place, Unknown};
 use crate::code::Outlines;
 use crate::error::{Code, Error, Result};
-use crate::repo::{Entry, Kind, ObjectId, Repo, Scope, Snapshot, Target};
+use crate::repo::{Entry, Form, Kind, ObjectId, Repo, Scope, Snapshot, Target};
 
 const MISSING_PATH_HINT: &str =
     "Paths are relative to the current directory. Name lines as PATH:12 or PATH:12-20.";
+/// Marks an anchor that a reader would misjudge by the pointer of an LFS file.
+pub(super) const NEEDS_LFS: &str = "lfs";
 
 /// An anchor, with what goes into its record's `ext`.
 pub struct Pinned<A> {
@@ -97,12 +99,16 @@ impl<'r> Pinner<'r> {
 
     /// The regular file at a path in the working tree.
     pub fn read(&self, path: &str) -> Result<(ObjectId, Vec<u8>)> {
+        self.read_as(path, Form::Content)
+    }
+
+    pub(super) fn read_as(&self, path: &str, form: Form) -> Result<(ObjectId, Vec<u8>)> {
         let entry = self.entry(path)?;
         let Some(blob) = entry.blob() else {
             return Err(not_a_file(path, entry.kind));
         };
-        let data = self.repo.blob(blob).map_err(|error| error.within(path))?;
-        Ok((blob, data))
+        let data = self.repo.read(blob, form);
+        Ok((blob, data.map_err(|error| error.within(path))?))
     }
 
     pub(super) fn entry(&self, path: &str) -> Result<Entry> {
@@ -128,6 +134,9 @@ impl<'r> Pinner<'r> {
         let anchor = self.file_anchor(path, lines)?;
         let mut ext = Ext::default();
         ext.set(FINGERPRINT, print);
+        if lines.is_some() && self.repo.is_lfs_pointer(self.entry(path)?.id) {
+            ext.need(NEEDS_LFS);
+        }
         Ok(Pinned { anchor, ext })
     }
 

@@ -7,6 +7,7 @@ use super::kinds::search::{CountedSearch, Counts};
 use super::reason::Reason;
 use super::recheck::RecheckContext;
 use crate::error::Result;
+use crate::repo::Form;
 use crate::search::{Batch, Pattern, Question, tally};
 
 /// Counts each search at its pinned commit and at the target. The items are in the same order.
@@ -69,6 +70,8 @@ impl<'s> SearchBatch<'s> {
                 scope,
                 snapshot,
                 since: None,
+                // At the pin it checks the record, whose count is git's.
+                form: if pinned { Form::Stored } else { Form::Content },
                 pinned,
             });
             self.questions.len() - 1

@@ -79,7 +79,7 @@ fn search_rests_on(
     let files = ws.repo.files(present, &Scope::of([&asked.path]));
     for (path, blob) in files.unwrap_or_default() {
         if scope.contains(&path)
-            && let Ok(data) = ws.repo.blob(blob)
+            && let Ok(data) = ws.repo.content(blob)
             && has_hit(&pattern, &data, asked.lines)
         {
             return true;

@@ -6,7 +6,7 @@ use crate::anchor::why_unsearchable;
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::notice::LookupNotice;
-use crate::repo::{Cache, Scope, Snapshot, Target};
+use crate::repo::{Cache, Form, Scope, Snapshot, Target};
 use crate::search::{Batch, Pattern, Question, Tally, tally};
 
 #[derive(Serialize, schemars::JsonSchema)]
@@ -46,6 +46,7 @@ pub(super) fn search(
         scope,
         snapshot,
         since,
+        form: Form::Content,
         pinned: false,
     };
     let questions: Vec<Question> = (0..patterns.len()).map(question).collect();

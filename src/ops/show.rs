@@ -99,7 +99,7 @@ fn preview_file(
     range: Option<Lines>,
 ) -> Option<Preview> {
     let blob = ws.repo.file(snapshot, path).ok()??;
-    let data = ws.repo.blob(blob).ok()?;
+    let data = ws.repo.content(blob).ok()?;
     let is_binary = data.contains(&0);
     if is_binary {
         return None;

@@ -10,7 +10,7 @@ use rayon::iter::{IntoParallelIterator, IntoParallelRefIterator, ParallelIterato
 use super::tally::{Hits, NAMED_FILES, Needles, Question, Tally, Wanted};
 use crate::error::Result;
 use crate::progress::Progress;
-use crate::repo::{BStr, ObjectId, Repo, Scope, Snapshot};
+use crate::repo::{BStr, Form, ObjectId, Repo, Scope, Snapshot};
 
 pub struct CountPlan<'q> {
     pub question: Question<'q>,
@@ -25,6 +25,7 @@ impl<'q> CountPlan<'q> {
             to: self.question.snapshot,
             since: self.question.since,
             scope: self.question.scope,
+            form: self.question.form,
         }
     }
 
@@ -40,11 +41,28 @@ struct Route<'q> {
     to: Snapshot,
     since: Option<Snapshot>,
     scope: &'q Scope,
+    form: Form,
 }
 
 /// The tally that each needle starts a route with.
 type Starts = BTreeMap<u32, Tally>;
-type Scanned = HashMap<ObjectId, Result<Hits>>;
+type Scanned = HashMap<ObjectId, Scan>;
+
+/// The hits in one blob.
+struct Scan {
+    stored: Result<Hits>,
+    /// Those in what it points to, if it is an LFS pointer and a route asked.
+    behind_pointer: Option<Result<Hits>>,
+}
+
+impl Scan {
+    fn hits(&self, form: Form) -> &Result<Hits> {
+        match (form, &self.behind_pointer) {
+            (Form::Content, Some(hits)) => hits,
+            _ => &self.stored,
+        }
+    }
+}
 
 impl Route<'_> {
     /// Visits each file whose hits may differ, with the blob to subtract and the blob to add.
@@ -97,6 +115,7 @@ struct Read {
     /// A hash of the blob's path, to bring the versions of one file together.
     file: u32,
     wanted: Wanted,
+    wants_content: bool,
 }
 
 fn reads(repo: &Repo, needles: usize, routes: &BTreeMap<Route, Starts>) -> Vec<(ObjectId, Read)> {
@@ -110,8 +129,10 @@ fn reads(repo: &Repo, needles: usize, routes: &BTreeMap<Route, Starts>) -> Vec<(
                 let read = reads.entry(blob).or_insert_with(|| Read {
                     file: crc32fast::hash(path),
                     wanted: Wanted::new(),
+                    wants_content: false,
                 });
                 read.wanted.union_with(&asked);
+                read.wants_content |= route.form == Form::Content;
             }
         });
     }
@@ -125,10 +146,17 @@ fn scan(repo: &Repo, needles: &impl Needles, reads: Vec<(ObjectId, Read)>) -> Sc
     let progress = Progress::new("Searching", reads.len());
     let scan_one = |(blob, read): (ObjectId, Read)| {
         progress.step();
-        let hits = repo
-            .blob(blob)
-            .map(|data| needles.scan(&data, &read.wanted));
-        (blob, hits)
+        let hits_in = |data: Result<Vec<u8>>| data.map(|data| needles.scan(&data, &read.wanted));
+        let stored = repo.blob(blob);
+        let content = match &stored {
+            Ok(stored) if read.wants_content => repo.lfs_content(stored),
+            _ => None,
+        };
+        let scan = Scan {
+            stored: hits_in(stored),
+            behind_pointer: content.map(hits_in),
+        };
+        (blob, scan)
     };
     let scanned: Vec<_> = reads.into_par_iter().map(scan_one).collect();
     scanned.into_iter().collect()
@@ -147,7 +175,8 @@ fn sum(
     let mut unreadable = None;
     let walked = route.walk(repo, |path, old, new| {
         for (blob, adding) in [(old, false), (new, true)] {
-            let hits = match blob.and_then(|blob| scanned.get(&blob)) {
+            let scan = blob.and_then(|blob| scanned.get(&blob));
+            let hits = match scan.map(|scan| scan.hits(route.form)) {
                 None => continue,
                 Some(Ok(hits)) => hits,
                 Some(Err(error)) => {

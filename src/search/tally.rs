@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::routes::{CountPlan, count};
 use crate::error::{Error, Result};
-use crate::repo::{BStr, ByteSlice, Cache, CacheKey, Repo, Scope, Snapshot};
+use crate::repo::{BStr, ByteSlice, Cache, CacheKey, Form, Repo, Scope, Snapshot};
 
 /// How many of the files with hits a tally names: enough to show, and few enough to cache.
 pub const NAMED_FILES: usize = 16;
@@ -52,6 +52,7 @@ pub struct Question<'q> {
     pub snapshot: Snapshot,
     /// Leave out the files that are the same in this snapshot.
     pub since: Option<Snapshot>,
+    pub form: Form,
     /// This snapshot will be asked about again, as a pinned commit is and a branch's tip is not.
     pub pinned: bool,
 }
@@ -123,6 +124,7 @@ impl<N: Needles> Memo<'_, N> {
             self.needles.key(question.needle),
             question.scope,
             question.since,
+            question.form,
             question.pinned.then_some(question.snapshot),
             self.repo.hidden(),
         ))

@@ -83,7 +83,7 @@ impl FileRecord<'_> {
         };
         Ok(Some(OldFile {
             blob,
-            data: repo.blob(blob)?,
+            data: repo.read(blob, self.form())?,
             is_from_commit: matches!(origin, Origin::Commit(_)),
         }))
     }
@@ -119,7 +119,7 @@ impl FileRecord<'_> {
         find(&ChangedFile {
             print,
             old: old_text.as_ref().filter(|_| old_is_as_pinned),
-            data: &repo.blob(now)?,
+            data: &repo.read(now, self.form())?,
         })
     }
 

@@ -16,7 +16,7 @@ use crate::anchor::text::Text;
 use crate::anchor::twins::extension;
 use crate::catalog::{FileAnchor, Place};
 use crate::error::Result;
-use crate::repo::{BStr, ObjectId, Scope, Snapshot};
+use crate::repo::{BStr, Form, ObjectId, Scope, Snapshot};
 use crate::search::{Question, Tally, tally};
 
 /// An anchor that was not found at its own path.
@@ -59,6 +59,8 @@ pub fn follow(context: &RecheckContext, lost: &[LostAnchor]) -> Vec<Option<NewHo
                 scope: &everything,
                 snapshot: context.target,
                 since: lost.pin,
+                // LFS content that was never fetched must not hide a move among other files.
+                form: Form::Stored,
                 pinned: false,
             });
         }
@@ -127,7 +129,7 @@ impl<'a> LostAnchor<'a> {
     }
 
     fn read(&self, snapshot: Snapshot, path: &str) -> Option<Vec<u8>> {
-        Some(read_file(self.context.repo, snapshot, path)?.1)
+        Some(read_file(self.context.repo, snapshot, path, self.kind.record().form())?.1)
     }
 
     fn copies_in(&self, snapshot: Snapshot, path: &str) -> Option<Vec<Candidate>> {
@@ -138,7 +140,9 @@ impl<'a> LostAnchor<'a> {
     fn in_renamed_file(&self, similar: &[String]) -> Option<NewHome> {
         let repo = self.context.repo;
         let pin = self.trusted_pin()?;
-        let old = repo.blob(self.old_blob()?).ok()?;
+        let old = repo
+            .read(self.old_blob()?, self.kind.record().form())
+            .ok()?;
         let old = Text::new(&old).ok()?;
         let mut added = Vec::new();
         for path in similar {

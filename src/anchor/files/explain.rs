@@ -10,7 +10,7 @@ use crate::anchor::item::{Item, Status};
 use crate::anchor::locate::{Location, locate};
 use crate::anchor::text::Text;
 use crate::catalog::Place;
-use crate::repo::{ObjectId, Repo, Snapshot};
+use crate::repo::{Form, ObjectId, Repo, Snapshot};
 
 impl FileRecord<'_> {
     pub fn explain(&self, explainer: &mut Explainer, item: &Item) -> Option<Explanation> {
@@ -27,6 +27,7 @@ impl FileRecord<'_> {
                 .anchor
                 .lines()
                 .and_then(|lines| lines.within(usize::MAX)),
+            form: self.form(),
             paths,
             known: HashMap::new(),
         };
@@ -47,7 +48,7 @@ impl FileRecord<'_> {
 
     fn print_at_pin(&self, explainer: &Explainer) -> Option<Fingerprint> {
         let pin = explainer.pinned_commit(&self.anchored)?;
-        let (blob, data) = read_file(explainer.repo, pin.snapshot, &self.anchor.path)?;
+        let (blob, data) = read_file(explainer.repo, pin.snapshot, &self.anchor.path, self.form())?;
         let Some(lines) = self.anchor.lines() else {
             return Some(Fingerprint::of_file(&data, blob));
         };
@@ -63,6 +64,7 @@ struct PinnedText<'a> {
     print: Option<Fingerprint>,
     /// Absent for a whole file.
     range: Option<Range<usize>>,
+    form: Form,
     /// Where the file was, and where it is.
     paths: Vec<&'a str>,
     known: HashMap<ObjectId, Option<Range<usize>>>,
@@ -89,7 +91,7 @@ impl PinnedText<'_> {
             return Some(found.clone());
         }
         let print = self.print.as_ref()?;
-        let data = self.repo.blob(blob).ok()?;
+        let data = self.repo.read(blob, self.form).ok()?;
         let text = Text::new(&data).ok()?;
         let found = match self.range.clone() {
             None => print.is_of_file(&data).then(|| 0..text.len()),
@@ -109,7 +111,7 @@ impl PinnedText<'_> {
         target: Snapshot,
         now: &Place,
     ) -> Option<Vec<DiffLine>> {
-        let (_, new) = read_file(self.repo, target, &now.path)?;
+        let (_, new) = read_file(self.repo, target, &now.path, self.form)?;
         let new = Text::new(&new).ok()?;
         let after = match (&self.range, now.lines) {
             (None, _) => 0..new.len(),
@@ -132,7 +134,7 @@ impl PinnedText<'_> {
         }
         for blob in versions {
             if let Some(Some(range)) = self.find_in(blob)
-                && let Ok(data) = self.repo.blob(blob)
+                && let Ok(data) = self.repo.read(blob, self.form)
             {
                 return Some((data, range));
             }

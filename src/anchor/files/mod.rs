@@ -23,7 +23,7 @@ use super::recheck::RecheckContext;
 use super::text::Text;
 use crate::catalog::{FileAnchor, Lines, Place};
 use crate::error::Result;
-use crate::repo::CacheKey;
+use crate::repo::{CacheKey, Form};
 
 /// A kind of anchor that is stored as a path, perhaps with lines.
 pub trait FileKind: Sync {
@@ -75,6 +75,14 @@ impl<'c> FileRecord<'c> {
             anchored,
             anchor,
             print: anchored.ext.get(FINGERPRINT),
+        }
+    }
+
+    /// A whole LFS file goes by its pointer, which is a digest of it and needs no download.
+    pub fn form(&self) -> Form {
+        match self.anchor.lines() {
+            Some(_) => Form::Content,
+            None => Form::Stored,
         }
     }
 

@@ -6,13 +6,13 @@ use crate::anchor::anchored::Anchored;
 use crate::anchor::expect::Expect;
 use crate::anchor::explain::{Explainer, Explanation, matching_lines};
 use crate::anchor::item::{Found, Item, Status};
-use crate::anchor::pin::{Pinned, Pinner, Replacement};
+use crate::anchor::pin::{NEEDS_LFS, Pinned, Pinner, Replacement};
 use crate::anchor::reason::{Mismatch, Reason};
 use crate::anchor::recheck::RecheckContext;
 use crate::anchor::unsearchable::why_unsearchable;
 use crate::catalog::{Anchor, Ext, Key, SearchAnchor, Unknown};
 use crate::error::{Code, Error, Result};
-use crate::repo::{Cache, ObjectId, Repo, Scope, Snapshot};
+use crate::repo::{Cache, Form, ObjectId, Repo, Scope, Snapshot};
 use crate::search::{Batch, Pattern, Question, Tally, tally};
 use crate::text::{counted, shell_word};
 
@@ -52,8 +52,12 @@ impl Pinner<'_> {
         }
         // The format knows only literal paths, and its `hits` is the count in those.
         let literal = scope.widened();
-        let asked = [(self.head, &literal), (self.working, scope)];
-        let [committed, seen] = count_afresh(self.repo, pattern, asked)?;
+        let asked = [
+            (self.head, &literal, Form::Stored),
+            (self.working, scope, Form::Content),
+            (self.working, scope, Form::Stored),
+        ];
+        let [committed, seen, seen_without_lfs] = count_afresh(self.repo, pattern, asked)?;
         let expect = spec.expect.unwrap_or(Expect::default_for(seen));
         if !expect.contains(seen) {
             return Err(fails_already(seen, expect));
@@ -75,26 +79,31 @@ impl Pinner<'_> {
             ext.set(PATHSPEC, &scope.pathspecs());
             ext.need(PATHSPEC.name);
         }
+        if seen != seen_without_lfs {
+            ext.need(NEEDS_LFS);
+        }
         Ok(Pinned { anchor, ext })
     }
 }
 
-/// Both counts in one pass, since the two snapshots share most of their files.
+/// All counts in one pass, since the snapshots share most of their files.
 fn count_afresh(
     repo: &Repo,
     pattern: &Pattern,
-    asked: [(Snapshot, &Scope); 2],
-) -> Result<[u64; 2]> {
-    let questions = asked.map(|(snapshot, scope)| Question {
+    asked: [(Snapshot, &Scope, Form); 3],
+) -> Result<[u64; 3]> {
+    let questions = asked.map(|(snapshot, scope, form)| Question {
         needle: 0,
         scope,
         snapshot,
         since: None,
+        form,
         pinned: false,
     });
     let batch = Batch::new(std::slice::from_ref(pattern));
     let answers = tally(repo, &Cache::default(), &batch, &questions);
-    Ok([answers[0].clone()?.hits, answers[1].clone()?.hits])
+    let hits = |index: usize| answers[index].clone().map(|tally| tally.hits);
+    Ok([hits(0)?, hits(1)?, hits(2)?])
 }
 
 fn fails_already(hits: u64, expect: Expect) -> Error {
@@ -300,7 +309,7 @@ impl<'a> BlobCounter<'a> {
         let mut hits = 0;
         for path in paths {
             if let Some(blob) = self.repo.file(snapshot, path).ok()? {
-                let count = || self.pattern.count(&self.repo.blob(blob).ok()?).ok();
+                let count = || self.pattern.count(&self.repo.content(blob).ok()?).ok();
                 hits += u64::from((*self.counts.entry(blob).or_insert_with(count))?);
             }
         }

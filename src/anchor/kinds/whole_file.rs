@@ -10,6 +10,7 @@ use crate::anchor::pin::{Pinned, Pinner, Replacement};
 use crate::anchor::recheck::RecheckContext;
 use crate::catalog::{FileAnchor, Place};
 use crate::error::Result;
+use crate::repo::Form;
 
 pub struct WholeFileAnchor<'c> {
     record: FileRecord<'c>,
@@ -22,7 +23,7 @@ impl<'c> WholeFileAnchor<'c> {
 }
 
 pub fn pin(pinner: &Pinner, path: &str) -> Result<Pinned<FileAnchor>> {
-    let (blob, data) = pinner.read(path)?;
+    let (blob, data) = pinner.read_as(path, Form::Stored)?;
     let mut print = Fingerprint::of_file(&data, blob);
     print.twin_elsewhere = pinner.best_twin(path, |other| print.is_of_file(other).then_some(0));
     pinner.fingerprinted(path, None, &print)

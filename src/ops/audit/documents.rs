@@ -60,7 +60,7 @@ pub fn read(ws: &Workspace, named: &[String], state: &State) -> Result<Vec<Docum
     let dates = last_changes(repo, state, &paths);
     let load = |path: &String| {
         let bytes = match repo.file(state.snapshot, path)? {
-            Some(blob) => repo.blob(blob),
+            Some(blob) => repo.content(blob),
             // A document that the earlier revision lacked promised nothing then.
             None if state.is_baseline && repo.path_from_root(path).is_ok() => Ok(Vec::new()),
             None => read_bytes(Path::new(path)),

@@ -24,7 +24,7 @@ fn add_from_file(repo: &Repo, snapshot: Snapshot, evidence: &mut [Evidence]) {
     let Ok(Some(blob)) = repo.file(snapshot, &evidence[0].location.path) else {
         return;
     };
-    let Ok(data) = repo.blob(blob) else {
+    let Ok(data) = repo.content(blob) else {
         return;
     };
     let lines: Vec<&[u8]> = data.split_inclusive(|&byte| byte == b'\n').collect();
