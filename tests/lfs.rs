@@ -118,6 +118,18 @@ fn absent_content_hides_no_move_among_other_files() {
 }
 
 #[test]
+fn an_audit_does_not_miss_the_code_behind_a_pointer() {
+    let repo = Sandbox::new();
+    track(&repo, "shop/pay.py", "def take_payment():\n    return 1\n");
+    repo.write("shop/tax.py", "def add_tax():\n    return 1\n");
+    repo.write("TODO.md", "- [x] Implement `take_payment()`\n");
+    repo.commit("Start");
+    repo.claims("audit --fail-on low").exits(0);
+    let clone = repo.clone_as("clone", "");
+    clone.claims("audit").says("not in this clone: shop/pay.py");
+}
+
+#[test]
 fn the_store_can_be_elsewhere_and_is_verified() {
     let repo = with_limits();
     std::fs::rename(repo.dir.join(".git/lfs"), repo.dir.join(".git/large")).unwrap();

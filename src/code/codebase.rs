@@ -8,7 +8,7 @@ use super::ecosystems::cargo::ModuleTree;
 use super::paths::{extension_of, folder_of};
 use super::{FileClass, ImportTarget, Outlines, imports};
 use crate::progress::Progress;
-use crate::repo::{ObjectId, Repo};
+use crate::repo::{Form, ObjectId, Repo};
 use crate::syntax::{Language, MAX_SOURCE_BYTES, Outline};
 use crate::text::joined;
 
@@ -184,7 +184,9 @@ fn is_mdx(path: &str) -> bool {
 }
 
 fn read_file(repo: &Repo, outlines: &Outlines, path: &str, blob: ObjectId) -> Reading {
-    let Ok(data) = repo.blob(blob) else {
+    // What else is kept in LFS is data, which is large and often not fetched.
+    let form = Language::of(path).map_or(Form::Stored, |_| Form::Content);
+    let Ok(data) = repo.read(blob, form) else {
         return Reading::Failed;
     };
     if data[..data.len().min(BINARY_TEST_BYTES)].contains(&0) {
