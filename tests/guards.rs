@@ -107,8 +107,9 @@ fn check_follows_the_policy_and_shows_what_the_branch_did() {
     repo.replace("src/net.rs", "0..3", "0..5");
     repo.claims("check").exits(1);
     repo.record("edit 1 --integrity 2");
-    repo.claims("check").exits(0).says("1 warning");
-    repo.claims("check --strict").exits(1);
+    repo.claims("check").exits(1);
+    repo.claims("check --no-history").exits(0).says("1 warning");
+    repo.claims("check --no-history --strict").exits(1);
     repo.record(
         "reaffirm 1 -m Fine
          check --strict

@@ -147,6 +147,10 @@ fn signatures_still_verify() {
 
     repo.git("reset -q --hard pinned");
     repo.record("check --require-signed 4");
+    repo.record("edit 7 --source 'Another paper'");
+    let checked = repo.claims("check --require-signed 4");
+    checked.exits(1).says("its source changed");
+    repo.git("restore claims.json");
     repo.on("main", "verdict 7 supported -m 'Not signed'");
     repo.claims("check --require-signed 4").exits(1);
 }

@@ -201,7 +201,7 @@ fn a_statement_is_no_workflow_command_in_the_account_on_stderr() {
     for command in ["check", "audit"] {
         let account = repo.claims(&format!("{command} --format github")).stderr;
         assert!(account.contains("@all") && !account.contains("##["));
-        assert!(!account.contains(" ::") && !account.contains("\n::"));
+        assert!(account.lines().all(|it| !it.trim().starts_with("::")));
     }
 }
 

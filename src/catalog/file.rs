@@ -3,8 +3,10 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::Catalog;
+use super::lock::{FileLock, lasting_lock};
 use super::parse::{MAX_CATALOG_BYTES, too_large};
 use crate::atomic::Replacement;
 use crate::error::{Code, Error, Result};
@@ -18,11 +20,17 @@ pub struct CatalogFile {
     pub name: String,
 }
 
-/// The right to replace the catalog. The system releases it even if the process is killed.
+/// The right to replace the catalog.
 pub struct Lock<'f> {
     file: &'f CatalogFile,
-    _held: File,
+    /// The catalog as it was when the lock was taken.
+    version: Option<Version>,
+    beside: FileLock,
+    _lasting: Option<FileLock>,
 }
+
+/// A file's length and time, which tell that it was written to.
+type Version = (u64, SystemTime);
 
 impl CatalogFile {
     /// The names of the lock file and the temporary file beside a catalog, as in claims-mcp.
@@ -62,25 +70,29 @@ impl CatalogFile {
             .transpose()
     }
 
-    /// Waits for other writers to finish.
-    pub fn lock(&self) -> Result<Lock<'_>> {
+    /// Waits for other writers to finish. `lasting_folder` is one that `git clean` leaves alone.
+    pub fn lock(&self, lasting_folder: &Path) -> Result<Lock<'_>> {
         let [name, _] = self.companion_names();
-        let path = self.path.with_file_name(name);
-        let opened = File::options()
-            .create(true)
-            .write(true)
-            .truncate(false)
-            .open(&path);
-        let held = opened.and_then(|file| file.lock().map(|()| file));
+        let lasting = lasting_lock(lasting_folder, &self.path)?;
+        let beside = FileLock::take(&self.path.with_file_name(name))?;
         Ok(Lock {
             file: self,
-            _held: held.map_err(|cause| Error::io("lock", &path, &cause))?,
+            version: self.version(),
+            beside,
+            _lasting: lasting,
         })
+    }
+
+    fn version(&self) -> Option<Version> {
+        let metadata = fs::metadata(&self.path).ok()?;
+        Some((metadata.len(), metadata.modified().ok()?))
     }
 }
 
 impl Lock<'_> {
-    pub fn save(&self, catalog: &Catalog) -> Result<()> {
+    pub fn save(mut self, catalog: &Catalog) -> Result<()> {
+        // The temporary file has a fixed name, which another writer may be using by now.
+        self.confirm()?;
         let CatalogFile { path, name } = self.file;
         let failed = |cause| Error::io("write", Path::new(name), &cause);
         let [_, temporary] = self.file.companion_names();
@@ -90,7 +102,20 @@ impl Lock<'_> {
         if size > MAX_CATALOG_BYTES {
             return Err(too_large(&format!("with this change, {name}")));
         }
+        self.confirm()?;
         replacement.commit_durably().map_err(failed)
+    }
+
+    /// Fails if saving would undo what git or another writer did in the meantime.
+    fn confirm(&mut self) -> Result<()> {
+        self.beside.renew()?;
+        if self.file.version() == self.version {
+            return Ok(());
+        }
+        Err(Code::Conflict.error(
+            format!("something else changed {} meanwhile", self.file.name),
+            "Nothing was written. Run the command again.",
+        ))
     }
 }
 

@@ -6,6 +6,7 @@ mod file;
 mod id;
 mod identity;
 mod links;
+mod lock;
 mod message;
 mod parse;
 mod record;
@@ -31,7 +32,7 @@ pub use rules::{NewEvidence, NewVerdict, clean, keep_first};
 pub use seal::{Fault, Problem, Sealer, Subject};
 pub use stamp::Stamp;
 pub use standing::{
-    DISMISSED_SEVERITY, DISMISSES, JUDGED, REAFFIRMS, RESULT, SUPERSEDES, Staleness, TEST,
+    DISMISSED_SEVERITY, DISMISSES, JUDGED, REAFFIRMS, RESULT, SUPERSEDES, Seen, Staleness, TEST,
     TestRecord, WITHDRAWAL,
 };
 pub use study::{Study, Tier};

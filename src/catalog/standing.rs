@@ -42,6 +42,18 @@ pub struct Judged {
     parents: BTreeMap<String, String>,
     /// How many evidence items the claim had. Unlike a time, it reveals those that a merge brings.
     evidence: usize,
+    /// Only on a signed verdict. It stands here because a signature covers all of this object.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seen: Option<Seen>,
+}
+
+/// What else a signer had before them.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Seen {
+    /// The digest of the claim's source.
+    pub source: String,
+    /// The anchors that did not hold.
+    pub failing: Vec<String>,
 }
 
 impl Judged {
@@ -58,6 +70,7 @@ impl Judged {
             statement: digest(claim),
             parents: claim.derived_from.iter().filter_map(parent).collect(),
             evidence: claim.evidence.len(),
+            seen: None,
         }
     }
 }

@@ -15,6 +15,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::error::Error;
 use crate::ops::Notice;
+use crate::report::ci_log;
 use crate::wording::{Aside, Asides};
 
 /// In fewer columns than this, text is harder to read than if it overflows.
@@ -55,7 +56,7 @@ impl Ui {
     pub fn report_json(&mut self, result: &impl Serialize) {
         self.json = true;
         let json = serde_json::to_string_pretty(result).expect("results are plain data");
-        self.line(json);
+        self.line(ci_log::in_json(&json));
     }
 
     /// A line of the result. Users' text in it must have been through [`safe`] or `fit`.
@@ -101,7 +102,7 @@ impl Ui {
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
-        let pending = std::mem::take(&mut self.pending);
+        let pending = self.take_pending();
         let mut stdout = io::stdout().lock();
         let color = match self.color {
             // JSON has no colours to strip, and stripping would also take DEL out of its strings.
@@ -118,19 +119,18 @@ impl Ui {
         stdout.flush()
     }
 
-    /// Keeps what has been said so far from passing for a command to a CI runner.
-    pub fn defuse_workflow_commands(&mut self) {
-        // A colour code in front of the colons would hide them here, and be stripped later.
-        self.pending = strip_str(&self.pending)
-            .to_string()
-            .replace("##[", "## [")
-            .replace(" ::", " : :")
-            .replace("\n::", "\n: :");
+    /// What has been said so far, with nothing in it that a CI runner would obey.
+    fn take_pending(&mut self) -> String {
+        let pending = std::mem::take(&mut self.pending);
+        if self.json {
+            return pending;
+        }
+        pending.split_inclusive('\n').map(fit_for_a_log).collect()
     }
 
     /// Sends what has been said so far to stderr instead, as a hook or a merge driver should.
     pub fn divert(&mut self) {
-        let pending = std::mem::take(&mut self.pending);
+        let pending = self.take_pending();
         let _ = AutoStream::new(io::stderr().lock(), self.color).write_all(pending.as_bytes());
     }
 
@@ -184,8 +184,19 @@ impl Ui {
     fn labelled(&self, label: impl Display, text: &str) {
         let mut stderr = AutoStream::new(io::stderr().lock(), self.color);
         for line in text.lines() {
-            let _ = writeln!(stderr, "{label} {}", safe(line));
+            let _ = writeln!(stderr, "{label} {}", ci_log::in_text(&safe(line)));
         }
+    }
+}
+
+/// A colour code in a command would hide it here and be stripped later, so such a line loses them.
+fn fit_for_a_log(line: &str) -> Cow<'_, str> {
+    let plain = strip_str(line).to_string();
+    let defused = ci_log::in_text(&plain);
+    if defused == plain {
+        line.into()
+    } else {
+        defused.into_owned().into()
     }
 }
 

@@ -46,7 +46,7 @@ pub fn serve(ws: &Workspace, signs: bool) -> Result<()> {
     let server = Server {
         tools: tools::all(),
         root: ws.repo.root()?.to_owned(),
-        catalog: ws.file.path.clone(),
+        catalog: ws.named_path.clone(),
         signs,
     };
     let runtime = tokio::runtime::Builder::new_current_thread()

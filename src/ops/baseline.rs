@@ -5,6 +5,7 @@ use crate::error::{Code, Error, Result};
 use crate::merge::{self, Change, Loss, LossKind};
 use crate::ops::Workspace;
 use crate::ops::damage::Damage;
+use crate::ops::last_change::{LastChange, has_catalog};
 use crate::ops::past::short_name;
 use crate::repo::Commit;
 
@@ -13,11 +14,32 @@ pub(super) struct Baseline {
     tip: Commit,
     /// Where the branch left it. There is at least one.
     pub bases: Vec<Commit>,
-    /// The bases are HEAD's parents, because HEAD is itself on the default branch.
-    is_last_commit: bool,
+    /// Present when the bases lie before the catalog's last change, because HEAD is published.
+    past_head: Option<PastHead>,
 }
 
+struct PastHead {
+    head: Commit,
+    /// HEAD's first parent, or HEAD if it has none.
+    previous: Commit,
+    last_change: Commit,
+}
+
+/// The catalogs that a change started from.
 #[derive(Default)]
+pub(super) struct BaseCatalogs {
+    /// In the order of the bases.
+    pub at_bases: Vec<Catalog>,
+    /// If the published branch has moved on since. A branch can choose its base, and not this.
+    at_tip: Option<Catalog>,
+}
+
+impl BaseCatalogs {
+    pub fn all(&self) -> impl Iterator<Item = &Catalog> {
+        self.at_bases.iter().chain(&self.at_tip)
+    }
+}
+
 pub(super) struct SinceBaseline {
     pub losses: Vec<Damage>,
     /// Since the first of the bases.
@@ -59,15 +81,15 @@ impl Baseline {
             name: name.to_owned(),
             tip,
             bases,
-            is_last_commit: false,
+            past_head: None,
         })
     }
 
     /// `None` before the first commit.
     pub fn default_branch(ws: &Workspace) -> Result<Option<Self>> {
-        let Some(head) = ws.repo.head()? else {
+        if ws.repo.head()?.is_none() {
             return Ok(None);
-        };
+        }
         let Some((name, _)) = ws.repo.default_branches()?.into_iter().next() else {
             let error = Code::MissingObject.error(
                 "cannot find the default branch to compare with",
@@ -76,46 +98,92 @@ impl Baseline {
             );
             return Err(unless_shallow(ws, error));
         };
-        let mut baseline = Self::named(ws, &name)?;
-        let committed = ws.catalog_bytes(head.snapshot)?;
-        // Comparing a commit with itself could never fail, so the last commit is checked instead.
-        if baseline.bases[0].id == head.id
-            && !head.parents.is_empty()
-            && committed == ws.file.bytes()?
-        {
-            baseline.bases = ws
-                .parents_of(&head)
-                .ok_or_else(|| no_history("this clone lacks the commit before HEAD"))?;
-            baseline.name = "HEAD^".to_owned();
-            baseline.is_last_commit = true;
-        }
-        Ok(Some(baseline))
+        Self::named(ws, &name).map(Some)
     }
 
-    /// The newest state that others have agreed to.
-    ///
-    /// A branch can choose its merge base, and cannot choose this.
-    pub fn published(&self) -> &Commit {
-        if self.is_last_commit {
-            &self.bases[0]
-        } else {
-            &self.tip
+    /// Comparing a catalog with itself could never fail, so this goes back past its last change.
+    pub fn go_past_head(&mut self, ws: &Workspace, catalog: &Catalog) -> Result<()> {
+        let head = self.bases[0].clone();
+        if ws.repo.head()?.is_none_or(|it| it.id != head.id) || !has_catalog(ws, &head, catalog) {
+            return Ok(());
         }
+        let LastChange { commit, parents } = LastChange::find(ws, &head)?;
+        let previous = ws.repo.first_parents(head.clone()).nth(1);
+        self.bases = if parents.is_empty() {
+            vec![commit.clone()]
+        } else {
+            parents
+        };
+        if let Some(previous) = &previous {
+            self.name = if self.bases[0].id == previous.id {
+                "HEAD^".to_owned()
+            } else {
+                short_name(&self.bases[0])
+            };
+        }
+        self.past_head = Some(PastHead {
+            previous: previous.unwrap_or_else(|| head.clone()),
+            head,
+            last_change: commit,
+        });
+        Ok(())
+    }
+
+    /// Whether it would have gone past HEAD, but nothing lies before.
+    pub fn is_first_commit(&self) -> bool {
+        let past = self.past_head.as_ref();
+        past.is_some_and(|past| past.head.parents.is_empty())
+    }
+
+    /// The published commit whose change to the catalog is being judged, if it is one.
+    pub fn last_change(&self) -> Option<&Commit> {
+        self.past_head.as_ref().map(|past| &past.last_change)
+    }
+
+    /// For files other than the catalog. Their changes are judged only back to here.
+    pub fn before_change(&self) -> &Commit {
+        match &self.past_head {
+            Some(past) => &past.previous,
+            None => &self.bases[0],
+        }
+    }
+
+    /// The newest states that others have agreed to, the one to prefer first.
+    ///
+    /// A branch can choose its merge base, and cannot choose these.
+    pub fn agreed(&self) -> Vec<&Commit> {
+        match &self.past_head {
+            Some(past) if past.head.id == self.tip.id => vec![&past.previous, &self.tip],
+            _ => vec![&self.tip],
+        }
+    }
+
+    pub fn catalogs(&self, ws: &Workspace) -> Result<BaseCatalogs> {
+        let mut catalogs = BaseCatalogs::default();
+        for base in &self.bases {
+            catalogs.at_bases.push(ws.past_catalog(base)?);
+        }
+        // Past HEAD, the tip already has the change that is being judged.
+        if self.past_head.is_none()
+            && ws.catalog_blob(self.tip.snapshot)? != ws.catalog_blob(self.bases[0].snapshot)?
+        {
+            catalogs.at_tip = Some(ws.past_catalog(&self.tip)?);
+        }
+        Ok(catalogs)
     }
 
     /// What the catalog has lost, and what was done to it.
-    pub fn compare(&self, ws: &Workspace, catalog: &Catalog) -> Result<SinceBaseline> {
-        let mut comparison = SinceBaseline::default();
+    pub fn compare(&self, published: &BaseCatalogs, catalog: &Catalog) -> SinceBaseline {
+        let mut comparison = SinceBaseline {
+            losses: Vec::new(),
+            changes: merge::changes(&published.at_bases[0], catalog),
+        };
         let mut reported: Vec<Loss> = Vec::new();
-        for (index, base) in self.bases.iter().enumerate() {
-            let old = ws.past_catalog(base)?;
-            if index == 0 {
-                comparison.changes = merge::changes(&old, catalog);
-            }
-            let mut losses = merge::losses(&old, catalog);
-            self.drop_excused(ws, base, &old, &mut losses)?;
+        for (base, old) in self.bases.iter().zip(&published.at_bases) {
+            let mut losses = merge::losses(old, catalog);
+            self.drop_excused(old, published, &mut losses);
             losses.retain(|loss| !is_among(loss, &reported));
-            let since = if self.is_last_commit {
+            let since = if self.past_head.is_some() {
                 short_name(base)
             } else {
                 self.name.clone()
@@ -125,31 +193,25 @@ impl Baseline {
                 reported.push(loss);
             }
         }
-        Ok(comparison)
+        comparison
     }
 
     /// Takes out the losses that an honest merge causes.
-    fn drop_excused(
-        &self,
-        ws: &Workspace,
-        base: &Commit,
-        old: &Catalog,
-        losses: &mut Vec<Loss>,
-    ) -> Result<()> {
-        if self.is_last_commit {
+    fn drop_excused(&self, old: &Catalog, published: &BaseCatalogs, losses: &mut Vec<Loss>) {
+        if self.past_head.is_some() {
             // A parent's ids need not have been published.
             losses.retain(|loss| loss.kind != LossKind::Moved);
             // A merge keeps only one of two retirements.
             if self.bases.len() > 1 {
                 losses.retain(|loss| !(loss.is_retirement() && loss.kind == LossKind::Altered));
             }
-        } else if base.id != self.tip.id && !losses.is_empty() {
+        } else if !losses.is_empty() {
             // The base may be a branch that was renumbered on its way in, so that its ids were
             // never published.
-            let on_the_way = merge::losses(old, &ws.past_catalog(&self.tip)?);
+            let at_tip = published.at_tip.as_ref().unwrap_or(&published.at_bases[0]);
+            let on_the_way = merge::losses(old, at_tip);
             losses.retain(|loss| loss.kind == LossKind::Deleted || !is_among(loss, &on_the_way));
         }
-        Ok(())
     }
 }
 

@@ -6,6 +6,7 @@ use serde_json::Value;
 use crate::catalog::{ClaimId, Problem};
 use crate::error::Error;
 use crate::merge::Loss;
+use crate::signing::Rejection;
 
 /// One thing that is wrong with a record, or with the whole file.
 #[derive(Serialize)]
@@ -28,13 +29,14 @@ pub enum Harm {
 }
 
 /// Why a claim does not count as signed.
-#[derive(Clone, Copy)]
 pub enum SignatureLack {
     NoVerdict,
     NoSignature,
     NoVerdictForRetirement,
+    BrokenBeforeRetirement,
     StaleVerdict,
-    NoAllowedSigner,
+    SourceChanged,
+    Rejected(Rejection),
 }
 
 #[derive(PartialEq)]
@@ -49,6 +51,7 @@ pub enum Repair {
         onto: String,
     },
     Sign,
+    SignBeforeRetiring,
     Undelete {
         catalog: String,
     },
@@ -81,12 +84,18 @@ impl Damage {
     }
 
     pub(super) fn unsigned(claim: ClaimId, lack: SignatureLack) -> Self {
+        let hint = match lack {
+            SignatureLack::NoVerdictForRetirement | SignatureLack::BrokenBeforeRetirement => {
+                Repair::SignBeforeRetiring
+            }
+            _ => Repair::Sign,
+        };
         Self {
             record: claim.to_string(),
             fault: "unsigned".to_owned(),
             message: Harm::Unsigned { claim, lack },
             differences: Vec::new(),
-            hint: Repair::Sign,
+            hint,
         }
     }
 

@@ -2,6 +2,8 @@
 //!
 //! A `catalog` here is the catalog's name, and a `place` is as it would be typed.
 
+use std::path::PathBuf;
+
 use crate::catalog::{ClaimId, Lines, Problem, RecordId, Staleness};
 use crate::error::Error;
 use crate::exchange::ColumnName;
@@ -131,6 +133,7 @@ pub enum HistoryNotice {
 /// About signatures and assertions.
 pub enum SigningNotice {
     NoSignersFile { revision: String, path: String },
+    NoRevocationFile(PathBuf),
     RestsOnUncommittedCode,
     NotSigned(Error),
     SignatureNotChecked(Error),

@@ -5,6 +5,7 @@ use crate::catalog::{Claim, ClaimId, EvidenceId, Lines, RecordId, Staleness};
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::recheck::{AnchorReport, Survey};
+use crate::ops::signatures::{SignatureState, signature_states};
 use crate::repo::Snapshot;
 use crate::search::Pattern;
 
@@ -15,6 +16,8 @@ pub struct Shown {
     pub claim: Claim,
     pub anchors: Vec<ShownAnchor>,
     pub staleness: Vec<Staleness>,
+    /// In the order of the claim's verdicts.
+    pub signatures: Vec<SignatureState>,
     pub children: Vec<ClaimId>,
 }
 
@@ -50,6 +53,7 @@ pub fn show(ws: &Workspace, id: RecordId) -> Result<Shown> {
     let mut survey = Survey::of(ws, &catalog, [claim])?;
     survey.explain(ws, ws.repo.head()?, usize::MAX, |_| true);
     let staleness = survey.staleness(claim);
+    let signatures = signature_states(ws, claim, survey.identities());
     let mut anchors = Vec::new();
     for item in survey.items {
         anchors.push(ShownAnchor {
@@ -63,6 +67,7 @@ pub fn show(ws: &Workspace, id: RecordId) -> Result<Shown> {
         claim: claim.clone(),
         anchors,
         staleness,
+        signatures,
         children: children.map(|child| child.id).collect(),
     })
 }

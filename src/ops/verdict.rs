@@ -2,12 +2,13 @@
 
 use crate::assertion::signed_verdict;
 use crate::catalog::{
-    Catalog, Claim, ClaimId, EvidenceId, Identities, NewVerdict, Ruling, Verdict,
+    Catalog, Claim, ClaimId, EvidenceId, Identities, JUDGED, NewVerdict, Ruling, Verdict,
 };
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::notice::VerdictNotice;
 use crate::ops::recheck::Survey;
+use crate::ops::signatures::seen;
 use crate::signing::{Purpose, SIGNATURE, SigningKey};
 
 const JUST_JUDGED: &str = "the claim has just been given a verdict";
@@ -71,11 +72,16 @@ fn sign_last_verdict(
 ) -> Result<()> {
     let position = catalog.position(id).expect(JUST_JUDGED);
     let claim = &catalog.claims[position];
-    let verdict = claim.verdicts.last().expect(JUST_JUDGED);
-    let content = signed_verdict(claim, verdict, &Identities::new(catalog));
-    let signature = key.sign(&ws.repo, Purpose::Verdict, content.as_bytes())?;
+    let mut verdict = claim.verdicts.last().expect(JUST_JUDGED).clone();
+    let mut judged = verdict.ext.get(JUDGED).expect(JUST_JUDGED);
+    let survey = Survey::of(ws, catalog, [claim])?;
+    judged.seen = Some(seen(claim, &survey, verdict.recorded_at));
+    verdict.ext.set(JUDGED, &judged);
 
-    let verdict = catalog.claims[position].verdicts.last_mut();
-    verdict.expect(JUST_JUDGED).ext.set(SIGNATURE, &signature);
+    let content = signed_verdict(claim, &verdict, &Identities::new(catalog));
+    let signature = key.sign(&ws.repo, Purpose::Verdict, content.as_bytes())?;
+    verdict.ext.set(SIGNATURE, &signature);
+    let last = catalog.claims[position].verdicts.last_mut();
+    *last.expect(JUST_JUDGED) = verdict;
     Ok(())
 }

@@ -34,7 +34,8 @@ pub fn verify(ws: &Workspace, against: Option<&str>) -> Result<Verification> {
     }
     let mut problems = broken_seals(ws, &catalog);
     if let Some(name) = against {
-        problems.extend(Baseline::named(ws, name)?.compare(ws, &catalog)?.losses);
+        let baseline = Baseline::named(ws, name)?;
+        problems.extend(baseline.compare(&baseline.catalogs(ws)?, &catalog).losses);
     }
     Ok(Verification {
         ok: problems.is_empty(),

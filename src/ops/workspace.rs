@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::catalog::{Catalog, CatalogFile};
 use crate::error::{Code, Error, Result};
+use crate::ops::location::real_path;
 use crate::ops::notice::{CatalogNotice, Notice, Problems};
 use crate::ops::place::{PathOrigin, TypedPaths};
 use crate::repo::{Cache, ObjectId, Repo, Scope, Snapshot, Target, ensure_lines, literal_pattern};
@@ -19,6 +20,10 @@ pub struct Workspace {
     pub file: CatalogFile,
     /// The catalog's path from the root, unless it lies outside the repository.
     pub tracked_as: Option<String>,
+    /// The path that the catalog was asked for by, which may lead through symbolic links.
+    pub named_path: PathBuf,
+    /// The same from the root. History has the catalog under this name, wherever it led then.
+    named_as: Option<String>,
     pub(super) typed_paths: TypedPaths,
     notices: Mutex<Vec<Notice>>,
 }
@@ -34,10 +39,11 @@ impl Workspace {
             (None, Ok(root)) => root,
             _ => directory,
         };
-        let path = behind_links(start.join(typed));
-        let tracked_as = match repo.root() {
-            Ok(_) => repo.path_from_root(&path).ok(),
-            Err(_) => repo.path_from_root(typed).ok(),
+        let named_path = start.join(typed);
+        let path = real_path(&repo, &named_path)?;
+        let [tracked_as, named_as] = match repo.root() {
+            Ok(_) => [&path, &named_path].map(|path| repo.path_from_root(path).ok()),
+            Err(_) => [typed; 2].map(|path| repo.path_from_root(path).ok()),
         };
         let name = match &tracked_as {
             Some(tracked) => {
@@ -50,6 +56,8 @@ impl Workspace {
             repo,
             file: CatalogFile { path, name },
             tracked_as,
+            named_path,
+            named_as,
             typed_paths: TypedPaths {
                 start: directory.to_owned(),
                 origin,
@@ -104,10 +112,15 @@ impl Workspace {
     }
 
     pub fn catalog_blob(&self, snapshot: Snapshot) -> Result<Option<ObjectId>> {
-        match &self.tracked_as {
-            Some(path) => self.repo.file(snapshot, path),
-            None => Ok(None),
+        if self.tracked_as.is_none() {
+            return Ok(None);
         }
+        for path in self.named_as.iter().chain(&self.tracked_as) {
+            if let Some(blob) = self.repo.file_behind_links(snapshot, path)? {
+                return Ok(Some(blob));
+            }
+        }
+        Ok(None)
     }
 
     pub(super) fn catalog_bytes(&self, snapshot: Snapshot) -> Result<Option<Vec<u8>>> {
@@ -195,7 +208,7 @@ impl Workspace {
         // Nothing is written in a bare repository.
         self.repo.root()?;
         self.have_git_ignore_companions();
-        let lock = self.file.lock()?;
+        let lock = self.file.lock(&self.repo.common_dir().join("claims"))?;
         let (catalog, result) = make()?;
         lock.save(&catalog)?;
         Ok((catalog, result))
@@ -210,19 +223,6 @@ impl Workspace {
             self.notify(CatalogNotice::LockNotIgnored(error));
         }
     }
-}
-
-/// A write must reach the file behind a link, not replace the link. The file need not exist yet.
-fn behind_links(path: PathBuf) -> PathBuf {
-    if let Ok(real) = path.canonicalize() {
-        return real;
-    }
-    if let (Some(folder), Some(name)) = (path.parent(), path.file_name())
-        && let Ok(real_folder) = folder.canonicalize()
-    {
-        return real_folder.join(name);
-    }
-    std::path::absolute(&path).unwrap_or(path)
 }
 
 /// The files that a write leaves beside the catalog, by their paths from the root.

@@ -1,5 +1,6 @@
 //! Reading a git repository through gix. Git is run only to write, and for what gix cannot read.
 
+mod authors;
 mod branches;
 mod cache;
 mod command;
@@ -8,6 +9,7 @@ mod filters;
 mod hooks;
 mod index;
 mod lfs;
+mod links;
 mod objects;
 mod opening;
 mod paths;
@@ -16,6 +18,7 @@ mod scope;
 mod settings;
 mod snapshot;
 mod tree;
+mod trust;
 mod worktree;
 mod writing;
 

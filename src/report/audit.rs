@@ -2,12 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::{
-    Diagnostic, DiagnosticLevel, Diagnostics, FIRST_LINE, RuleDescription, RuleDocumentation,
-};
-use crate::audit::rules::{RULES, Rule};
+use super::{Diagnostic, DiagnosticLevel, Diagnostics, FIRST_LINE, RuleDescription};
+use crate::audit::rules::RULES;
 use crate::audit::{Evidence, Finding, Proof, Registry, Severity};
-use crate::catalog::{Place, Vocabulary};
+use crate::catalog::Place;
 use crate::ops::annotate::CatalogLines;
 
 /// Of one finding's evidence, this much is enough to start checking it.
@@ -98,7 +96,7 @@ pub fn diagnostics(
     Diagnostics {
         command: "audit",
         summary: summary(registry),
-        rules: RULES.iter().copied().map(describe_rule).collect(),
+        rules: RULES.iter().copied().map(RuleDescription::from).collect(),
         items,
     }
 }
@@ -130,15 +128,4 @@ fn message(finding: &Finding, citations: &Citations) -> String {
     lines.extend(finding.remark.clone());
     lines.push(finding.advice.clone());
     lines.join("\n")
-}
-
-fn describe_rule(rule: &Rule) -> RuleDescription {
-    RuleDescription {
-        id: rule.id.into(),
-        summary: rule.summary.into(),
-        documentation: Some(RuleDocumentation {
-            markdown: rule.documentation,
-            usual_severity: rule.severity.word(),
-        }),
-    }
 }

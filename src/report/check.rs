@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{Diagnostic, DiagnosticLevel, Diagnostics, FIRST_LINE, RuleDescription};
+use super::{Diagnostic, DiagnosticLevel, Diagnostics, FIRST_LINE, check_rules};
 use crate::anchor::Item;
 use crate::audit::drift::Drift;
-use crate::audit::rules::{Violation, drift};
+use crate::audit::rules::Violation;
 use crate::catalog::{Lines, Place};
 use crate::ops::annotate::CatalogLines;
 use crate::ops::guard::Report;
@@ -26,6 +26,13 @@ pub fn diagnostics(report: &Report, catalog: &CatalogLines) -> Diagnostics {
         items.extend(of_anchor(anchor, DiagnosticLevel::Warning, catalog));
     }
     items.extend(report.drift.iter().flat_map(of_drift));
+    for signed in report.signatures.iter().filter(|it| !it.signer_is_auditor) {
+        let message = format!("The verdict on {} is {signed}", signed.claim);
+        items.push(Diagnostic {
+            level: DiagnosticLevel::Warning,
+            ..in_catalog(catalog, "other_signer", signed.claim.to_string(), message)
+        });
+    }
     if report.strict {
         items.extend(of_verdicts(report, catalog));
     }
@@ -33,7 +40,7 @@ pub fn diagnostics(report: &Report, catalog: &CatalogLines) -> Diagnostics {
     Diagnostics {
         command: "check",
         summary: summary(report),
-        rules: rules.into_iter().map(describe_rule).collect(),
+        rules: rules.into_iter().map(check_rules::describe).collect(),
         items,
     }
 }
@@ -43,19 +50,6 @@ fn summary(report: &Report) -> String {
     match &report.against {
         Some(against) => format!("{outcome}; history checked against {against}"),
         None => format!("{outcome}; history not checked"),
-    }
-}
-
-fn describe_rule(id: &str) -> RuleDescription {
-    let summary = if id == drift::RULE.id {
-        drift::RULE.summary.into()
-    } else {
-        format!("A claim's check failed: {id}")
-    };
-    RuleDescription {
-        id: id.into(),
-        summary,
-        documentation: None,
     }
 }
 

@@ -5,12 +5,18 @@
 
 pub mod audit;
 pub mod check;
+mod check_rules;
+pub mod ci_log;
 mod formats;
 pub mod guide;
 
+use std::collections::HashMap;
+
 pub use formats::ReportFormat;
 
-use crate::catalog::{Lines, Place, vocabulary};
+use crate::audit::rules::Rule;
+use crate::audit::sha256;
+use crate::catalog::{Lines, Place, Vocabulary, vocabulary};
 
 /// All that one run of a command has to report.
 pub struct Diagnostics {
@@ -44,13 +50,46 @@ vocabulary! {
 
 struct RuleDescription {
     id: String,
-    summary: String,
-    documentation: Option<RuleDocumentation>,
+    summary: &'static str,
+    /// Markdown.
+    documentation: &'static str,
+    /// Only the audit's rules have one.
+    usual_severity: Option<&'static str>,
 }
 
-struct RuleDocumentation {
-    markdown: &'static str,
-    usual_severity: &'static str,
+impl From<&Rule> for RuleDescription {
+    fn from(rule: &Rule) -> Self {
+        Self {
+            id: rule.id.into(),
+            summary: rule.summary,
+            documentation: rule.documentation,
+            usual_severity: Some(rule.severity.word()),
+        }
+    }
+}
+
+impl Diagnostics {
+    /// Each item with its place among those that have the same key, counting from 1.
+    fn numbered(&self, key: impl Fn(&Diagnostic) -> String) -> Vec<(&Diagnostic, usize)> {
+        let mut counts: HashMap<String, usize> = HashMap::new();
+        let mut numbered = Vec::new();
+        for item in &self.items {
+            let count = counts.entry(key(item)).or_default();
+            *count += 1;
+            numbered.push((item, *count));
+        }
+        numbered
+    }
+
+    /// Each item with a digest that no other has, by which a code host knows it in the next run.
+    ///
+    /// The hits of one search are told apart by their order, which moving lines leaves alone.
+    fn fingerprinted(&self) -> Vec<(&Diagnostic, String)> {
+        let numbered = self.numbered(Diagnostic::identity).into_iter();
+        numbered
+            .map(|(item, number)| (item, sha256(format!("{}\0{number}", item.identity()))))
+            .collect()
+    }
 }
 
 impl Diagnostic {
@@ -61,6 +100,13 @@ impl Diagnostic {
     /// The subject with the rule, for a format that names each problem.
     fn name(&self) -> String {
         format!("{} {}", self.subject, self.rule)
+    }
+
+    fn identity(&self) -> String {
+        if self.has_stable_subject {
+            return self.subject.clone();
+        }
+        format!("{}\0{}", self.name(), self.path)
     }
 
     fn place(&self) -> Place {

@@ -4,6 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use crate::ops::assert::AssertionFlaw;
 use crate::ops::damage::{Harm, Repair, SignatureLack};
+use crate::ops::signatures::{SignatureState, SignedBy};
+use crate::signing::Rejection;
 use crate::text::shell_word;
 
 serialize_as_displayed!(Harm, Repair, AssertionFlaw);
@@ -31,10 +33,53 @@ impl Display for SignatureLack {
             Self::NoSignature => "its verdict is not signed",
             Self::NoVerdictForRetirement => "retiring it takes a new one, signed just before",
             Self::StaleVerdict => "its verdict is stale",
-            Self::NoAllowedSigner => {
-                "its signature is not that of an allowed signer over this verdict"
+            Self::BrokenBeforeRetirement => {
+                "it was retired over code or evidence that changed after the verdict was signed"
             }
+            Self::SourceChanged => "its source changed after the verdict was signed",
+            Self::Rejected(why) => return write!(f, "its signature {why}"),
         })
+    }
+}
+
+/// It follows "the signature".
+impl Display for Rejection {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoAllowedSigner => {
+                f.write_str("is not that of an allowed signer over this content")
+            }
+            Self::OtherNamespace { signer, purpose } => write!(
+                f,
+                "is by {signer}, whose line in the allowed signers leaves out the namespace {}",
+                purpose.namespace()
+            ),
+            Self::Revoked { signer } => write!(
+                f,
+                "is by {signer}, whose key does not pass gpg.ssh.revocationFile"
+            ),
+        }
+    }
+}
+
+impl Display for SignedBy {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "signed by {}", self.signer)?;
+        if !self.signer_is_auditor {
+            write!(f, ", who is not known to be the auditor, {}", self.auditor)?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for SignatureState {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Absent => f.write_str("not signed"),
+            Self::Good(signed) => signed.fmt(f),
+            Self::Rejected(why) => write!(f, "its signature {why}"),
+            Self::NotChecked(error) => write!(f, "its signature was not checked, because {error}"),
+        }
     }
 }
 
@@ -63,6 +108,11 @@ impl Display for Repair {
             ),
             Self::Sign => f.write_str(
                 "An allowed signer has to run: git claims verdict ID VERDICT -m WHY --sign",
+            ),
+            Self::SignBeforeRetiring => f.write_str(
+                "Take the retirement out of the branch, and finish changing the code. \
+                 Then an allowed signer has to run this before it is retired: \
+                 git claims verdict ID VERDICT -m WHY --sign",
             ),
             Self::Undelete { catalog } => write!(
                 f,
@@ -102,9 +152,7 @@ impl Display for AssertionFlaw {
                 fields.join(", ")
             ),
             Self::NoSignature(path) => write!(f, "There is no signature in {}", path.display()),
-            Self::NoAllowedSigner => {
-                f.write_str("The signature is not that of an allowed signer over this content")
-            }
+            Self::Rejected(why) => write!(f, "The signature {why}"),
         }
     }
 }

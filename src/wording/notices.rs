@@ -246,6 +246,11 @@ fn about_signing(notice: SigningNotice) -> Aside {
         SigningNotice::NoSignersFile { revision, path } => {
             warning!("{revision} has no {path}, so nobody is an allowed signer yet.")
         }
+        SigningNotice::NoRevocationFile(path) => warning!(
+            "No key counts as revoked, because gpg.ssh.revocationFile names {}, \
+             which does not exist.",
+            path.display()
+        ),
         SigningNotice::RestsOnUncommittedCode => warning!(
             "Uncommitted changes to the code bear on this assertion. \
              Others can check it only once they are committed."

@@ -26,7 +26,7 @@ const MAX_MENTIONS: usize = 5;
 /// branch removed while a document still has them, and lists what the branch did to the catalog.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The published branch (default: the default branch)
+    /// The published branch, or the commit before a push (default: the default branch)
     #[arg(long, value_name = "REV")]
     against: Option<String>,
     /// Also fail on changed lines, and on a refuted or stale verdict
@@ -65,6 +65,7 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         describe_changes(ui, result);
         describe(ui, ws, result);
         describe_verdicts(ui, result);
+        describe_signatures(ui, result);
         describe_outcome(ui, result);
     });
     if let Some(format) = args.format {
@@ -76,8 +77,6 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
 
 /// Gives stdout to the report, and sends the account in words to stderr.
 pub fn print_report(ui: &mut Ui, format: ReportFormat, diagnostics: &Diagnostics) -> Result<()> {
-    // The account stays in the log, where users' text must not pass for a command to GitHub.
-    ui.defuse_workflow_commands();
     ui.divert();
     written(ui.raw(format.render(diagnostics).as_bytes()))
 }
@@ -138,6 +137,17 @@ fn describe_verdicts(ui: &mut Ui, report: &Report) {
             stale.claim,
             joined(&stale.reasons, "; ")
         ));
+    }
+}
+
+fn describe_signatures(ui: &mut Ui, report: &Report) {
+    for signed in &report.signatures {
+        let line = format!("The verdict on {} is {signed}", signed.claim);
+        if signed.signer_is_auditor {
+            ui.line(safe(&line));
+        } else {
+            ui.line(safe(&line).yellow());
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use owo_colors::OwoColorize;
 
 use crate::anchor::{Found, MatchingLine};
-use crate::catalog::{Claim, Evidence, RecordId, Study};
+use crate::catalog::{Evidence, RecordId, Study};
 use crate::cli::Answer;
 use crate::cli::ui::{Ui, safe};
 use crate::cli::words::{self, INDENT};
@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::merge::FORMERLY;
 use crate::ops::list::Standing;
 use crate::ops::show::{Shown, ShownAnchor};
+use crate::ops::signatures::SignatureState;
 use crate::ops::{self, Workspace};
 use crate::text::{counted, joined};
 
@@ -31,7 +32,7 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     fields(ui, &shown);
     source(ui, ws, &shown);
     evidence(ui, ws, &shown);
-    verdicts(ui, &shown.claim);
+    verdicts(ui, &shown);
     Ok(Answer::Yes)
 }
 
@@ -153,11 +154,12 @@ fn numbered(ui: &mut Ui, lines: &[MatchingLine]) {
     }
 }
 
-fn verdicts(ui: &mut Ui, claim: &Claim) {
+fn verdicts(ui: &mut Ui, shown: &Shown) {
+    let claim = &shown.claim;
     if !claim.verdicts.is_empty() {
         ui.line(format_args!("\n{}", "Verdicts, newest first".bold()));
     }
-    for verdict in claim.verdicts.iter().rev() {
+    for (verdict, signature) in claim.verdicts.iter().zip(&shown.signatures).rev() {
         let style = words::standing_style(Standing::of(Some(verdict.verdict)));
         let mut line = format!(
             "    {}  {} by {}",
@@ -167,6 +169,10 @@ fn verdicts(ui: &mut Ui, claim: &Claim) {
         );
         if !verdict.evidence_ids.is_empty() {
             line += &format!(", citing {}", joined(&verdict.evidence_ids, " "));
+        }
+        // On this line, no rationale can pass for it.
+        if !matches!(signature, SignatureState::Absent) {
+            line += &format!("; {}", safe(&signature.to_string()));
         }
         ui.line(line);
         ui.wrap(2 * INDENT, &verdict.rationale);

@@ -12,7 +12,8 @@ use crate::ops::Workspace;
 use crate::ops::assert::rebuild::rebuild;
 use crate::ops::assert::signature_path;
 use crate::ops::notice::SigningNotice;
-use crate::signing::{Purpose, Signers};
+use crate::ops::signatures::signers;
+use crate::signing::{Purpose, Rejection};
 use crate::text::{decode, read, read_bytes};
 
 #[derive(Default, Serialize)]
@@ -52,7 +53,7 @@ pub enum AssertionFlaw {
     RestsOnUncommittedCode,
     FieldsDiffer(Vec<String>),
     NoSignature(PathBuf),
-    NoAllowedSigner,
+    Rejected(Rejection),
 }
 
 pub fn check(ws: &Workspace, path: &Path, must_be_signed: bool) -> Result<AssertionCheck> {
@@ -105,8 +106,8 @@ impl AssertionCheck {
             }
             return Ok(());
         }
-        let signers = match Signers::path(&ws.repo).and_then(|path| read_bytes(&path)) {
-            Ok(signers) => Signers(signers),
+        let signers = match signers(ws, None) {
+            Ok(signers) => signers,
             Err(error) if required => return Err(error),
             Err(error) => {
                 ws.notify(SigningNotice::SignatureNotChecked(error));
@@ -114,13 +115,18 @@ impl AssertionCheck {
             }
         };
         let signature = read(path)?;
+        let mut rejection = Rejection::NoAllowedSigner;
         for content in layouts {
-            self.signer = signers.verify(&ws.repo, Purpose::Assertion, content, &signature)?;
-            if self.signer.is_some() {
-                return Ok(());
+            match signers.verify(&ws.repo, Purpose::Assertion, content, &signature)? {
+                Ok(principals) => {
+                    self.signer = principals.into_iter().next();
+                    return Ok(());
+                }
+                Err(Rejection::NoAllowedSigner) => {}
+                Err(more_telling) => rejection = more_telling,
             }
         }
-        self.problems.push(AssertionFlaw::NoAllowedSigner);
+        self.problems.push(AssertionFlaw::Rejected(rejection));
         Ok(())
     }
 }

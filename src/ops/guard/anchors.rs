@@ -19,10 +19,11 @@ impl Report {
         &mut self,
         ws: &Workspace,
         cache: &Cache,
-        catalog: &Catalog,
         survey: &mut Survey,
         earlier: &[Earlier],
+        critical: &HashSet<ClaimId>,
     ) -> Result<()> {
+        let catalog = survey.identities().catalog();
         let mut failures = Failures::in_survey(survey);
         for state in earlier {
             failures.set_aside_those_of(ws, cache, catalog, state);
@@ -36,9 +37,8 @@ impl Report {
         survey.explain(ws, ws.repo.head()?, MAX_EXPLAINED, is_new);
         for item in survey.items.iter().filter(|item| is_new(item)) {
             // Lines change far more often than the promises about them, so that alone only warns.
-            let blocks = item.status != Status::Changed
-                || self.strict
-                || catalog.claim(item.claim)?.is_critical();
+            let blocks =
+                item.status != Status::Changed || self.strict || critical.contains(&item.claim);
             let report = AnchorReport::new(ws, catalog, item.clone());
             if blocks {
                 self.failures.push(report);

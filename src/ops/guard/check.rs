@@ -5,11 +5,13 @@ use std::collections::HashSet;
 use crate::catalog::{Catalog, Claim, Ruling, Stamp};
 use crate::error::Result;
 use crate::ops::Workspace;
-use crate::ops::baseline::Baseline;
+use crate::ops::baseline::BaseCatalogs;
+use crate::ops::guard::base::Bases;
+use crate::ops::guard::critical::critical_claims;
 use crate::ops::guard::{Earlier, Report, drift};
 use crate::ops::notice::CatalogNotice;
 use crate::ops::recheck::{StaleVerdict, Survey};
-use crate::ops::signatures::unsigned;
+use crate::ops::signatures;
 use crate::ops::verify::broken_seals;
 use crate::repo::Cache;
 
@@ -25,15 +27,19 @@ pub struct CheckOptions {
 }
 
 pub fn check(ws: &Workspace, options: &CheckOptions) -> Result<Report> {
-    let baseline = options.baseline(ws)?;
-    let catalog = match baseline {
+    let fork = options.fork(ws)?;
+    let catalog = match fork {
         Some(_) => ws.load_or_empty()?,
         None => ws.load()?,
     };
+    let present = ws.present()?;
+    let bases = Bases::choose(ws, options, fork, &catalog, present)?;
     let mut report = Report::new(options.strict || ws.repo.settings()?.strict);
     report.problems = broken_seals(ws, &catalog);
-    if let Some(baseline) = &baseline {
-        let comparison = baseline.compare(ws, &catalog)?;
+    let mut published = BaseCatalogs::default();
+    if let Some(baseline) = &bases.baseline {
+        published = baseline.catalogs(ws)?;
+        let comparison = baseline.compare(&published, &catalog);
         report.problems.extend(comparison.losses);
         report.against = Some(baseline.name.clone());
         report.changes = comparison.changes;
@@ -43,45 +49,22 @@ pub fn check(ws: &Workspace, options: &CheckOptions) -> Result<Report> {
             catalog: ws.file.name.clone(),
         });
     }
+    if let Some(old) = bases.code {
+        report.drift = drift::between(ws, old, present);
+    }
 
-    let earlier = options.earlier_states(ws)?;
     let cache = ws.anchor_cache();
-    let present = ws.present()?;
-    if let Some(baseline) = &baseline {
-        report.drift = drift::between(ws, baseline.bases[0].snapshot, present);
-    }
     let mut survey = Survey::all(ws, &cache, &catalog, present);
-    report.judge_anchors(ws, &cache, &catalog, &mut survey, &earlier)?;
+    let critical = critical_claims(&catalog, published.all());
+    report.judge_anchors(ws, &cache, &mut survey, &bases.earlier, &critical)?;
     if let Some(level) = options.require_signed {
-        let unsigned = unsigned(ws, &catalog, &survey, baseline.as_ref(), level)?;
-        report.problems.extend(unsigned);
+        let found = signatures::require(ws, &survey, bases.baseline.as_ref(), &published, level)?;
+        report.problems.extend(found.lacking);
+        report.signatures = found.good;
     }
-    report.judge_verdicts(&catalog, &survey, &BadVerdicts::of(ws, &cache, &earlier));
+    let before = BadVerdicts::of(ws, &cache, &bases.earlier);
+    report.judge_verdicts(&catalog, &survey, &before);
     Ok(report.concluded())
-}
-
-impl CheckOptions {
-    fn baseline(&self, ws: &Workspace) -> Result<Option<Baseline>> {
-        if self.no_history {
-            return Ok(None);
-        }
-        match self.against.as_ref().or(self.changed.as_ref()) {
-            Some(name) => Baseline::named(ws, name).map(Some),
-            None => Baseline::default_branch(ws),
-        }
-    }
-
-    fn earlier_states(&self, ws: &Workspace) -> Result<Vec<Earlier>> {
-        let Some(name) = &self.changed else {
-            return Ok(Vec::new());
-        };
-        let mut states = Vec::new();
-        for commit in Baseline::named(ws, name)?.bases {
-            let catalog = Some(ws.past_catalog(&commit)?);
-            states.push(Earlier { commit, catalog });
-        }
-        Ok(states)
-    }
 }
 
 /// The claims that were refuted or stale before the change, by the times that they were made.

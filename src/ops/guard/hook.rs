@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::merge;
 use crate::ops::Workspace;
 use crate::ops::damage::Damage;
+use crate::ops::guard::critical::critical_claims;
 use crate::ops::guard::published::keep_published;
 use crate::ops::guard::{Earlier, Report, drift};
 use crate::ops::notice::HistoryNotice;
@@ -83,7 +84,9 @@ impl<'w> PendingCommit<'w> {
             }
             Some(_) => report.problems = broken_seals(ws, catalog),
         }
-        report.judge_anchors(ws, cache, catalog, &mut survey, &earlier)
+        let committed = earlier.iter().filter_map(|state| state.catalog.as_ref());
+        let critical = critical_claims(catalog, committed);
+        report.judge_anchors(ws, cache, &mut survey, &earlier, &critical)
     }
 
     /// Most commits leave the catalog alone, so good seals are remembered by its blob.

@@ -1,7 +1,9 @@
 //! The policy on what blocks, as the hook and `check` apply it.
 
 mod anchors;
+mod base;
 mod check;
+mod critical;
 mod drift;
 mod hook;
 mod published;
@@ -18,6 +20,7 @@ use crate::catalog::{Catalog, ClaimId};
 use crate::merge::Change;
 use crate::ops::damage::Damage;
 use crate::ops::recheck::{AnchorReport, StaleVerdict};
+use crate::ops::signatures::SignedBy;
 use crate::repo::Commit;
 
 #[derive(Default, Serialize)]
@@ -37,6 +40,8 @@ pub struct Report {
     pub strict: bool,
     pub refuted: Vec<ClaimId>,
     pub stale: Vec<StaleVerdict>,
+    /// The required signatures that are good.
+    pub signatures: Vec<SignedBy>,
     pub anchors: BTreeMap<Status, usize>,
     /// The revision that `changes` are since.
     pub against: Option<String>,
@@ -53,7 +58,8 @@ impl Report {
 
     /// How many things it reports without blocking.
     pub fn warning_count(&self) -> usize {
-        self.warnings.len() + self.drift.len()
+        let for_another = self.signatures.iter().filter(|it| !it.signer_is_auditor);
+        self.warnings.len() + self.drift.len() + for_another.count()
     }
 
     /// Sets `ok` by what has been found.

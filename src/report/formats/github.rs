@@ -4,7 +4,11 @@ use super::without_controls;
 use crate::report::{Diagnostic, DiagnosticLevel, Diagnostics};
 
 pub(super) fn render(diagnostics: &Diagnostics) -> String {
-    diagnostics.items.iter().map(command).collect()
+    // GitHub shows ten notes of each level for a step, so every problem gets one before any gets
+    // a second.
+    let mut items = diagnostics.numbered(Diagnostic::name);
+    items.sort_by_key(|&(_, number)| number);
+    items.into_iter().map(|(item, _)| command(item)).collect()
 }
 
 fn command(item: &Diagnostic) -> String {

@@ -1,32 +1,17 @@
 //! GitLab's Code Quality report.
 
-use std::collections::HashMap;
-
 use serde_json::{Value, json};
 
 use super::on_one_line;
-use crate::audit::sha256;
 use crate::report::{Diagnostic, DiagnosticLevel, Diagnostics};
 
 pub(super) fn render(diagnostics: &Diagnostics) -> String {
-    let mut counts: HashMap<String, usize> = HashMap::new();
     let mut issues = Vec::new();
-    for item in &diagnostics.items {
-        // GitLab keeps one issue for each fingerprint, and compares branches by them. So hits of
-        // one search are told apart by their order, which moving lines leaves alone.
-        let identity = identity(item);
-        let count = counts.entry(identity.clone()).or_default();
-        *count += 1;
-        issues.push(issue(item, &sha256(format!("{identity}\0{count}"))));
+    // GitLab keeps one issue for each fingerprint, and compares branches by them.
+    for (item, fingerprint) in diagnostics.fingerprinted() {
+        issues.push(issue(item, &fingerprint));
     }
     format!("{:#}\n", Value::Array(issues))
-}
-
-fn identity(item: &Diagnostic) -> String {
-    if item.has_stable_subject {
-        return item.subject.clone();
-    }
-    format!("{}\0{}", item.name(), item.path)
 }
 
 fn issue(item: &Diagnostic, fingerprint: &str) -> Value {

@@ -48,19 +48,24 @@ fn write_cases(xml: &mut Xml, diagnostics: &Diagnostics) -> io::Result<()> {
             .with_attribute(("name", diagnostics.command))
             .write_empty()?;
     }
-    for item in &diagnostics.items {
+    for (item, number) in diagnostics.numbered(Diagnostic::name) {
         // Each case starts a line, and has no indentation inside it.
         xml.write_indent()?;
-        write_case(&mut Writer::new(xml.get_mut()), item)?;
+        write_case(&mut Writer::new(xml.get_mut()), item, number)?;
     }
     Ok(())
 }
 
-fn write_case(xml: &mut Writer<&mut Vec<u8>>, item: &Diagnostic) -> io::Result<()> {
+fn write_case(xml: &mut Writer<&mut Vec<u8>>, item: &Diagnostic, number: usize) -> io::Result<()> {
+    // Of cases with the same name, GitLab keeps only one.
+    let name = match number {
+        1 => item.name(),
+        _ => format!("{} ({number})", item.name()),
+    };
     let outcome = if fails(item) { "failure" } else { "skipped" };
     xml.create_element("testcase")
         .with_attribute(CLASS_NAME)
-        .with_attribute(("name", without_controls(&item.name()).as_str()))
+        .with_attribute(("name", without_controls(&name).as_str()))
         .with_attribute(("file", without_controls(&item.path).as_str()))
         .with_attribute(("line", item.lines.start.to_string().as_str()))
         .write_inner_content(|xml| {

@@ -5,18 +5,35 @@
 
 use super::{on_one_line, without_controls};
 use crate::report::{Diagnostic, Diagnostics};
+use crate::text::counted;
 
 /// CommonMark's shortest fence.
 const MIN_FENCE: usize = 3;
+/// GitHub refuses a comment of more than 65,536 characters. This leaves room for a last line.
+const MAX_BYTES: usize = 64_000;
 
 pub(super) fn render(diagnostics: &Diagnostics) -> String {
     let mut blocks = vec![
         format!("## git claims {}", diagnostics.command),
         code_span(&diagnostics.summary),
     ];
+    let mut room = MAX_BYTES.saturating_sub(blocks.concat().len());
+    let mut left_out: usize = 0;
     for item in &diagnostics.items {
-        blocks.push(heading(item));
-        blocks.push(code_block(&item.message));
+        let block = format!("{}\n\n{}", heading(item), code_block(&item.message));
+        match room.checked_sub(block.len() + "\n\n".len()) {
+            Some(rest) => {
+                room = rest;
+                blocks.push(block);
+            }
+            None => left_out += 1,
+        }
+    }
+    if left_out > 0 {
+        let more = counted(left_out, "more problem");
+        blocks.push(format!(
+            "There is no room for {more}, which `--json` lists."
+        ));
     }
     blocks.join("\n\n") + "\n"
 }

@@ -1,4 +1,5 @@
-//! One renderer for each format. In each of them, what a user wrote stays plain text.
+//! One renderer for each format. In each of them, what a user wrote stays plain text, even
+//! if the report is printed to the log of a CI job.
 
 mod github;
 mod gitlab;
@@ -8,6 +9,7 @@ mod sarif;
 mod text;
 
 use super::Diagnostics;
+use super::ci_log::{in_json, in_text, in_xml};
 use crate::catalog::vocabulary;
 
 vocabulary! {
@@ -24,12 +26,12 @@ vocabulary! {
 impl ReportFormat {
     pub fn render(self, diagnostics: &Diagnostics) -> String {
         match self {
-            Self::Text => text::render(diagnostics),
-            Self::Markdown => markdown::render(diagnostics),
-            Self::Sarif => sarif::render(diagnostics),
+            Self::Text => in_text(&text::render(diagnostics)).into_owned(),
+            Self::Markdown => in_text(&markdown::render(diagnostics)).into_owned(),
+            Self::Sarif => in_json(&sarif::render(diagnostics)).into_owned(),
             Self::Github => github::render(diagnostics),
-            Self::Gitlab => gitlab::render(diagnostics),
-            Self::Junit => junit::render(diagnostics),
+            Self::Gitlab => in_json(&gitlab::render(diagnostics)).into_owned(),
+            Self::Junit => in_xml(&junit::render(diagnostics)).into_owned(),
         }
     }
 }

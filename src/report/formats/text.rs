@@ -16,8 +16,7 @@ fn line(item: &Diagnostic) -> String {
         item.headline(),
         item.name()
     ));
-    // In the log of a GitHub workflow, either of these would start a command.
-    let line = line.replace("##[", "## [");
+    // This keeps the path from starting a workflow command, and an editor can still open it.
     if line.trim_start().starts_with("::") {
         return format!("./{line}\n");
     }

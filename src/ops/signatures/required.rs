@@ -1,0 +1,143 @@
+//! Requiring that verdicts are signed, and that what was signed still stands.
+
+use crate::anchor::Anchored;
+use crate::catalog::{Catalog, Claim, EDITS, Identity, JUDGED, Seen, State, Verdict};
+use crate::error::Result;
+use crate::ops::Workspace;
+use crate::ops::baseline::{BaseCatalogs, Baseline};
+use crate::ops::damage::{Damage, SignatureLack};
+use crate::ops::recheck::Survey;
+use crate::ops::signatures::published::PublishedClaims;
+use crate::ops::signatures::seen::{failing_anchors, source_digest};
+use crate::ops::signatures::signer::Verifier;
+use crate::ops::signatures::{SignatureState, SignedBy, signers};
+use crate::repo::Snapshot;
+use crate::signing::SIGNATURE;
+
+#[derive(Default)]
+pub struct Signatures {
+    pub good: Vec<SignedBy>,
+    pub lacking: Vec<Damage>,
+}
+
+/// Looks for a fresh verdict from an allowed signer on each claim at or above an integrity level.
+pub fn require(
+    ws: &Workspace,
+    survey: &Survey,
+    baseline: Option<&Baseline>,
+    published: &BaseCatalogs,
+    level: u8,
+) -> Result<Signatures> {
+    let identities = survey.identities();
+    let catalog = identities.catalog();
+    let last_change = baseline.and_then(Baseline::last_change);
+    let requirement = Requirement {
+        ws,
+        catalog,
+        survey,
+        published: PublishedClaims::read(published),
+        retired_in: last_change.map_or(survey.target, |commit| commit.snapshot),
+    };
+    let history = baseline.map(|baseline| baseline.agreed()[0].clone());
+    let mut verifier = Verifier::new(ws, signers(ws, baseline)?, history);
+
+    let mut signatures = Signatures::default();
+    for (claim, &identity) in catalog.claims.iter().zip(identities.claims()) {
+        if !requirement
+            .published
+            .needs_signature(claim, identity, level)
+        {
+            continue;
+        }
+        match requirement.signer(&mut verifier, claim, identity)? {
+            Ok(signed) => signatures.good.push(signed),
+            Err(lack) => signatures.lacking.push(Damage::unsigned(claim.id, lack)),
+        }
+    }
+    Ok(signatures)
+}
+
+struct Requirement<'a> {
+    ws: &'a Workspace,
+    catalog: &'a Catalog,
+    survey: &'a Survey<'a>,
+    published: PublishedClaims,
+    /// The code that came with the retirements. Once they are published, it is free to change.
+    retired_in: Snapshot,
+}
+
+impl Requirement<'_> {
+    fn signer(
+        &self,
+        verifier: &mut Verifier,
+        claim: &Claim,
+        identity: Identity,
+    ) -> Result<Result<SignedBy, SignatureLack>> {
+        let Some(verdict) = claim.verdicts.last() else {
+            return Ok(Err(SignatureLack::NoVerdict));
+        };
+        if verdict.ext.has(SIGNATURE)
+            && let Some(lack) = self.outlived(claim, identity, verdict)
+        {
+            return Ok(Err(lack));
+        }
+        match verifier.verify(claim, verdict, self.survey.identities())? {
+            SignatureState::Good(signed) => Ok(Ok(signed)),
+            SignatureState::Absent => Ok(Err(SignatureLack::NoSignature)),
+            SignatureState::Rejected(why) => Ok(Err(SignatureLack::Rejected(why))),
+            SignatureState::NotChecked(error) => Err(error),
+        }
+    }
+
+    /// What has happened since that the signer did not vouch for.
+    fn outlived(&self, claim: &Claim, id: Identity, verdict: &Verdict) -> Option<SignatureLack> {
+        if !claim.is_active() && self.published.has_verdict(id, verdict) {
+            Some(SignatureLack::NoVerdictForRetirement)
+        } else if !claim.is_active() && self.broke_since(claim, verdict) {
+            Some(SignatureLack::BrokenBeforeRetirement)
+        } else if !self.survey.staleness(claim).is_empty() {
+            Some(SignatureLack::StaleVerdict)
+        } else if self.source_fails(claim) || self.source_was_replaced(claim, id, verdict) {
+            Some(SignatureLack::SourceChanged)
+        } else {
+            None
+        }
+    }
+
+    fn source_fails(&self, claim: &Claim) -> bool {
+        let mut items = self.survey.items_of(claim.id).iter();
+        items.any(|item| item.evidence.is_none() && !item.status.holds())
+    }
+
+    fn source_was_replaced(&self, claim: &Claim, id: Identity, verdict: &Verdict) -> bool {
+        let at = verdict.recorded_at;
+        let now = source_digest(claim, self.survey.identities(), at);
+        if let Some(seen) = seen_by_signer(verdict) {
+            return seen.source != now;
+        }
+        // An older signature does not cover the source. Nor the log, so the baseline is asked too.
+        let log = claim.ext.get(EDITS).unwrap_or_default();
+        let is_edited = |field: &str| log.get(field).is_some_and(|times| times.last() > Some(&at));
+        let published = self.published.source_beside(id, verdict);
+        is_edited("source") || is_edited("source_anchor") || published.is_some_and(|it| *it != now)
+    }
+
+    /// Nothing checks a retired claim's anchors, so this looks at them as if it were active.
+    fn broke_since(&self, retired: &Claim, verdict: &Verdict) -> bool {
+        let mut claim = retired.clone();
+        claim.status.state = State::Active;
+        let anchors = Anchored::all(&claim).collect();
+        let cache = self.ws.anchor_cache();
+        let survey = Survey::at(self.ws, &cache, self.catalog, anchors, self.retired_in);
+        let Some(seen) = seen_by_signer(verdict) else {
+            return !survey.staleness(&claim).is_empty();
+        };
+        let is_edited = !claim.staleness(survey.identities(), |_| false).is_empty();
+        let failing = failing_anchors(&claim, &survey);
+        is_edited || failing.iter().any(|name| !seen.failing.contains(name))
+    }
+}
+
+fn seen_by_signer(verdict: &Verdict) -> Option<Seen> {
+    verdict.ext.get(JUDGED)?.seen
+}

@@ -1,0 +1,123 @@
+//! `check` where HEAD is itself the published branch, as in CI after a push.
+
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, project};
+
+/// A push of three commits, of which the first loses a claim.
+fn lost_in_a_push() -> Sandbox {
+    let repo = project();
+    repo.on("main", "add Short-lived");
+    repo.git("tag before");
+    repo.git("revert HEAD");
+    for name in ["one", "two"] {
+        repo.write(name, name);
+        repo.commit(name);
+    }
+    repo
+}
+
+#[test]
+fn every_way_to_name_the_pushed_commit_finds_the_loss() {
+    let ci = lost_in_a_push().clone_as("ci", "");
+    let zeros = format!("--against {}", "0".repeat(40));
+    for flags in [
+        "",
+        "--against origin/main",
+        "--against HEAD",
+        "--against before",
+        "--changed origin/main",
+        &zeros,
+    ] {
+        let checked = ci.claims(&format!("check {flags}"));
+        checked.exits(1).says("CLM-0003 was deleted");
+    }
+    ci.write("build.log", "A stray file changes nothing\n");
+    ci.claims("check --against origin/main").exits(1);
+    ci.claims("check --against HEAD").exits(0);
+
+    ci.on("main", "renumber --onto before");
+    ci.claims("check --against main").exits(0);
+}
+
+#[test]
+fn a_deleted_catalog_is_found_in_a_bare_clone_too() {
+    let repo = project();
+    repo.git("rm -q claims.json");
+    repo.commit("Delete");
+    repo.commit("Go on");
+    for (name, flags) in [("full", ""), ("bare", "--bare")] {
+        let checked = repo.clone_as(name, flags).claims("check --against main");
+        checked.exits(1).says("CLM-0001 was deleted");
+    }
+}
+
+#[test]
+fn other_line_ends_are_no_change_to_the_catalog() {
+    let repo = lost_in_a_push();
+    let ci = repo.clone_as("ci", "-c core.autocrlf=true");
+    assert!(ci.read("claims.json").contains("\r\n"));
+    ci.claims("check").exits(1).says("CLM-0003 was deleted");
+
+    repo.write("claims.json", ci.read("claims.json"));
+    repo.commit("Commit the other line ends");
+    repo.claims("check").exits(1).says("CLM-0003 was deleted");
+}
+
+#[test]
+fn a_merge_hides_no_loss_on_either_side() {
+    let repo = lost_in_a_push();
+    repo.git("switch -qc old before~1");
+    repo.commit("Leave the catalog alone");
+    repo.git("switch -q main");
+    repo.git("merge -q old");
+    repo.claims("check").exits(1).says("CLM-0003 was deleted");
+
+    let repo = project();
+    repo.on("theirs", "add Dropped");
+    repo.git("switch -q main");
+    repo.git("merge -q --no-ff -s ours theirs");
+    repo.commit("Go on");
+    repo.claims("check").exits(1).says("CLM-0003 was deleted");
+}
+
+#[test]
+fn a_clone_that_does_not_reach_the_last_change_has_no_answer() {
+    let shallow = lost_in_a_push().clone_as("ci", "--depth 2");
+    let checked = shallow.claims("check --against origin/main");
+    checked.exits(2).says("--unshallow");
+}
+
+#[test]
+fn what_the_push_broke_did_not_fail_before() {
+    let repo = project();
+    repo.write("src/main.rs", "unsafe\n");
+    repo.commit("Break a claim");
+    repo.write("report.sarif", "");
+    let report = repo.claims("--json check --changed main").exits(1).json();
+    assert_eq!(report["failing_before"], json!([]));
+}
+
+#[test]
+fn lowering_a_level_does_not_excuse_the_change_that_comes_with_it() {
+    let repo = project();
+    repo.on("main", "init\nedit 1 --integrity 3");
+    repo.git("switch -qc topic");
+    repo.replace("src/net.rs", "0..3", "0..5");
+    repo.record("edit 1 --clear integrity");
+    repo.run("git commit -qam Both").exits(1);
+    repo.git("commit -qam Both --no-verify");
+    repo.claims("check").exits(1).says("reaffirm CLM-0001");
+    repo.record("reaffirm 1 -m Fine\ncheck");
+}
+
+#[test]
+fn a_level_that_was_raised_since_the_branch_left_counts() {
+    let repo = project();
+    repo.git("branch topic");
+    repo.on("main", "edit 1 --integrity 4");
+    repo.git("switch -q topic");
+    repo.replace("src/net.rs", "0..3", "0..5");
+    repo.commit("Change");
+    repo.claims("check").exits(1).says("reaffirm CLM-0001");
+}
