@@ -33,6 +33,7 @@ mod reading;
 mod reftable;
 mod released;
 mod reports;
+mod results;
 mod rules;
 mod runners;
 mod running;

@@ -65,6 +65,14 @@ impl Case {
         repo
     }
 
+    /// For a runner's own report, which says more or less than its JUnit.
+    fn but(mut self, changes: &[(&str, &str)]) -> Self {
+        for &(test, result) in changes {
+            *self.links.get_mut(test).unwrap() = result.into();
+        }
+        self
+    }
+
     /// `results` are in the order of the links.
     #[track_caller]
     fn check(&self, results: Vec<String>) {
@@ -94,11 +102,7 @@ fn link(repo: &Sandbox, number: usize, test: &str) {
 }
 
 fn read_reports(repo: &Sandbox, case: &str) -> Value {
-    let mut arguments = String::from("run --junit");
-    for report in files_in(&Path::new(CASES).join(case).join("reports")) {
-        arguments += &format!(" '{}'", report.display());
-    }
-    repo.json(&arguments)
+    repo.json(&format!("run --junit '{CASES}/{case}/reports'"))
 }
 
 #[track_caller]
@@ -312,6 +316,65 @@ fn runs_then_refutes(case: &Case, repo: &Sandbox, source: &str, test: &str) {
 }
 
 #[test]
+fn cargo_is_run() {
+    // libtest names the tests that it ignores, and not one that takes its program down.
+    let case = Case::read("cargo").but(&[
+        ("src/net.rs::tests::doubles", "skipped"),
+        ("aborts", "nothing"),
+    ]);
+    let test = "src/lib.rs::tests::doubles";
+    runs_then_refutes(&case, &case.linked(), "src/lib.rs", test);
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn pytest_is_run() {
+    let case = Case::read("pytest");
+    let test = "tests/test_calc.py::test_doubles";
+    runs_then_refutes(&case, &case.linked(), "calc.py", test);
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn go_is_run() {
+    let case = Case::read("go");
+    runs_then_refutes(&case, &case.linked(), "calc.go", "TestDoubles");
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn node_is_run() {
+    let case = Case::read("node-test-files").but(&[("parses", "passed"), ("prints", "failed")]);
+    runs_then_refutes(&case, &case.linked(), "calc.cjs", "calc.test.cjs::doubles");
+
+    let repo = case.repository();
+    let source = "import { describe, test } from 'node:test';
+        describe('off', { skip: 1 < 2 }, () => { test('in it', () => {}) });
+        test('empty', async (t) => { await t.test('row', { skip: true }, () => {}) });";
+    repo.write("skips.test.mjs", source);
+    link(&repo, 1, "in it");
+    link(&repo, 2, "empty");
+    assert_eq!(results(&repo.json("run")), ["skipped", "skipped"]);
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs Node.js, and CLAIMS_NODE_MODULES with vitest and jest"]
+fn jest_and_vitest_are_run() {
+    let case = Case::read("vitest");
+    for script in ["jest", "vitest --globals"] {
+        let repo = case.linked();
+        repo.write(
+            "package.json",
+            format!(r#"{{"scripts": {{"test": "{script}"}}}}"#),
+        );
+        let installed = std::env::var_os("CLAIMS_NODE_MODULES").unwrap();
+        std::os::unix::fs::symlink(installed, repo.dir.join("node_modules")).unwrap();
+        runs_then_refutes(&case, &repo, "calc.cjs", "test/calc.test.js::calc::doubles");
+    }
+}
+
+#[test]
 #[ignore = "needs Debian's maven, junit5, and its Surefire, compiler and resources plugins"]
 fn maven_is_run() {
     let case = Case::read("maven-junit5");
@@ -341,12 +404,11 @@ fn phpunit_is_run() {
 #[test]
 #[ignore = "needs Bundler, RSpec and rspec_junit_formatter"]
 fn rspec_is_run() {
-    let mut case = Case::read("rspec");
     // RSpec's own report has lines, which tell these two apart.
-    case.links
-        .insert("when empty > is zero".into(), "passed".into());
-    case.links
-        .insert("when > empty is zero".into(), "skipped".into());
+    let case = Case::read("rspec").but(&[
+        ("when empty > is zero", "passed"),
+        ("when > empty is zero", "skipped"),
+    ]);
     let test = "spec/calc_spec.rb::Shop::Calc::doubles";
     runs_then_refutes(&case, &case.linked(), "lib/calc.rb", test);
 }

@@ -63,8 +63,9 @@ fn cargo_results_are_recorded_once_and_go_stale_with_the_test() {
     assert_eq!(repo.json("list")["claims"][2]["verdict"], "supported");
 
     repo.snapshot("run", &["run --at HEAD --verdict"]);
-    let before = repo.read("claims.json");
     repo.git("restore src");
+    repo.record("run --at HEAD --verdict");
+    let before = repo.read("claims.json");
     repo.record("run --verdict");
     assert_eq!(repo.read("claims.json"), before);
     assert!(before.contains(&repo.git("rev-parse HEAD")));

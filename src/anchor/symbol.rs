@@ -18,7 +18,7 @@ pub struct SymbolPrint {
     pub path: Vec<String>,
     pub tokens: String,
     #[serde(default, skip_serializing_if = "is_default")]
-    digest: DigestVersion,
+    pub digest: DigestVersion,
     #[serde(default, skip_serializing_if = "is_default")]
     signature: String,
     /// Something else in the file had the same path.

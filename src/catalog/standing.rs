@@ -32,6 +32,9 @@ pub struct TestRecord {
     pub tokens: String,
     pub commit: String,
     pub dirty: bool,
+    /// It ran although its class, suite or module was marked as skipped.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forced: bool,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

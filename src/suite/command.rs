@@ -13,10 +13,10 @@ pub const REPORT: &str = "{report}";
 /// Likewise, for a temporary folder that lasts as long as the suite's run.
 pub const SCRATCH: &str = "{scratch}";
 
-/// Asks for output that is the same everywhere, and for no waiting on a person.
-const PLAIN_OUTPUT: [(&str, &str); 4] = [
+/// Asks for output that is the same everywhere, and for no waiting on a person. `NO_COLOR` is not
+/// among them, because it would fail the tests of a program's own colours.
+const PLAIN_OUTPUT: [(&str, &str); 3] = [
     ("CI", "true"),
-    ("NO_COLOR", "1"),
     ("CARGO_TERM_COLOR", "never"),
     ("CARGO_TERM_QUIET", "false"),
 ];
@@ -72,9 +72,9 @@ impl Command {
     /// Puts folders ahead of those in an inherited search path.
     pub fn env_path(self, name: &'static str, first: impl Into<Vec<PathBuf>>) -> Self {
         let mut folders = first.into();
-        folders.extend(std::env::split_paths(
-            &std::env::var_os(name).unwrap_or_default(),
-        ));
+        if let Some(inherited) = std::env::var_os(name) {
+            folders.extend(std::env::split_paths(&inherited));
+        }
         let path = std::env::join_paths(folders).unwrap_or_default();
         self.env(name, path.to_string_lossy())
     }

@@ -1,16 +1,15 @@
 //! Runs one project's build and tests, and judges how they ended.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::case::Case;
+use super::case::Report;
 use super::checkout::temporary_folder;
 use super::command::{Command, report_in};
 use super::outcome::{Outcome, Reason};
-use super::reports::{self, Format, Watched};
+use super::reports::{self, Earlier, Format};
 use super::run::{Step, SuiteRun};
 use super::runners::{self, Runner};
 use crate::error::{Error, Result};
@@ -55,7 +54,7 @@ struct Exited {
     /// `None` if a signal ended it.
     code: Option<i32>,
     output: String,
-    cases: Vec<Case>,
+    report: Report,
 }
 
 impl Suite {
@@ -130,7 +129,7 @@ impl Suite {
         if let Some(test) = &self.test
             && let Some(exited) = self.step(test, &session, &mut run)?
         {
-            run.set_cases(exited.cases);
+            run.set_report(exited.report);
             self.weigh_exit(&mut run, exited.code);
             if run.outcome == Outcome::UnrunnableSuite && self.did_not_compile(&exited.output) {
                 run.end(Outcome::BuildFailed, Reason::BuildFailed);
@@ -185,16 +184,12 @@ impl Suite {
     }
 
     /// `earlier` are the reports that lay in the tree before the command ran.
-    fn cases(&self, session: &Session, output: &str, earlier: &[Watched]) -> Vec<Case> {
-        let mut cases = self.format.read(&report_in(session.scratch.path()), output);
-        let unchanged = earlier.iter().filter(|report| !report.has_changed());
-        let stale: HashSet<&PathBuf> = unchanged.map(|report| &report.path).collect();
-        for report in self.reports_in_tree(&session.root) {
-            if !stale.contains(&report) {
-                cases.extend(self.format.read(&report, ""));
-            }
-        }
-        cases
+    fn report(&self, session: &Session, output: &str, earlier: &Earlier) -> Report {
+        let asked_for = self.format.read(&report_in(session.scratch.path()), output);
+        let in_tree = self.reports_in_tree(&session.root);
+        let written = in_tree.filter(|path| earlier.was_written_since(path));
+        let others = written.map(|path| self.format.read(&path, ""));
+        std::iter::once(asked_for).chain(others).collect()
     }
 
     fn begin(&self, outcome: Outcome) -> SuiteRun {
@@ -212,10 +207,7 @@ impl Suite {
         run: &mut SuiteRun,
     ) -> Result<Option<Exited>> {
         let time_left = session.limit.saturating_sub(session.started.elapsed());
-        let earlier: Vec<Watched> = self
-            .reports_in_tree(&session.root)
-            .map(Watched::new)
-            .collect();
+        let earlier = Earlier::of(self.reports_in_tree(&session.root));
         let folder = session.root.join(&self.folder);
         let finished = command.execute(&folder, session.scratch.path(), time_left)?;
         run.steps.push(Step {
@@ -231,12 +223,12 @@ impl Suite {
             Ending::TimedOut => Reason::TimedOut(session.limit),
             Ending::Exited(code) => {
                 let output = finished.output;
-                let cases = self.cases(session, &output, &earlier);
-                if !cases.is_empty() || !runners::lacks_a_tool(code, &output) {
+                let report = self.report(session, &output, &earlier);
+                if !report.cases.is_empty() || !runners::lacks_a_tool(code, &output) {
                     return Ok(Some(Exited {
                         code,
                         output,
-                        cases,
+                        report,
                     }));
                 }
                 Reason::MissingTool

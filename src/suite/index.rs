@@ -1,223 +1,194 @@
-//! Finds tests in the source, and tells which of them a reported case belongs to.
+//! Tells which test in the source a reported case belongs to.
 
-use std::collections::BTreeMap;
-use std::fmt::{self, Display};
+use std::collections::{BTreeMap, HashSet};
 
-use aho_corasick::AhoCorasick;
-use rayon::prelude::{IntoParallelIterator, IntoParallelRefIterator, ParallelIterator};
+use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use super::case::{Case, TestResult};
-use super::naming::Fit;
+use super::naming::{Fit, Kinship};
 use super::run::SuiteRun;
+use super::runners;
+use super::sought::Sought;
+use super::sources::{Clues, Sources};
+use super::tally::Tally;
 use super::test::Test;
-use crate::code::Outlines;
-use crate::error::{Code, Error, Result};
-use crate::repo::{ObjectId, Repo, Scope, Snapshot};
-use crate::syntax::{Language, Symbol};
-use crate::text::joined;
-
-/// An ambiguous name lists this many tests, which fill a screen.
-const MAX_LISTED: usize = 20;
-
-/// A test that a claim can link to.
-pub struct TestSource {
-    pub file: String,
-    pub symbol: Symbol,
-    full_name: String,
-}
-
-impl Display for TestSource {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.full_name)
-    }
-}
-
-/// The one test that a typed name means.
-pub fn find_test(repo: &Repo, snapshot: Snapshot, name: &str) -> Result<TestSource> {
-    let own_name = name
-        .rsplit([':', '#', '>', '.', '/'])
-        .find(|part| !part.trim().is_empty())
-        .unwrap_or(name);
-    // An overload's position is not in the source.
-    let clue = own_name.split('@').next().unwrap_or(own_name);
-    let mut found = Vec::new();
-    for mut test in read_tests(repo, snapshot, &[clue], |own| may_end_in(name, own))? {
-        let Some(symbol) = test.symbol.take() else {
-            continue;
-        };
-        let full_name = test.to_string();
-        let is_full = full_name == name;
-        let is_meant = is_full || test.answers_to(name);
-        let source = TestSource {
-            file: test.file,
-            symbol,
-            full_name,
-        };
-        // Or a namesake in a nested class would leave the outer test with no name of its own.
-        if is_full {
-            return Ok(source);
-        } else if is_meant {
-            found.push(source);
-        }
-    }
-    if found.len() > 1 {
-        let listed = joined(found.iter().take(MAX_LISTED), "\n");
-        return Err(Code::BadInput.error(
-            format!("{} tests are called '{name}'", found.len()),
-            format!("Name one of them:\n{listed}"),
-        ));
-    }
-    found.pop().ok_or_else(|| not_found(name))
-}
-
-/// An overload's full name goes on with its signature or its position.
-fn may_end_in(typed: &str, own_name: &str) -> bool {
-    let mut ends = typed.match_indices(['(', '<', '@']).map(|(end, _)| end);
-    typed.ends_with(own_name) || ends.any(|end| typed[..end].ends_with(own_name))
-}
-
-fn not_found(name: &str) -> Error {
-    Code::NotFound.error(
-        format!("no test in the source is called '{name}'"),
-        format!(
-            "Give its function's name or its title, as in parses_empty or \
-             tests/test_api.py::test_login. {} are read.",
-            Language::listed()
-        ),
-    )
-}
+use crate::code::FileClass;
+use crate::code::paths::follow;
+use crate::error::Result;
+use crate::repo::{Repo, Scope, Snapshot};
+use crate::syntax::Language;
 
 /// Some of a snapshot's tests, each known by its position.
 #[derive(Default)]
 pub struct TestIndex {
     tests: Vec<Test>,
+    /// The tests whose results are asked for. The others only keep these from taking theirs.
+    wanted: Vec<usize>,
+    /// Every file of the snapshot.
+    files: HashSet<String>,
 }
 
-/// Whose a reported case is.
-enum Owner {
-    Certain(usize),
-    /// It may be the case of any of these, or of none.
-    Doubtful(Vec<usize>),
+/// What one case says of one test.
+enum Bearing {
+    Own(Fit),
+    Kin(Kinship),
 }
 
 impl TestIndex {
     pub fn all(repo: &Repo, snapshot: Snapshot) -> Result<Self> {
-        let tests = read_tests(repo, snapshot, &[], |_| false)?;
-        Ok(Self { tests })
+        let mut index = Self::of_files(repo, snapshot, |_, _| true)?;
+        index.wanted = (0..index.tests.len()).collect();
+        Ok(index)
     }
 
-    /// Every test with one of these as its own name, and those that a report could name alike.
-    pub fn named(repo: &Repo, snapshot: Snapshot, names: &[&str]) -> Result<Self> {
-        if names.is_empty() {
+    /// These tests, and those that a report could name alike.
+    pub fn around(repo: &Repo, snapshot: Snapshot, sought: &[&Sought]) -> Result<Self> {
+        if sought.is_empty() {
             return Ok(Self::default());
         }
-        let mut tests = read_tests(repo, snapshot, names, |own| names.contains(&own))?;
-        // A display name or a section can make one test's reported name that of another.
-        tests.retain(|test| test.symbol.is_some() || test.runner.has_exact_names());
-        Ok(Self { tests })
+        let clues = Clues::to(sought.iter().map(|test| test.name()));
+        let family = |path: &str| Some(runners::for_language(Language::of(path)?).languages());
+        let families: HashSet<_> = sought.iter().map(|test| family(&test.file)).collect();
+        // A subclass, or a title with a placeholder, need not spell out the name.
+        let mut index = Self::of_files(repo, snapshot, |path, data| {
+            clues.are_in(data)
+                || (families.contains(&family(path)) && FileClass::of(path) == FileClass::Test)
+        })?;
+        let positions = sought.iter().filter_map(|test| index.position(test));
+        index.wanted = positions.collect();
+        Ok(index)
+    }
+
+    fn of_files(
+        repo: &Repo,
+        snapshot: Snapshot,
+        is_wanted: impl Fn(&str, &[u8]) -> bool + Sync,
+    ) -> Result<Self> {
+        let mut sources = Sources::of(repo, snapshot)?;
+        let mut tests = sources.search(is_wanted);
+        let mut families: BTreeMap<_, Vec<&mut Test>> = BTreeMap::new();
+        for test in &mut tests {
+            let family = families.entry(test.runner.languages());
+            family.or_default().push(test);
+        }
+        for mut family in families.into_values() {
+            let runner = family[0].runner;
+            runner.find_homes(&mut family, &sources);
+        }
+        Ok(Self {
+            tests,
+            wanted: Vec::new(),
+            files: sources.paths().cloned().collect(),
+        })
     }
 
     pub fn tests(&self) -> &[Test] {
         &self.tests
     }
 
-    /// The worst result of each test that the runs tell of, by its position.
+    pub fn position(&self, sought: &Sought) -> Option<usize> {
+        let neighbour = self.tests.iter().find(|test| test.file == sought.file)?;
+        let definition = sought.find_in(neighbour.outline())?;
+        let mut definitions = self.tests.iter().map(Test::definition);
+        definitions.position(|other| std::ptr::eq(other, definition))
+    }
+
+    /// The result of each wanted test that the runs tell of, by its position.
     pub fn results(&self, runs: &[SuiteRun]) -> BTreeMap<usize, TestResult> {
-        let mut results = BTreeMap::new();
-        let mut may_have_failed = Vec::new();
+        let mut tallies: BTreeMap<usize, Tally> = BTreeMap::new();
         for run in runs {
-            let candidates = self.candidates(run);
-            let cases = run.cases.par_iter();
-            let owners: Vec<Owner> = cases.map(|case| self.owner(case, &candidates)).collect();
-            for (case, owner) in run.cases.iter().zip(owners) {
-                match owner {
-                    Owner::Certain(position) => keep_worst(&mut results, position, case.result),
-                    Owner::Doubtful(positions) if case.result == TestResult::Failed => {
-                        may_have_failed.extend(positions);
+            for (position, bearing, result) in self.bearings(run) {
+                let tally = tallies.entry(position).or_default();
+                match bearing {
+                    // What the checkout lacks may be why it did not pass.
+                    _ if !run.had_all_files && result != TestResult::Passed => {
+                        tally.add(Fit::Possible, result);
                     }
-                    Owner::Doubtful(_) => {}
+                    Bearing::Own(fit) => tally.add(fit, result),
+                    Bearing::Kin(kinship) => tally.add_kin(kinship, result),
                 }
             }
         }
-        for position in may_have_failed {
-            if results.get(&position) == Some(&TestResult::Passed) {
-                results.remove(&position);
-            }
-        }
-        results
+        let conclude = |(at, tally): (usize, Tally)| Some((at, tally.result(&self.tests[at])?));
+        tallies.into_iter().filter_map(conclude).collect()
     }
 
     /// The worst result in each file whose tests the run tells of.
     pub fn results_by_file(&self, run: &SuiteRun) -> BTreeMap<String, TestResult> {
         let mut results = BTreeMap::new();
         for (position, result) in self.results(std::slice::from_ref(run)) {
-            keep_worst(&mut results, self.tests[position].file.clone(), result);
+            let file = self.tests[position].file.clone();
+            let worst = results.entry(file).or_insert(result);
+            *worst = result.min(*worst);
         }
         results
     }
 
-    /// The positions of the tests that the run could have run.
-    fn candidates(&self, run: &SuiteRun) -> Vec<usize> {
+    /// All that a run's cases say of the wanted tests.
+    fn bearings(&self, run: &SuiteRun) -> Vec<(usize, Bearing, TestResult)> {
+        let candidates = self.within(run, 0..self.tests.len());
+        let wanted = self.within(run, self.wanted.iter().copied());
+        let of_case = |case: &Case| {
+            let case = self.located(case, run.start());
+            let mut bearings = Vec::new();
+            for &at in &wanted {
+                let test = &self.tests[at];
+                if let Some(kinship) = test.runner.kinship(test, &case) {
+                    bearings.push((at, Bearing::Kin(kinship), case.result));
+                }
+            }
+            if wanted.iter().any(|&at| self.tests[at].fit(&case).is_some()) {
+                let owners = self.owners(&case, &candidates).into_iter();
+                bearings.extend(owners.map(|(at, fit)| (at, Bearing::Own(fit), case.result)));
+            }
+            bearings
+        };
+        let cases = run.cases.par_iter().chain(run.groups.par_iter());
+        cases.flat_map_iter(of_case).collect()
+    }
+
+    /// Those of the tests that the run could have run.
+    fn within(&self, run: &SuiteRun, positions: impl Iterator<Item = usize>) -> Vec<usize> {
         let folder = Scope::of([run.test_folder()]);
         let could_run = |test: &Test| folder.contains(test.file.as_bytes()) && run.could_run(test);
-        let positions = 0..self.tests.len();
         positions.filter(|&at| could_run(&self.tests[at])).collect()
     }
 
-    /// The one candidate that fits the case best. A tie gives it to none.
-    fn owner(&self, case: &Case, candidates: &[usize]) -> Owner {
-        let mut best = None;
-        let mut tied = Vec::new();
-        for &position in candidates {
-            let test = &self.tests[position];
-            let fit = test.runner.fit(test, case);
-            if fit > best {
-                best = fit;
-                tied = vec![position];
-            } else if fit.is_some() && fit == best {
-                tied.push(position);
+    /// The candidates that fit the case best. A tie leaves it only possible for each.
+    fn owners(&self, case: &Case, candidates: &[usize]) -> Vec<(usize, Fit)> {
+        let fit_of = |&at: &usize| Some((at, self.tests[at].fit(case)?));
+        let mut owners: Vec<(usize, Fit)> = candidates.iter().filter_map(fit_of).collect();
+        let best = owners.iter().map(|&(_, fit)| fit).max();
+        owners.retain(|&(_, fit)| Some(fit) == best);
+        if owners.len() > 1 {
+            for (_, fit) in &mut owners {
+                *fit = Fit::Possible;
             }
         }
-        match (best, &tied[..]) {
-            (Some(Fit::Exact | Fit::Words(_)), &[only]) => Owner::Certain(only),
-            // Sharing words is too weak a likeness to cast doubt.
-            (Some(Fit::Words(_)), _) => Owner::Doubtful(Vec::new()),
-            _ => Owner::Doubtful(tied),
-        }
+        owners
     }
-}
 
-/// The tests in the files that hold one of `clues`, or with no clues in all files.
-fn read_tests(
-    repo: &Repo,
-    snapshot: Snapshot,
-    clues: &[&str],
-    wanted: impl Fn(&str) -> bool + Sync,
-) -> Result<Vec<Test>> {
-    // A title may be escaped in the source, so only its longest word is looked for.
-    let words = AhoCorasick::new(clues.iter().map(|clue| longest_word(clue))).ok();
-    let words = words.filter(|_| !clues.is_empty());
-    let outlines = Outlines::new(repo);
-    let tests_in = |file: &str, blob: ObjectId| {
-        Language::of(file).filter(|language| language.is_code())?;
-        let data = repo.blob(blob).ok()?;
-        if words.as_ref().is_some_and(|words| !words.is_match(&data)) {
-            return None;
+    /// The case with its file as the repository names it, where that can be told.
+    fn located(&self, case: &Case, start: Option<&str>) -> Case {
+        let mut case = case.clone();
+        case.start = start.map(String::from);
+        let reported = case.file.as_ref().map(|path| path.replace('\\', "/"));
+        if let Some(file) = reported.and_then(|path| self.file_meant_by(&path, start)) {
+            case.file = Some(file);
+            case.is_located = true;
         }
-        Some(Test::all_in(file, outlines.read(file, &data)?, &wanted))
-    };
-    let files = repo.files(snapshot, &Scope::everything())?.into_par_iter();
-    let tests = files.filter_map(|(path, blob)| tests_in(&path.to_string(), blob));
-    Ok(tests.flatten().collect())
-}
+        case
+    }
 
-fn longest_word(text: &str) -> &str {
-    crate::text::identifiers(text)
-        .max_by_key(|word| word.len())
-        .unwrap_or_default()
-}
-
-fn keep_worst<K: Ord>(results: &mut BTreeMap<K, TestResult>, key: K, result: TestResult) {
-    let worst = results.entry(key).or_insert(result);
-    *worst = result.min(*worst);
+    fn file_meant_by(&self, reported: &str, start: Option<&str>) -> Option<String> {
+        let is_absolute = reported.starts_with('/') || reported.contains(":/");
+        if !is_absolute {
+            return follow(start?, reported).filter(|path| self.files.contains(path));
+        }
+        // The checkout may have been anywhere, so the longest end that is a file counts.
+        let mut ends = reported
+            .match_indices('/')
+            .map(|(at, _)| &reported[at + 1..]);
+        ends.find(|end| self.files.contains(*end)).map(String::from)
+    }
 }

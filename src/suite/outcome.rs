@@ -8,8 +8,8 @@ use serde::{Serialize, Serializer};
 use crate::catalog::vocabulary;
 
 vocabulary! {
-    #[doc = "What came of trying to verify. When several suites run, the earliest in this list \
-             speaks for them all."]
+    #[doc = "What came of trying to verify. Of several suites that gave an answer, the \
+             earliest in this list speaks for them all."]
     Outcome {
         BuildFailed = "build-failed",
         FailingTest = "failing-test",
@@ -33,6 +33,8 @@ pub enum Reason {
     /// Holds the system's account of why.
     NotStarted(String),
     MissingTool,
+    /// Holds a file or a submodule that is not checked out.
+    Incomplete(String),
     TimedOut(Duration),
     Killed,
     NotConfigured,
@@ -54,6 +56,7 @@ impl Display for Reason {
             ),
             Self::NotStarted(why) => f.write_str(why),
             Self::MissingTool => f.write_str("a tool or a download that it needs is not available"),
+            Self::Incomplete(path) => write!(f, "it failed in a checkout that lacks {path}"),
             Self::TimedOut(limit) => {
                 write!(f, "it was stopped at the limit of {} s", limit.as_secs())
             }
@@ -62,7 +65,7 @@ impl Display for Reason {
             Self::BuildFailed => f.write_str("the build did not complete"),
             Self::FailedBeforeTests => f.write_str("it failed before any test ran"),
             Self::FailedOutsideTests => {
-                f.write_str("the test command failed, though no test that it reported did")
+                f.write_str("it failed, though no test that it reported did")
             }
             Self::OnlyExitStatus => f.write_str("only its exit status is known"),
             Self::NoTests => f.write_str("there are no tests"),

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::case::{Case, TestResult};
+use super::case::{Case, Report, TestResult};
 use super::outcome::{Outcome, Reason};
 use super::runners::Runner;
 use super::test::Test;
@@ -27,6 +27,12 @@ pub struct SuiteRun {
     pub steps: Vec<Step>,
     #[serde(skip)]
     pub cases: Vec<Case>,
+    /// The cases that only sum up others.
+    #[serde(skip)]
+    pub(super) groups: Vec<Case>,
+    /// False if a file or a submodule was not checked out.
+    #[serde(skip)]
+    pub had_all_files: bool,
     #[serde(skip)]
     pub(super) runner: Option<&'static dyn Runner>,
     #[serde(skip)]
@@ -42,24 +48,26 @@ impl SuiteRun {
             reason: None,
             steps: Vec::new(),
             cases: Vec::new(),
+            groups: Vec::new(),
+            had_all_files: true,
             runner: None,
             built: false,
         }
     }
 
     /// A run that happened elsewhere, and is known only by its reports.
-    pub fn reported(cases: Vec<Case>) -> Self {
+    pub fn reported(report: Report) -> Self {
         let mut run = Self::new("junit", ".", Outcome::Unknown);
-        run.set_cases(cases);
+        run.set_report(report);
         run
     }
 
     /// Takes the cases of the reports that the user's command wrote. They cannot make good a
     /// command that failed.
-    pub fn adopt(&mut self, cases: Vec<Case>) {
+    pub fn adopt(&mut self, report: Report) {
         let by_exit = self.outcome;
         let reason = self.reason.take();
-        self.set_cases(cases);
+        self.set_report(report);
         if by_exit != Outcome::TestsCompleted && self.outcome != Outcome::FailingTest {
             self.outcome = by_exit;
             self.reason = reason;
@@ -84,12 +92,36 @@ impl SuiteRun {
         }
     }
 
-    /// A runner that goes by shared words may start another such, as an npm script may.
+    /// The folder that the paths in its reports start from, if that is known.
+    pub(super) fn start(&self) -> Option<&str> {
+        self.runner?;
+        Some(if self.folder == "." { "" } else { &self.folder })
+    }
+
     pub(super) fn could_run(&self, test: &Test) -> bool {
-        self.runner.is_none_or(|runner| {
-            runner.covers(&test.file)
-                || !(runner.has_exact_names() || test.runner.has_exact_names())
-        })
+        self.runner
+            .is_none_or(|runner| runner.covers(&test.file) || runner.starts_others())
+    }
+
+    /// Whether it never started, or was stopped before its end.
+    pub fn gave_no_answer(&self) -> bool {
+        let outcomes = [Outcome::UnrunnableSuite, Outcome::EnvironmentLimitation];
+        outcomes.contains(&self.outcome) || self.reason == Some(Reason::Killed)
+    }
+
+    /// Notes that a path was not checked out, which may be all that a failure shows.
+    pub fn ran_without(&mut self, path: &str) {
+        self.had_all_files = false;
+        if matches!(self.outcome, Outcome::BuildFailed | Outcome::FailingTest) {
+            self.end(
+                Outcome::EnvironmentLimitation,
+                Reason::Incomplete(path.into()),
+            );
+        }
+    }
+
+    pub fn failed_for_lack_of_files(&self) -> bool {
+        matches!(self.reason, Some(Reason::Incomplete(_)))
     }
 
     pub(super) fn end(&mut self, outcome: Outcome, reason: Reason) {
@@ -97,15 +129,19 @@ impl SuiteRun {
         self.reason = Some(reason);
     }
 
-    /// Also sets the outcome to what the cases alone show.
-    pub(super) fn set_cases(&mut self, cases: Vec<Case>) {
+    /// Also sets the outcome to what the report alone shows.
+    pub(super) fn set_report(&mut self, report: Report) {
+        (self.groups, self.cases) = report.cases.into_iter().partition(|case| case.is_group);
         self.reason = None;
-        match cases.iter().map(|case| case.result).min() {
+        match self.cases.iter().map(|case| case.result).min() {
             Some(TestResult::Failed) => self.outcome = Outcome::FailingTest,
+            Some(TestResult::Passed) if report.has_errors => {
+                self.end(Outcome::FailingTest, Reason::FailedOutsideTests);
+            }
             Some(TestResult::Passed) => self.outcome = Outcome::TestsCompleted,
+            _ if report.has_errors => self.end(Outcome::UnrunnableSuite, Reason::FailedBeforeTests),
             Some(TestResult::Skipped) => self.end(Outcome::Unknown, Reason::AllSkipped),
             None => self.end(Outcome::Unknown, Reason::NoResults),
         }
-        self.cases = cases;
     }
 }

@@ -3,62 +3,67 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
+use super::case::Case;
+use super::homes::Home;
+use super::naming::Fit;
 use super::runners::{self, Runner};
+use super::skips::{encloses, is_in_skipped_group};
 use crate::catalog::Lines;
-use crate::syntax::{Definition, Outline, SourceFile, Symbol, SymbolKind, qualifies};
+use crate::syntax::{Definition, Language, Outline, SourceFile, qualifies};
 
 pub struct Test {
     pub file: String,
-    /// With its digest, if it was asked for by name.
-    pub symbol: Option<Symbol>,
     /// The keyword or macro that its source begins with.
     pub(super) opening_word: String,
     /// The runner whose rules its reported name follows.
     pub(super) runner: &'static dyn Runner,
+    /// Empty until its runner has looked for them.
+    pub(super) homes: Vec<Home>,
     outline: Arc<Outline>,
     /// Among the outline's definitions.
     position: usize,
 }
 
 impl Test {
-    /// The tests of one file. Digests are costly, so only those whose own name passes `wanted`
-    /// get a symbol.
     pub(super) fn all_in(
         file: &str,
-        source: SourceFile,
-        wanted: impl Fn(&str) -> bool,
+        language: Language,
+        data: &[u8],
+        outline: &Arc<Outline>,
     ) -> Vec<Self> {
-        let definitions = source.outline.definitions.iter();
-        let named: Vec<&Definition> = definitions
-            .filter(|found| found.kind == SymbolKind::Test && wanted(found.name()))
-            .collect();
-        let mut symbols = if named.is_empty() {
-            Vec::new().into_iter()
-        } else {
-            source.symbols(&named).into_iter()
-        };
-
-        let runner = runners::for_language(source.language);
-        let outline = Arc::new(source.outline);
+        let runner = runners::for_language(language);
         let mut tests = Vec::new();
         for (position, definition) in outline.definitions.iter().enumerate() {
-            if definition.kind != SymbolKind::Test {
-                continue;
+            if runner.is_test(file, definition) {
+                tests.push(Self {
+                    file: file.into(),
+                    opening_word: first_word(&data[definition.bytes.clone()]),
+                    runner,
+                    homes: Vec::new(),
+                    outline: Arc::clone(outline),
+                    position,
+                });
             }
-            tests.push(Self {
-                file: file.into(),
-                symbol: if wanted(definition.name()) {
-                    symbols.next()
-                } else {
-                    None
-                },
-                opening_word: first_word(&source.data[definition.bytes.clone()]),
-                runner,
-                outline: Arc::clone(&outline),
-                position,
-            });
         }
         tests
+    }
+
+    /// Its definition in another reading of its file.
+    pub fn definition_in<'f>(&self, file: &'f SourceFile) -> &'f Definition {
+        &file.outline.definitions[self.position]
+    }
+
+    pub fn is_in_skipped_group(&self) -> bool {
+        is_in_skipped_group(&self.outline, self.definition())
+    }
+
+    /// Whether its own source marks it as not to be run.
+    pub fn skips_itself(&self) -> bool {
+        self.definition().is_skipped && !self.is_in_skipped_group()
+    }
+
+    pub(super) fn fit(&self, case: &Case) -> Option<Fit> {
+        self.runner.fit(self, case)
     }
 
     pub fn own_name(&self) -> &str {
@@ -96,11 +101,21 @@ impl Test {
         let file = self.file.as_str();
         let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
         let package = self.package().join("/");
-        [file, stem, &package].iter().any(|start| {
+        let names: Vec<&str> = self.definition().path.iter().map(String::as_str).collect();
+        let is_named = |start: &str, names: &[&str]| {
             let mut path: Vec<&str> = start.split_terminator('/').collect();
-            path.extend(self.definition().path.iter().map(String::as_str));
+            path.extend(names);
             qualifies(&path, typed) || qualifies(&path, &typed.replacen('#', "::", 1))
-        })
+        };
+        let mut starts = [file, stem, &package].into_iter();
+        starts.any(|start| is_named(start, &names) || is_named(start, &self.titles()))
+    }
+
+    /// Its title after those of its groups, of which some are no definitions.
+    fn titles(&self) -> Vec<&str> {
+        let groups = self.outline.groups.iter();
+        let around = groups.filter(|group| encloses(&group.bytes, &self.definition().bytes));
+        around.filter_map(|group| group.title.as_deref()).collect()
     }
 }
 
@@ -109,8 +124,8 @@ impl Display for Test {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path = &self.definition().path;
         let definitions = self.outline.definitions.iter();
-        let namesakes =
-            definitions.filter(|other| other.kind == SymbolKind::Test && other.path == *path);
+        let namesakes = definitions
+            .filter(|other| other.path == *path && self.runner.is_test(&self.file, other));
         if namesakes.count() > 1 {
             write!(
                 f,

@@ -27,7 +27,9 @@ mod vocabulary;
 pub use digest::DigestVersion;
 pub use language::Language;
 pub use names::qualifies;
-pub use outline::{Argument, Binding, Call, Definition, Effect, Import, Outline, SymbolKind};
+pub use outline::{
+    Argument, Binding, Call, Definition, Effect, Group, Import, Outline, SymbolKind,
+};
 pub use source::{SourceFile, Symbol};
 
 /// Larger source files are generated, and take seconds to parse.

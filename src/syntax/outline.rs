@@ -41,6 +41,10 @@ pub struct Outline {
     pub default_export: Option<Lines>,
     /// Code that only a design tool runs.
     pub previews: Vec<Lines>,
+    /// Tests and suites that are known by titles, in the order in which they start.
+    pub groups: Vec<Group>,
+    /// Code in which no test is run, or expected to pass.
+    pub skipped: Vec<Range<usize>>,
     /// The first line that the grammar could not read. The code may still be valid.
     pub error_line: Option<u32>,
 }
@@ -105,6 +109,16 @@ impl Definition {
     pub fn owners(&self) -> &[String] {
         self.path.split_last().map_or(&[], |(_, owners)| owners)
     }
+}
+
+/// A call such as `describe(title, …)` or `it(title, …)`, whether or not it is a definition.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Group {
+    /// `None` if it is no literal.
+    pub title: Option<String>,
+    pub bytes: Range<usize>,
+    /// It is run for each row of a table, which fills in its title.
+    pub has_rows: bool,
 }
 
 /// Identifies a node in any parse of the same bytes.

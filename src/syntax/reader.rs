@@ -7,8 +7,8 @@ use tree_sitter::Node;
 
 use super::calls::Brackets;
 use super::captures::Captures;
-use super::outline::{Definition, Literal, Outline, Parameter, Reference, SymbolKind};
-use super::tokens::{Scan, Token, TokenKind};
+use super::outline::{Definition, Group, Literal, Outline, Parameter, Reference, SymbolKind};
+use super::tokens::{Scan, Token, TokenKind, unquoted};
 use super::tree::{Tree, contains};
 use super::vocabulary::Role;
 use super::{Language, body, definitions, fallbacks, imports, markdown};
@@ -68,6 +68,8 @@ impl Reader<'_> {
                 }
                 Role::DefaultExport => outline.default_export = Some(lines_of(node)),
                 Role::Preview => outline.previews.push(lines_of(node)),
+                Role::Group => outline.groups.extend(self.group(node)),
+                Role::Skipped => outline.skipped.push(node.byte_range()),
                 Role::Submodule => outline.submodules.push(self.tree.text(node).into_owned()),
                 Role::Attribute => attributes.push(node.byte_range()),
                 _ => {}
@@ -110,6 +112,16 @@ impl Reader<'_> {
             }
         }
         definitions
+    }
+
+    fn group(&self, title: Node) -> Option<Group> {
+        let roles = self.captures.roles(title);
+        let is_literal = roles.has(Role::String);
+        Some(Group {
+            title: is_literal.then(|| unquoted(&self.tree.text(title))),
+            bytes: title.parent()?.parent()?.byte_range(),
+            has_rows: roles.has(Role::GroupRows),
+        })
     }
 
     fn value_of(&self, definition: &Definition) -> Option<String> {

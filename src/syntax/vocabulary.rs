@@ -40,6 +40,12 @@ pub enum Role {
     DefaultExport,
     /// `@preview`: code that only a design tool runs.
     Preview,
+    /// `@group`: the title of a test or a suite, as the first of a call's arguments.
+    Group,
+    /// `@group.rows`: such a title, if the rows of a table fill it in.
+    GroupRows,
+    /// `@skipped`: code in which no test is run, or expected to pass.
+    Skipped,
     /// `@submodule`: the name of a module whose code is in another file.
     Submodule,
     /// `@wrapper`: a parent that belongs to the definition directly in it, as `export` does.
@@ -151,6 +157,9 @@ fn role_of(capture: &str) -> Option<Role> {
         "import.default" => Role::ImportDefault,
         "default_export" => Role::DefaultExport,
         "preview" => Role::Preview,
+        "group" => Role::Group,
+        "group.rows" => Role::GroupRows,
+        "skipped" => Role::Skipped,
         "supertypes" => Role::Supertypes,
         "submodule" => Role::Submodule,
         "wrapper" => Role::Wrapper,

@@ -17,13 +17,14 @@ use crate::text::counted;
 ///
 /// It finds Cargo, Go, pytest, npm, pnpm, yarn, Maven, Gradle, dotnet, Composer, Bundler and CTest
 /// projects. This runs the repository's code. Exits 1 if the build or a test fails, and 2 if
-/// nothing ran.
+/// nothing ran or a suite could not.
 #[derive(clap::Args)]
 pub struct Args {
     /// Run in a temporary checkout of this commit
     #[arg(long, value_name = "REV")]
     at: Option<String>,
-    /// Read these JUnit or TRX reports: after COMMAND, or else instead of running anything
+    /// Read these JUnit or TRX reports, or folders of them: after COMMAND, or else instead of
+    /// running anything
     #[arg(long, value_name = "FILE", num_args = 1..)]
     junit: Vec<PathBuf>,
     /// Also record the verdict that follows for each claim
@@ -75,15 +76,29 @@ fn nothing_ran(run: &Run) -> Option<Error> {
         Outcome::UnrecognizedStack => {
             "Give the test command after --, or its results with --junit."
         }
+        _ if run.suites.iter().any(SuiteRun::failed_for_lack_of_files) => {
+            "Complete it with `git submodule update --init --recursive` or \
+             `git sparse-checkout disable`. In a partial clone, check that commit out first."
+        }
         Outcome::EnvironmentLimitation => "Install what it lacks, or raise --timeout.",
         Outcome::UnrunnableSuite | Outcome::Unknown => "Run the test command yourself to see why.",
     };
-    let suite = run.suites.iter().find(|suite| suite.outcome == run.outcome);
+    let mut suites = run.suites.iter().filter(|it| it.outcome == run.outcome);
+    let suite = suites
+        .clone()
+        .find(|it| it.gave_no_answer())
+        .or(suites.next());
     let reason = match suite.and_then(|suite| suite.reason.as_ref()) {
         Some(reason) => reason.to_string(),
         None => "no build or tests that are known were found".into(),
     };
-    let message = format!("nothing ran ({}): {reason}", run.outcome);
+    let what = match suite {
+        Some(suite) if run.suites.len() > 1 || suite.failed_for_lack_of_files() => {
+            format!("{} gave no answer", suite.name)
+        }
+        _ => "nothing ran".into(),
+    };
+    let message = format!("{what} ({}): {reason}", run.outcome);
     Some(Code::NothingRan.error(message, hint))
 }
 
@@ -139,7 +154,11 @@ fn describe_suite(ui: &mut Ui, suite: &SuiteRun) {
 
 fn link_outcome(link: &LinkResult) -> String {
     if let Some(reason) = link.reason {
-        return format!("{}: {reason}", "proves nothing".yellow());
+        let withdrawal = link
+            .recorded
+            .map(|id| format!(", so {id} withdraws its last pass"));
+        let withdrawal = withdrawal.unwrap_or_default();
+        return format!("{}: {reason}{withdrawal}", "proves nothing".yellow());
     }
     let Some(result) = link.result else {
         return String::new();

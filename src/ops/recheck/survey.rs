@@ -1,15 +1,17 @@
 //! The state of some claims' anchors in one snapshot, which most operations start from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::anchor::{self, Anchored, Explainer, Item, SYMBOL, Status};
 use crate::catalog::{
-    Catalog, Claim, ClaimId, Evidence, EvidenceId, Identities, RESULT, RecordId, Staleness, TEST,
+    Catalog, Claim, ClaimId, Evidence, EvidenceId, Identities, RESULT, RecordId, Staleness, Stance,
+    TEST,
 };
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::notice::LookupNotice;
 use crate::repo::{Cache, Commit, Snapshot};
+use crate::suite::{Sought, are_in_skipped_groups};
 
 pub struct Survey<'c> {
     pub target: Snapshot,
@@ -17,6 +19,8 @@ pub struct Survey<'c> {
     pub anchors: Vec<Anchored<'c>>,
     pub items: Vec<Item>,
     identities: Identities<'c>,
+    /// The links to tests whose class, suite or module is skipped.
+    skipped_links: HashSet<EvidenceId>,
 }
 
 impl<'c> Survey<'c> {
@@ -48,9 +52,11 @@ impl<'c> Survey<'c> {
         anchors: Vec<Anchored<'c>>,
         target: Snapshot,
     ) -> Self {
+        let items = anchor::recheck(&ws.repo, cache, &anchors, target);
         Self {
             target,
-            items: anchor::recheck(&ws.repo, cache, &anchors, target),
+            skipped_links: skipped_links(ws, target, &anchors, &items),
+            items,
             anchors,
             identities: Identities::new(catalog),
         }
@@ -79,12 +85,15 @@ impl<'c> Survey<'c> {
     }
 
     /// Whether its anchor fails or, for a test's result, the test is no longer the one that ran.
+    /// A pass also fails once the test is skipped.
     pub fn fails(&self, claim: &Claim, evidence: &Evidence) -> bool {
         let Some(result) = evidence.ext.get(RESULT) else {
             return self.anchor_fails(claim.id, evidence.id);
         };
+        let ends_with_a_skip = evidence.stance == Stance::Supports && !result.forced;
         let is_what_ran = |link: &Evidence| {
             link.ext.get(TEST).as_ref() == Some(&result.test)
+                && !(ends_with_a_skip && self.skipped_links.contains(&link.id))
                 && link
                     .ext
                     .get(SYMBOL)
@@ -138,6 +147,23 @@ impl<'c> Survey<'c> {
         }
         failures.saturating_sub(most)
     }
+}
+
+fn skipped_links(
+    ws: &Workspace,
+    target: Snapshot,
+    anchors: &[Anchored],
+    items: &[Item],
+) -> HashSet<EvidenceId> {
+    let anchored = anchors.iter().zip(items);
+    let links = anchored.filter(|(anchored, _)| anchored.ext.has(TEST));
+    let placed = links.filter_map(|(link, item)| Some((item.evidence?, Sought::of(link, item)?)));
+    let (ids, tests): (Vec<_>, Vec<_>) = placed.unzip();
+    let skips = are_in_skipped_groups(&ws.repo, target, &tests);
+    let links = ids.into_iter().zip(skips);
+    links
+        .filter_map(|(id, skips)| skips.then_some(id))
+        .collect()
 }
 
 /// The anchors of the named claims and evidence items, or with no id all of them.

@@ -3,6 +3,7 @@
 mod links;
 mod record;
 mod suites;
+mod tested;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -13,10 +14,10 @@ use serde::Serialize;
 pub use self::links::LinkResult;
 use self::links::Links;
 pub(super) use self::suites::execute;
+use self::tested::Tested;
 use super::Workspace;
 use crate::catalog::{ClaimId, Ruling};
 use crate::error::Result;
-use crate::repo::{ObjectId, Scope, Snapshot, Target};
 use crate::suite::{Outcome, SuiteRun, TestResult};
 
 #[derive(Default)]
@@ -45,13 +46,6 @@ pub struct Run {
     pub verdicts: BTreeMap<ClaimId, Ruling>,
 }
 
-/// The code that the tests run on.
-struct Tested {
-    snapshot: Snapshot,
-    commit: ObjectId,
-    dirty: bool,
-}
-
 pub fn run(ws: &Workspace, options: &RunOptions) -> Result<Run> {
     // A catalog that cannot take the results should not cost a test run first.
     let catalog = ws.load_verified()?;
@@ -65,9 +59,13 @@ pub fn run(ws: &Workspace, options: &RunOptions) -> Result<Run> {
         return Ok(run);
     }
     run.links = links.results(&run.suites);
-    if run.links.iter().any(|link| link.reason.is_none()) {
+    if run
+        .links
+        .iter()
+        .any(|link| record::may_change(&catalog, link))
+    {
         ws.write(|catalog| {
-            record::results(catalog, &mut run)?;
+            record::results(ws, catalog, &mut run, &tested)?;
             match &auditor {
                 Some(auditor) => record::verdicts(ws, catalog, &mut run, auditor),
                 None => Ok(()),
@@ -75,41 +73,6 @@ pub fn run(ws: &Workspace, options: &RunOptions) -> Result<Run> {
         })?;
     }
     Ok(run)
-}
-
-impl Tested {
-    fn find(ws: &Workspace, options: &RunOptions) -> Result<Self> {
-        let everything = Scope::everything();
-        if let Some(name) = &options.at {
-            let target = Target::Revision(name.clone());
-            return Ok(Self {
-                snapshot: ws.repo.snapshot(&target, &everything)?,
-                commit: ws.repo.resolve(name)?.id,
-                dirty: false,
-            });
-        }
-        let snapshot = ws.repo.snapshot(&Target::WorkingTree, &everything)?;
-        Ok(Self {
-            snapshot,
-            commit: ws.repo.head_or_zeros()?,
-            dirty: differs_from_head(ws, snapshot, &options.junit)?,
-        })
-    }
-}
-
-/// The reports are no part of the code, so they do not count.
-fn differs_from_head(ws: &Workspace, snapshot: Snapshot, reports: &[PathBuf]) -> Result<bool> {
-    let reports: Vec<String> = reports
-        .iter()
-        .filter_map(|report| ws.repo.path_from_root(report).ok())
-        .collect();
-    let head = ws.repo.head_snapshot()?;
-    let mut differs = false;
-    ws.repo
-        .diff(head, snapshot, &Scope::everything(), &mut |path, _, _| {
-            differs |= !reports.iter().any(|report| *path == *report);
-        })?;
-    Ok(differs)
 }
 
 impl Run {
@@ -122,9 +85,8 @@ impl Run {
                 failed.push(case.name.clone());
             }
         }
-        let outcome = suites.iter().map(|suite| suite.outcome).min();
         Self {
-            outcome: outcome.unwrap_or(Outcome::UnrecognizedStack),
+            outcome: overall(&suites),
             commit: tested.commit.to_string(),
             dirty: tested.dirty,
             suites,
@@ -134,4 +96,15 @@ impl Run {
             verdicts: BTreeMap::new(),
         }
     }
+}
+
+/// A failure speaks for all suites. Short of one, so does a suite that gave no answer.
+fn overall(suites: &[SuiteRun]) -> Outcome {
+    let worst = suites.iter().map(|suite| suite.outcome).min();
+    if let Some(failure @ (Outcome::BuildFailed | Outcome::FailingTest)) = worst {
+        return failure;
+    }
+    let unanswered = suites.iter().filter(|suite| suite.gave_no_answer());
+    let unanswered = unanswered.map(|suite| suite.outcome).min();
+    unanswered.or(worst).unwrap_or(Outcome::UnrecognizedStack)
 }

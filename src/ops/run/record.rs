@@ -1,13 +1,14 @@
 //! Writes a run's results, and the verdicts that follow from them, into the catalog.
 
-use super::{LinkResult, Run};
+use super::links::Unproven;
+use super::{LinkResult, Run, Tested};
 use crate::catalog::{
     Catalog, Claim, Evidence, EvidenceId, EvidenceKind, Identities, NewEvidence, NewVerdict,
     RESULT, Ruling, Stance, TestRecord,
 };
 use crate::error::Result;
 use crate::ops::Workspace;
-use crate::ops::evidence::unanchored;
+use crate::ops::evidence::{unanchored, withdrawal};
 use crate::ops::notice::VerdictNotice;
 use crate::suite::TestResult;
 use crate::text::{joined, short_id};
@@ -15,35 +16,84 @@ use crate::text::{joined, short_id};
 /// A rationale names this many tests. The verdict cites them all.
 const MAX_NAMED: usize = 5;
 
-/// Attaches each result, unless the same source had the same result last time.
-pub fn results(catalog: &mut Catalog, run: &mut Run) -> Result<()> {
+/// Whether the catalog has to be opened for writing.
+pub fn may_change(catalog: &Catalog, link: &LinkResult) -> bool {
+    let ends_a_pass = |claim| pass_ended_by(link, claim).is_some();
+    link.reason.is_none() || catalog.get(link.claim).is_some_and(ends_a_pass)
+}
+
+/// Attaches each result that is news, and withdraws the pass of each test that is now skipped.
+pub fn results(
+    ws: &Workspace,
+    catalog: &mut Catalog,
+    run: &mut Run,
+    tested: &Tested,
+) -> Result<()> {
     let code = tested_code(run);
     for link in &mut run.links {
-        let (result, stance) = match link.result {
-            Some(result @ TestResult::Passed) => (result, Stance::Supports),
-            Some(result @ TestResult::Failed) => (result, Stance::Refutes),
-            Some(TestResult::Skipped) | None => continue,
+        let claim = catalog.claim(link.claim)?;
+        let last_record = last_record(claim, &link.test);
+        let is_older = last_record.map_or(Ok(false), |it| tested.may_predate(&ws.repo, &it))?;
+        let previous = latest_result(claim, &link.test);
+        let was_passing = previous.is_some_and(|item| item.stance == Stance::Supports);
+        let evidence = match link.result {
+            None => None,
+            Some(TestResult::Passed) if is_older && !was_passing => {
+                link.reason = Some(Unproven::OlderCode);
+                None
+            }
+            Some(TestResult::Skipped) => pass_ended_by(link, claim)
+                .filter(|_| !is_older)
+                .map(|pass| withdrawal(pass, &format!("The test was skipped at {code}"))),
+            Some(result) => news(link, result, previous, tested, &code),
         };
-        let previous = latest_result(catalog.claim(link.claim)?, &link.test);
-        if previous.is_some_and(|item| item.stance == stance && ran_same_source(item, link)) {
-            continue;
+        if let Some(evidence) = evidence {
+            link.recorded = Some(catalog.attach(link.claim, evidence)?.id);
         }
-        let mut evidence = NewEvidence {
-            kind: EvidenceKind::Test,
-            stance,
-            supersedes: previous.map(|item| item.id),
-            ..unanchored(&link.test, &format!("The test {result} at {code}"))
-        };
-        let record = TestRecord {
-            test: link.test.clone(),
-            tokens: link.tokens.clone(),
-            commit: run.commit.clone(),
-            dirty: run.dirty,
-        };
-        evidence.ext.set(RESULT, &record);
-        link.recorded = Some(catalog.attach(link.claim, evidence)?.id);
     }
     Ok(())
+}
+
+/// The evidence for a pass or a failure, unless the same source had the same result last time.
+fn news(
+    link: &LinkResult,
+    result: TestResult,
+    previous: Option<&Evidence>,
+    tested: &Tested,
+    code: &str,
+) -> Option<NewEvidence> {
+    let stance = match result {
+        TestResult::Passed => Stance::Supports,
+        TestResult::Failed => Stance::Refutes,
+        TestResult::Skipped => return None,
+    };
+    if previous.is_some_and(|item| item.stance == stance && ran_same_source(item, link)) {
+        return None;
+    }
+    let mut evidence = NewEvidence {
+        kind: EvidenceKind::Test,
+        stance,
+        supersedes: previous.map(|item| item.id),
+        ..unanchored(&link.test, &format!("The test {result} at {code}"))
+    };
+    let record = TestRecord {
+        test: link.test.clone(),
+        tokens: link.source.tokens.clone(),
+        commit: tested.commit.to_string(),
+        dirty: tested.dirty,
+        forced: link.source.is_in_skipped_group,
+    };
+    evidence.ext.set(RESULT, &record);
+    Some(evidence)
+}
+
+/// The standing pass of a test that was skipped this time.
+fn pass_ended_by(link: &LinkResult, claim: &Claim) -> Option<EvidenceId> {
+    let pass = latest_result(claim, &link.test).filter(|item| item.stance == Stance::Supports)?;
+    // It passed with the same mark, as `#[ignore]` allows with a flag. So the skip is no news.
+    let is_marked = link.source.skips_itself || link.source.is_in_skipped_group;
+    let was_forced = is_marked && ran_same_source(pass, link);
+    (link.result == Some(TestResult::Skipped) && !was_forced).then_some(pass.id)
 }
 
 /// Judges each linked claim, unless its verdict says as much already.
@@ -52,7 +102,12 @@ pub fn verdicts(ws: &Workspace, catalog: &mut Catalog, run: &mut Run, auditor: &
     for links in run.links.chunk_by(|a, b| a.claim == b.claim) {
         let claim = catalog.claim(links[0].claim)?;
         let Some((ruling, result)) = decide(links) else {
-            ws.notify(VerdictNotice::NotAllTestsRan(claim.id));
+            if links
+                .iter()
+                .any(|link| link.result != Some(TestResult::Passed))
+            {
+                ws.notify(VerdictNotice::NotAllTestsRan(claim.id));
+            }
             continue;
         };
         let deciding = links.iter().filter(|link| link.result == Some(result));
@@ -77,7 +132,11 @@ pub fn verdicts(ws: &Workspace, catalog: &mut Catalog, run: &mut Run, auditor: &
 
 /// The ruling, and the result that it rests on. One failure refutes. Support takes every test.
 fn decide(links: &[LinkResult]) -> Option<(Ruling, TestResult)> {
-    let results = || links.iter().map(|link| link.result);
+    let results = || {
+        links
+            .iter()
+            .map(|it| it.result.filter(|_| it.reason.is_none()))
+    };
     if results().any(|result| result == Some(TestResult::Failed)) {
         Some((Ruling::Refuted, TestResult::Failed))
     } else if results().all(|result| result == Some(TestResult::Passed)) {
@@ -113,7 +172,18 @@ fn latest_result<'c>(claim: &'c Claim, test: &str) -> Option<&'c Evidence> {
     claim.standing_evidence().filter(is_of_test).last()
 }
 
+/// Of the test's last result, even if that was withdrawn.
+fn last_record(claim: &Claim, test: &str) -> Option<TestRecord> {
+    let mut records = claim
+        .evidence
+        .iter()
+        .filter_map(|item| item.ext.get(RESULT));
+    records.rfind(|ran| ran.test == test)
+}
+
 fn ran_same_source(item: &Evidence, link: &LinkResult) -> bool {
     let record = item.ext.get(RESULT);
-    record.is_some_and(|ran| ran.tokens == link.tokens)
+    let source = &link.source;
+    record
+        .is_some_and(|ran| ran.tokens == source.tokens && ran.forced == source.is_in_skipped_group)
 }

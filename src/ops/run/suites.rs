@@ -1,21 +1,19 @@
 //! Chooses what to run and where, and runs it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::RunOptions;
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::repo::{Scope, Snapshot};
-use crate::suite::{Checkout, Suite, SuiteRun, Watched, detect, read_report};
+use crate::suite::{
+    Checkout, Earlier, Suite, SuiteRun, detect, missing_part, read_reports, reports_at,
+};
 
 /// Runs the suites of a snapshot: in the working tree, or for a revision in a checkout of it.
 pub fn execute(ws: &Workspace, snapshot: Snapshot, options: &RunOptions) -> Result<Vec<SuiteRun>> {
     if options.command.is_empty() && !options.junit.is_empty() {
-        let mut cases = Vec::new();
-        for report in &options.junit {
-            cases.extend(read_report(report)?);
-        }
-        return Ok(vec![SuiteRun::reported(cases)]);
+        return Ok(vec![SuiteRun::reported(read_reports(&options.junit)?)]);
     }
     let files = ws.repo.files(snapshot, &Scope::everything())?;
     let files: Vec<String> = files.iter().map(|(path, _)| path.to_string()).collect();
@@ -41,24 +39,30 @@ fn execute_in(
         }
         None => detect(root, files),
     };
-    let runs = suites.iter().map(|suite| run_suite(suite, root, options));
-    runs.collect()
+    if options.dry_run {
+        return Ok(suites.iter().map(Suite::plan).collect());
+    }
+    let missing = missing_part(root, files);
+    let mut runs = Vec::new();
+    for suite in &suites {
+        let mut run = run_suite(suite, root, options)?;
+        if let Some(path) = &missing {
+            run.ran_without(path);
+        }
+        runs.push(run);
+    }
+    Ok(runs)
 }
 
 fn run_suite(suite: &Suite, root: &Path, options: &RunOptions) -> Result<SuiteRun> {
-    if options.dry_run {
-        return Ok(suite.plan());
-    }
     let folder = root.join(&suite.folder);
-    let paths = options.junit.iter().map(|report| folder.join(report));
-    let reports: Vec<Watched> = paths.map(Watched::new).collect();
+    let named: Vec<PathBuf> = options.junit.iter().map(|path| folder.join(path)).collect();
+    let earlier = Earlier::of(reports_at(&named));
     let mut run = suite.run(root, options.limit)?;
-    if !reports.is_empty() {
-        let mut cases = Vec::new();
-        for report in reports.iter().filter(|report| report.has_changed()) {
-            cases.extend(read_report(&report.path)?);
-        }
-        run.adopt(cases);
+    if !named.is_empty() {
+        let mut written = reports_at(&named);
+        written.retain(|report| earlier.was_written_since(report));
+        run.adopt(read_reports(&written)?);
     }
     Ok(run)
 }

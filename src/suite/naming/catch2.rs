@@ -25,6 +25,6 @@ fn is_from_catch2(case: &Case) -> bool {
     if case.class == case.name {
         return case.first_output.starts_with("Filters:");
     }
-    let fixture = case.class.strip_prefix(&case.suite);
+    let fixture = case.class.strip_prefix(case.suite());
     fixture.is_some_and(|fixture| fixture.starts_with('.'))
 }

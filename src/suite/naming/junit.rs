@@ -8,7 +8,7 @@
 //! | The console launcher | `adds()` | `adds(int)[1]` |
 //! | Gradle's own XML | `adds()`, or its `@DisplayName` | `[1] 7`, which names no method |
 
-use super::{Fit, is_its_class};
+use super::{Fit, Kinship, is_its_class};
 use crate::suite::case::Case;
 use crate::suite::test::Test;
 
@@ -28,6 +28,12 @@ pub fn fit(test: &Test, case: &Case) -> Option<Fit> {
     let mut attributes = test.definition().attributes.iter();
     let runs_once = attributes.any(|attribute| attribute.name == "Test");
     (test.has_parameters() && !runs_once).then_some(Fit::Possible)
+}
+
+/// A class that is disabled may be reported as one case, with its own name or none.
+pub fn kinship(test: &Test, case: &Case) -> Option<Kinship> {
+    let is_class = case.name.is_empty() || case.name == case.class;
+    (is_class && is_its_class(test, &case.class)).then_some(Kinship::Whole)
 }
 
 fn is_method_name(test: &Test, reported: &str) -> bool {

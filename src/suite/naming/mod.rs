@@ -5,25 +5,39 @@
 
 pub mod catch2;
 pub mod dotnet;
+pub mod go;
 pub mod googletest;
+pub mod javascript;
 pub mod junit;
 pub mod phpunit;
+pub mod python;
 pub mod ruby;
-pub mod words;
+pub mod rust;
+mod titles;
 pub mod xctest;
 
-use self::words::SharedWords;
 use super::case::Case;
 use super::test::Test;
+use crate::code::paths::ends_in;
 
 /// How well a reported case fits a test. Greater is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     /// The case may be this test's. So a pass proves nothing, and a failure casts doubt.
     Possible,
-    Words(SharedWords),
+    /// All that the report says fits, but it or the source leaves a part of the name open.
+    Likely,
     /// The framework reports this test under just that name.
     Exact,
+}
+
+/// How a case that is not a test's own bears on it.
+#[derive(Clone, Copy, Debug)]
+pub enum Kinship {
+    /// It is one of the test's subtests.
+    Part,
+    /// It stands for a suite, class or module that holds the test.
+    Whole,
 }
 
 /// What stands between the names of packages and classes, in one language or another.
@@ -36,7 +50,7 @@ pub fn strict(test: &Test, case: &Case) -> Option<Fit> {
         return None;
     }
     let class = match case.class.as_str() {
-        "" => &case.suite,
+        "" => case.suite(),
         class => class,
     };
     let is_there = if test.outer_names().is_empty() {
@@ -51,23 +65,37 @@ fn segments(name: &str) -> impl Iterator<Item = &str> {
     name.split(SEPARATORS).filter(|segment| !segment.is_empty())
 }
 
-/// Whether `class` is the full name of the class that declares the test, with its package.
+/// Whether `class` is the full name of a class that declares or inherits the test.
 fn is_its_class(test: &Test, class: &str) -> bool {
-    let names = test.package().iter().chain(test.outer_names());
-    names.flat_map(|name| segments(name)).eq(segments(class))
+    test.homes.iter().any(|home| {
+        let names = home.names.iter().flat_map(|name| segments(name));
+        names.eq(segments(class))
+    })
+}
+
+fn is_its_file(test: &Test, reported: &str) -> bool {
+    may_be_file(&test.file, reported)
 }
 
 /// A report's path may be absolute, or start at the project's folder.
-fn is_its_file(test: &Test, reported: &str) -> bool {
-    let theirs = format!("/{}", reported.replace('\\', "/").trim_start_matches("./"));
-    let ours = format!("/{}", test.file);
-    theirs.ends_with(&ours) || ours.ends_with(&theirs)
+fn may_be_file(file: &str, reported: &str) -> bool {
+    let reported = reported.replace('\\', "/");
+    let reported = reported.trim_start_matches("./");
+    ends_in(reported, file) || ends_in(file, reported)
 }
 
+/// An inherited test is reported in its own file by some, and in its heir's by others.
 fn is_in_another_file(test: &Test, case: &Case) -> bool {
+    let Some(reported) = case.file.as_deref() else {
+        return false;
+    };
+    let homes = test.homes.iter().map(|home| &home.file);
+    let mut files = homes.chain([&test.file]);
+    if case.is_located {
+        return !files.any(|file| file == reported);
+    }
     // A compiler names a file from the build's folder.
-    let file = case.file.as_deref();
-    file.is_some_and(|file| !is_its_file(test, file.trim_start_matches("../")))
+    !files.any(|file| may_be_file(file, reported.trim_start_matches("../")))
 }
 
 /// The text before the first of the marks, or all of it.

@@ -19,7 +19,7 @@ pub fn fit(test: &Test, case: &Case) -> Option<Fit> {
         return None;
     }
     // SwiftPM reports an XCTest that skipped itself as passed.
-    if case.result == TestResult::Passed && case.suite == SWIFTPM_SUITE && may_skip(test) {
+    if case.result == TestResult::Passed && case.suite() == SWIFTPM_SUITE && may_skip(test) {
         return Some(Fit::Possible);
     }
     Some(Fit::Exact)

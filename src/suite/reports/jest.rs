@@ -2,11 +2,11 @@
 
 use serde::Deserialize;
 
-use crate::suite::case::{Case, TestResult};
+use crate::suite::case::{Case, Report, TestResult};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Report {
+struct Results {
     test_results: Vec<TestFile>,
 }
 
@@ -14,6 +14,7 @@ struct Report {
 #[serde(default, rename_all = "camelCase")]
 struct TestFile {
     name: Option<String>,
+    status: String,
     assertion_results: Vec<Test>,
 }
 
@@ -25,21 +26,23 @@ struct Test {
     status: String,
 }
 
-pub fn parse(text: &str) -> Vec<Case> {
-    let report: Report = serde_json::from_str(text).unwrap_or_default();
-    let mut cases = Vec::new();
-    for file in report.test_results {
+pub fn parse(text: &str) -> Report {
+    let results: Results = serde_json::from_str(text).unwrap_or_default();
+    let mut report = Report::default();
+    for file in results.test_results {
+        // A file fails by itself if it cannot be loaded.
+        report.has_errors |= file.status == "failed";
         for test in file.assertion_results {
             let result = match test.status.as_str() {
                 "passed" => TestResult::Passed,
                 "failed" => TestResult::Failed,
                 _ => TestResult::Skipped,
             };
-            cases.push(Case {
+            report.cases.push(Case {
                 file: file.name.clone(),
-                ..Case::new(&test.title, &test.ancestor_titles.join(" "), result)
+                ..Case::in_groups(test.ancestor_titles, &test.title, result)
             });
         }
     }
-    cases
+    report
 }

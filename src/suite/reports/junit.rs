@@ -1,54 +1,82 @@
 //! JUnit XML, in the many shapes that runners write it.
 
 use super::xml::{self, Element, Flaw, Malformed, Visitor};
-use crate::suite::case::{Case, TestResult};
+use crate::suite::case::{Case, Report, TestResult};
 use crate::syntax::Language;
-use crate::text::{clipped, joined};
+use crate::text::clipped;
 
+pub const ROOTS: [&str; 3] = ["testsuites", "testsuite", "testcase"];
 /// A case keeps the names of this many suites around it, so that deep nesting costs little.
 const MAX_SUITES: usize = 20;
 /// Enough of a test's output to know the framework by.
 const FIRST_OUTPUT_CHARS: usize = 40;
 const NOT_RUN: [&str; 3] = ["skipped", "notrun", "disabled"];
+/// The class that `node --test` gives a test, for lack of one.
+const NODE_CLASS: &str = "test";
 
-pub fn parse(text: &str) -> Result<Vec<Case>, Malformed> {
-    let mut report = Report::default();
-    xml::walk(text, &mut report)?;
-    if !report.is_junit {
+pub fn parse(text: &str) -> Result<Report, Malformed> {
+    let mut reader = Reader::default();
+    xml::walk(text, &mut reader)?;
+    if !reader.is_junit {
         return Err(Malformed {
             offset: 0,
             flaw: Flaw::NoTests,
         });
     }
-    Ok(report.cases)
+    Ok(reader.finish())
 }
 
 #[derive(Default)]
-struct Report {
+struct Reader {
     is_junit: bool,
     open_suites: Vec<OpenSuite>,
     open_case: Option<Case>,
+    is_todo: bool,
     is_at_output: bool,
-    cases: Vec<Case>,
+    report: Report,
+    /// Each suite as a case, with the worst result in it.
+    suites: Vec<Case>,
+    /// A suite's attributes count a failure or an error.
+    counts_a_failure: bool,
+    /// An element tells of one, even one that does not fail its test.
+    shows_a_failure: bool,
+    /// How many tests failed, by the comments that node ends its report with.
+    failed_by_node: Option<usize>,
 }
 
 struct OpenSuite {
     name: String,
     file: Option<String>,
+    worst: Option<TestResult>,
 }
 
-impl Visitor for Report {
+impl Visitor for Reader {
     fn enter(&mut self, tag: &str, element: &Element) {
-        self.is_junit |= matches!(tag, "testsuites" | "testsuite" | "testcase");
+        self.is_junit |= ROOTS.contains(&tag);
         self.is_at_output = tag == "system-out";
+        self.shows_a_failure |= matches!(tag, "failure" | "error" | "flakyFailure" | "flakyError");
+        self.counts_a_failure |= tag.starts_with("testsuite") && counts_a_failure(element);
         match (tag, &mut self.open_case) {
             ("testsuite", _) => self.open_suites.push(OpenSuite {
                 name: element.attribute("name").unwrap_or_default(),
                 file: element.attribute("file"),
+                worst: None,
             }),
-            ("testcase", _) => self.open_case = Some(self.case(element)),
-            ("error", Some(_)) if is_collection_failure(element) => self.open_case = None,
-            ("failure" | "error", Some(case)) if !is_risky(element) => {
+            ("testcase", _) => {
+                self.is_todo = false;
+                self.open_case = Some(self.case(element));
+            }
+            ("failure" | "error", None) => self.report.has_errors = true,
+            ("error", Some(_)) if is_collection_failure(element) => {
+                self.report.has_errors = true;
+                self.open_case = None;
+            }
+            // node runs a test that is still to do, and does not mind if it fails.
+            ("skipped", Some(case)) if element.attribute("type").as_deref() == Some("todo") => {
+                self.is_todo = true;
+                case.result = TestResult::Skipped;
+            }
+            ("failure" | "error", Some(case)) if !is_risky(element) && !self.is_todo => {
                 case.result = TestResult::Failed;
             }
             // Whether a risky test or one with a warning fails is up to PHPUnit's settings.
@@ -67,20 +95,47 @@ impl Visitor for Report {
         }
     }
 
+    fn comment(&mut self, text: &str) {
+        if let Some(("fail" | "cancelled", count)) = text.trim().split_once(' ')
+            && let Ok(count) = count.parse()
+        {
+            self.failed_by_node = Some(self.failed_by_node.unwrap_or(0).saturating_add(count));
+        }
+    }
+
     fn leave(&mut self, tag: &str) {
-        if tag == "testsuite" {
-            self.open_suites.pop();
-        } else if tag == "testcase" {
-            self.cases.extend(self.open_case.take());
+        if tag == "testsuite"
+            && let Some(suite) = self.open_suites.pop()
+            && let Some(result) = suite.worst
+        {
+            self.count(result);
+            self.suites.push(Case {
+                is_group: true,
+                ..Case::in_groups(self.suite_names(), &suite.name, result)
+            });
+        } else if tag == "testcase"
+            && let Some(case) = self.open_case.take()
+        {
+            self.count(case.result);
+            self.report.cases.push(case);
         }
     }
 }
 
-impl Report {
+impl Reader {
+    fn count(&mut self, result: TestResult) {
+        if let Some(suite) = self.open_suites.last_mut() {
+            suite.worst = Some(suite.worst.map_or(result, |worst| worst.min(result)));
+        }
+    }
+
+    fn suite_names(&self) -> Vec<String> {
+        let nearest = &self.open_suites[self.open_suites.len().saturating_sub(MAX_SUITES)..];
+        nearest.iter().map(|suite| suite.name.clone()).collect()
+    }
+
     fn case(&self, element: &Element) -> Case {
         let class = element.attribute("classname").unwrap_or_default();
-        let nearest = &self.open_suites[self.open_suites.len().saturating_sub(MAX_SUITES)..];
-        let suites = nearest.iter().map(|suite| &suite.name);
         let name = element.attribute("name").unwrap_or_default();
         let result = if was_run(element) {
             TestResult::Passed
@@ -88,25 +143,46 @@ impl Report {
             TestResult::Skipped
         };
         Case {
-            suite: nearest
-                .last()
-                .map(|suite| suite.name.clone())
-                .unwrap_or_default(),
-            context: joined(suites.chain([&class]), " "),
-            file: self.file_of(element, &class),
+            suites: self.suite_names(),
+            suites_are_groups: class == NODE_CLASS || self.open_suites.len() > 1,
+            file: self.file_of(element, &class).filter(|file| *file != name),
             line: element.attribute("line").and_then(|line| line.parse().ok()),
             ..Case::in_class(&class, &name, result)
         }
     }
 
     fn file_of(&self, element: &Element, class: &str) -> Option<String> {
-        // vitest gives the file as the class.
-        let is_path = class.contains('/') && Language::of(class).is_some();
+        let suite = self.open_suites.last();
+        // vitest gives the file as the class and as the suite.
+        let is_suite = suite.is_some_and(|suite| suite.name == class);
+        let is_path = class.contains('/') || (is_suite && class.matches('.').count() > 1);
         element
             .attribute("file")
-            .or_else(|| self.open_suites.last()?.file.clone())
-            .or_else(|| is_path.then(|| class.to_owned()))
+            .or_else(|| suite?.file.clone())
+            .or_else(|| (is_path && Language::of(class).is_some()).then(|| class.to_owned()))
     }
+
+    fn finish(mut self) -> Report {
+        self.report.has_errors |= self.counts_a_failure && !self.shows_a_failure;
+        // node writes a test with subtests as a suite, and leaves out whether the test itself
+        // failed. Only its total can show that none did.
+        if let Some(total) = self.failed_by_node {
+            let cases = self.report.cases.iter();
+            if total > cases.filter(|it| it.result == TestResult::Failed).count() {
+                self.report.has_errors = true;
+                self.suites.retain(|it| it.result == TestResult::Failed);
+            }
+            self.report.cases.extend(self.suites);
+        }
+        self.report
+    }
+}
+
+fn counts_a_failure(suite: &Element) -> bool {
+    let mut counts = ["failures", "errors"]
+        .iter()
+        .filter_map(|name| suite.attribute(name)?.parse::<u64>().ok());
+    counts.any(|count| count > 0)
 }
 
 /// GoogleTest 1.10 marks a skipped test only by its `result`.

@@ -1,10 +1,11 @@
 //! What `cargo test` prints.
 
+use crate::code::paths::name_of;
 use crate::suite::case::{Case, TestResult};
 
 pub fn parse(output: &str) -> Vec<Case> {
     let mut cases = Vec::new();
-    let mut binary = "";
+    let mut binary = Binary::default();
     let mut is_listing = false;
     for line in output.lines() {
         if let Some(next) = announced_binary(line) {
@@ -15,20 +16,39 @@ pub fn parse(output: &str) -> Vec<Case> {
             // The tests' own output follows, and may look like anything.
             is_listing = false;
         } else if is_listing {
-            cases.extend(case(line, binary));
+            cases.extend(case(line, &binary));
         }
     }
     cases
 }
 
-fn announced_binary(line: &str) -> Option<&str> {
-    let line = line.trim_start();
-    line.strip_prefix("Running ")
-        .or_else(|| line.strip_prefix("Doc-tests "))
+/// Both are empty if Cargo did not say.
+#[derive(Default)]
+struct Binary {
+    target: String,
+    /// From the package's folder.
+    root_file: String,
+}
+
+/// Reads `Running unittests src/lib.rs (target/debug/deps/NAME-HASH)` and its like.
+fn announced_binary(line: &str) -> Option<Binary> {
+    let line = line.trim_start().replace('\\', "/");
+    if line.starts_with("Doc-tests ") {
+        return Some(Binary {
+            target: line,
+            ..Binary::default()
+        });
+    }
+    let (source, program) = line.strip_prefix("Running ")?.split_once(".rs (")?;
+    let (target, _hash) = name_of(program).rsplit_once('-')?;
+    Some(Binary {
+        target: target.into(),
+        root_file: format!("{}.rs", source.trim_start_matches("unittests ")),
+    })
 }
 
 /// Reads `test NAME ... RESULT`.
-fn case(line: &str, binary: &str) -> Option<Case> {
+fn case(line: &str, binary: &Binary) -> Option<Case> {
     let (name, word) = line.strip_prefix("test ")?.split_once(" ... ")?;
     let result = match word {
         "ok" => TestResult::Passed,
@@ -37,5 +57,8 @@ fn case(line: &str, binary: &str) -> Option<Case> {
         _ => return None,
     };
     let name = name.trim_end_matches(" - should panic");
-    Some(Case::new(name, binary, result))
+    Some(Case {
+        suites: vec![binary.root_file.clone()],
+        ..Case::in_class(&binary.target, name, result)
+    })
 }

@@ -1,19 +1,20 @@
 //! Reads each test's result from what a runner wrote or printed, one format to a file.
 
 pub mod ctest;
+mod files;
 mod go;
 mod jest;
 mod junit;
 mod libtest;
+mod node;
 mod rspec;
 mod trx;
 mod xml;
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use super::case::Case;
-use crate::error::{Code, Result};
+pub use self::files::{Earlier, read_reports, reports_at};
+use super::case::Report;
 use crate::text::{clipped, read};
 
 /// Enough of the output to show a failure, and little enough to store with an audit.
@@ -26,6 +27,7 @@ pub enum Format {
     Libtest,
     GoEvents,
     Jest,
+    Node,
     Junit,
     Trx,
     Rspec,
@@ -38,24 +40,26 @@ pub enum Format {
 impl Format {
     /// `report` is the file or folder that the command wrote, and `output` is what it printed. A
     /// report that is missing or cut short has no cases.
-    pub fn read(self, report: &Path, output: &str) -> Vec<Case> {
+    pub fn read(self, report: &Path, output: &str) -> Report {
         let written = || read(report).unwrap_or_default();
+        let either = |formats: [Self; 2]| formats.map(|format| format.read(report, output));
         match self {
-            Self::Libtest => libtest::parse(output),
-            Self::GoEvents => go::parse(output),
-            Self::Ctest => ctest::read(report),
+            Self::Libtest => Report::of(libtest::parse(output)),
+            Self::GoEvents => Report::of(go::parse(output)),
+            Self::Ctest => Report::of(ctest::read(report)),
             Self::Junit | Self::Trx if report.is_dir() => {
                 let files = files_in(report);
-                files.iter().flat_map(|file| self.read(file, "")).collect()
+                files.iter().map(|file| self.read(file, "")).collect()
             }
             Self::Jest => jest::parse(&written()),
-            Self::Rspec => rspec::parse(&written()),
-            Self::Trx => trx::parse(&written()).unwrap_or_default(),
+            Self::Node => node::parse(&written()),
+            Self::Rspec => Report::of(rspec::parse(&written())),
+            Self::Trx => Report::of(trx::parse(&written()).unwrap_or_default()),
             Self::Junit => junit::parse(&written()).unwrap_or_default(),
-            Self::Undeclared if report.exists() => [Self::Jest, Self::Junit]
-                .map(|format| format.read(report, output))
-                .concat(),
-            Self::Undeclared => [libtest::parse(output), go::parse(output)].concat(),
+            Self::Undeclared if report.exists() => {
+                Report::from_iter(either([Self::Jest, Self::Junit]))
+            }
+            Self::Undeclared => Report::from_iter(either([Self::Libtest, Self::GoEvents])),
         }
     }
 }
@@ -67,46 +71,6 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     files.retain(|path| path.is_file());
     files.sort();
     files
-}
-
-/// Reads a report that the user named, which is JUnit or TRX.
-pub fn read_report(path: &Path) -> Result<Vec<Case>> {
-    let text = read(path)?;
-    let (format, parsed) = if xml::has_root(&text, trx::ROOT) {
-        ("TRX", trx::parse(&text))
-    } else {
-        ("JUnit", junit::parse(&text))
-    };
-    parsed.map_err(|malformed| {
-        let before = text.bytes().take(malformed.offset);
-        let line = before.filter(|&byte| byte == b'\n').count() + 1;
-        let place = format!("{}:{line}", path.display());
-        Code::BadInput.error(
-            format!("{place}: this is not a {format} report: {}", malformed.flaw),
-            "Name the XML file that the test runner wrote, once it has finished.",
-        )
-    })
-}
-
-/// A report as it was before a command ran. One that is not written again is an earlier run's.
-pub struct Watched {
-    pub path: PathBuf,
-    modified: Option<SystemTime>,
-}
-
-impl Watched {
-    pub fn new(path: PathBuf) -> Self {
-        let modified = modified(&path);
-        Self { path, modified }
-    }
-
-    pub fn has_changed(&self) -> bool {
-        modified(&self.path) != self.modified
-    }
-}
-
-fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().ok()?.modified().ok()
 }
 
 /// The end of a command's output, as a person would want to read it.

@@ -29,7 +29,7 @@ pub fn parse(text: &str) -> Vec<Case> {
         cases.push(Case {
             file: example.file_path,
             line: example.line_number,
-            ..Case::new(&example.full_description, "", result)
+            ..Case::new(&example.full_description, result)
         });
     }
     cases

@@ -16,13 +16,13 @@ pub fn parse(text: &str) -> Result<Vec<Case>, Malformed> {
     for entry in report.entries {
         cases.push(match report.methods.get(&entry.test_id) {
             Some(method) => Case::in_class(&method.class, &method.name, entry.result),
-            None => Case::new(&entry.shown_name, "", entry.result),
+            None => Case::new(&entry.shown_name, entry.result),
         });
     }
     // A test that crashes its host has no entry, and must not leave a report of passes alone.
     let worst = cases.iter().map(|case| case.result).min();
     if report.run_failed && worst == Some(TestResult::Passed) {
-        cases.push(Case::new("the run as a whole", "", TestResult::Failed));
+        cases.push(Case::new("the run as a whole", TestResult::Failed));
     }
     Ok(cases)
 }

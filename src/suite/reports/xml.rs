@@ -51,16 +51,19 @@ pub trait Visitor {
 
     /// A piece of text, up to the next entity.
     fn text(&mut self, _text: &str) {}
+
+    fn comment(&mut self, _text: &str) {}
 }
 
-pub fn has_root(text: &str, tag: &str) -> bool {
+/// The name of the first element.
+pub fn root(text: &str) -> Option<String> {
     let mut reader = Reader::from_str(text);
     loop {
         match reader.read_event() {
             Ok(Event::Start(root) | Event::Empty(root)) => {
-                return root.local_name().as_ref() == tag;
+                return Some(root.local_name().as_ref().to_owned());
             }
-            Ok(Event::Eof) | Err(_) => return false,
+            Ok(Event::Eof) | Err(_) => return None,
             Ok(_) => {}
         }
     }
@@ -86,6 +89,7 @@ pub fn walk(text: &str, visitor: &mut impl Visitor) -> Result<(), Malformed> {
                 visitor.leave(end.local_name().as_ref());
             }
             Event::Text(text) => visitor.text(&text),
+            Event::Comment(text) => visitor.comment(&text),
             Event::Eof if depth == 0 => return Ok(()),
             Event::Eof => {
                 return Err(Malformed {

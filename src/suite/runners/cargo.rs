@@ -1,13 +1,14 @@
-//! Cargo, which reports a test as `module::name` under the binary that holds it.
+//! Cargo.
 
 use super::Runner;
 use crate::suite::case::Case;
 use crate::suite::command::Command;
 use crate::suite::execution::Suite;
-use crate::suite::naming::Fit;
-use crate::suite::naming::words::{self, before, ends_in_own_name};
+use crate::suite::homes::crates;
+use crate::suite::naming::{Fit, rust};
 use crate::suite::projects::{Tree, outermost};
 use crate::suite::reports::Format;
+use crate::suite::sources::Sources;
 use crate::suite::test::Test;
 
 pub struct Cargo;
@@ -29,22 +30,12 @@ impl Runner for Cargo {
         })
     }
 
-    fn has_exact_names(&self) -> bool {
-        false
+    fn find_homes(&self, tests: &mut [&mut Test], sources: &Sources) {
+        crates::find(tests, sources);
     }
 
     fn fit(&self, test: &Test, case: &Case) -> Option<Fit> {
-        // rstest makes a module of the test, with a `case_N` for each set of arguments.
-        if !ends_in_own_name(test, before(&case.name, "::case_"), &["::"]) {
-            return None;
-        }
-        // libtest puts the modules in the name. Some JUnit writers put them in the class.
-        let has_modules = case.name.contains(&test.definition().path.join("::"))
-            || case.context.ends_with(&test.outer_names().join("::"));
-        if !has_modules {
-            return None;
-        }
-        words::fit_with_outer_names(test, case)
+        rust::fit(test, case)
     }
 
     fn signs_of_a_missing_tool(&self) -> &'static [&'static str] {

@@ -4,10 +4,12 @@ use super::Runner;
 use crate::suite::case::Case;
 use crate::suite::command::{Command, REPORT, SCRATCH};
 use crate::suite::execution::Suite;
+use crate::suite::homes::classes;
 use crate::suite::naming::{Fit, catch2, googletest, strict};
 use crate::suite::projects::{Tree, lies_in, outermost, split};
 use crate::suite::reports::Format;
 use crate::suite::reports::ctest::{GOOGLETEST_FOLDER, OWN_REPORT};
+use crate::suite::sources::Sources;
 use crate::suite::test::Test;
 
 const MANIFEST: &str = "CMakeLists.txt";
@@ -44,6 +46,13 @@ impl Runner for Ctest {
         let files = tree.files.iter().filter(|path| lies_in(path, folder));
         let mut manifests = files.filter(|path| split(path).1 == MANIFEST);
         folder != host || !manifests.any(|path| mentions(tree, path, &FRAMEWORKS))
+    }
+
+    /// A fixture's subclass does not inherit its tests.
+    fn find_homes(&self, tests: &mut [&mut Test], _sources: &Sources) {
+        for test in tests {
+            test.homes = vec![classes::own(test)];
+        }
     }
 
     fn fit(&self, test: &Test, case: &Case) -> Option<Fit> {

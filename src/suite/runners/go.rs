@@ -1,14 +1,16 @@
-//! `go test`, which reports a test as `Name` or `Name/subtest` under its package.
+//! `go test`.
 
 use super::Runner;
 use crate::suite::case::Case;
 use crate::suite::command::Command;
 use crate::suite::execution::Suite;
-use crate::suite::naming::Fit;
-use crate::suite::naming::words::{self, before, ends_in_own_name};
+use crate::suite::homes::go_packages::{self, TEST_FILE_ENDING};
+use crate::suite::naming::{Fit, Kinship, go};
 use crate::suite::projects::{Tree, outermost};
 use crate::suite::reports::Format;
+use crate::suite::sources::Sources;
 use crate::suite::test::Test;
+use crate::syntax::{Definition, SymbolKind};
 
 pub struct Go;
 
@@ -31,15 +33,24 @@ impl Runner for Go {
         })
     }
 
-    fn has_exact_names(&self) -> bool {
-        false
+    fn is_test(&self, file: &str, definition: &Definition) -> bool {
+        let is_in_suite = definition.kind == SymbolKind::Function
+            && definition.body.is_some()
+            && definition.name().starts_with("Test")
+            && file.ends_with(TEST_FILE_ENDING);
+        definition.kind == SymbolKind::Test || is_in_suite
+    }
+
+    fn find_homes(&self, tests: &mut [&mut Test], sources: &Sources) {
+        go_packages::find(tests, sources);
     }
 
     fn fit(&self, test: &Test, case: &Case) -> Option<Fit> {
-        if !ends_in_own_name(test, before(&case.name, "/"), &[]) {
-            return None;
-        }
-        words::fit_with_outer_names(test, case)
+        go::fit(test, case)
+    }
+
+    fn kinship(&self, test: &Test, case: &Case) -> Option<Kinship> {
+        go::kinship(test, case)
     }
 
     fn signs_of_a_missing_tool(&self) -> &'static [&'static str] {

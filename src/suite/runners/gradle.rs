@@ -6,7 +6,7 @@ use crate::suite::case::Case;
 use crate::suite::command::{REPORT, SCRATCH};
 use crate::suite::execution::Helper;
 use crate::suite::execution::Suite;
-use crate::suite::naming::{Fit, junit};
+use crate::suite::naming::{Fit, Kinship, junit};
 use crate::suite::projects::{Tree, outermost};
 use crate::suite::reports::Format;
 use crate::suite::test::Test;
@@ -54,6 +54,10 @@ impl Runner for Gradle {
 
     fn fit(&self, test: &Test, case: &Case) -> Option<Fit> {
         junit::fit(test, case)
+    }
+
+    fn kinship(&self, test: &Test, case: &Case) -> Option<Kinship> {
+        junit::kinship(test, case)
     }
 
     fn signs_of_a_missing_tool(&self) -> &'static [&'static str] {

@@ -3,7 +3,7 @@
 use super::Runner;
 use crate::suite::case::Case;
 use crate::suite::execution::Suite;
-use crate::suite::naming::{Fit, junit};
+use crate::suite::naming::{Fit, Kinship, junit};
 use crate::suite::projects::{Tree, lies_in, outermost, split};
 use crate::suite::reports::Format;
 use crate::suite::test::Test;
@@ -39,6 +39,10 @@ impl Runner for Maven {
 
     fn fit(&self, test: &Test, case: &Case) -> Option<Fit> {
         junit::fit(test, case)
+    }
+
+    fn kinship(&self, test: &Test, case: &Case) -> Option<Kinship> {
+        junit::kinship(test, case)
     }
 
     fn signs_of_a_missing_tool(&self) -> &'static [&'static str] {

@@ -17,10 +17,12 @@ use std::path::Path;
 
 use super::case::Case;
 use super::execution::Suite;
-use super::naming::{self, Fit};
+use super::homes::classes;
+use super::naming::{self, Fit, Kinship};
 use super::projects::{Tree, lies_in, split};
+use super::sources::Sources;
 use super::test::Test;
-use crate::syntax::Language;
+use crate::syntax::{Definition, Language, SymbolKind};
 
 /// In the order that their suites run.
 const RUNNERS: &[&dyn Runner] = &[
@@ -60,14 +62,34 @@ pub trait Runner: Sync {
         false
     }
 
+    /// Whether a claim can link to this definition.
+    fn is_test(&self, _file: &str, definition: &Definition) -> bool {
+        definition.kind == SymbolKind::Test
+    }
+
+    /// Tells each of its tests where reports will place it.
+    fn find_homes(&self, tests: &mut [&mut Test], sources: &Sources) {
+        classes::find(tests, sources);
+    }
+
     /// How well a reported case fits a test in one of its languages. `None` if it is another's.
     fn fit(&self, test: &Test, case: &Case) -> Option<Fit> {
         naming::strict(test, case)
     }
 
-    /// False if `fit` goes by shared words.
-    fn has_exact_names(&self) -> bool {
-        true
+    /// How a case bears on a test whose own it is not.
+    fn kinship(&self, _test: &Test, _case: &Case) -> Option<Kinship> {
+        None
+    }
+
+    /// Whether the source shows that the test does not run, whatever a report says.
+    fn never_runs(&self, _test: &Test) -> bool {
+        false
+    }
+
+    /// Whether its test command may start the runner of another language.
+    fn starts_others(&self) -> bool {
+        false
     }
 
     /// What it prints when a tool or a download is missing, and never for a fault in the code.

@@ -1,14 +1,13 @@
 //! The scripts of a `package.json`, through npm, pnpm or yarn.
-//!
-//! vitest, jest and `node --test` report a test by its title, which may follow its suites' titles.
 
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
 use super::Runner;
 use crate::suite::case::Case;
 use crate::suite::command::{Command, REPORT};
 use crate::suite::execution::Suite;
-use crate::suite::naming::{Fit, words};
+use crate::suite::naming::{Fit, Kinship, javascript};
 use crate::suite::outcome::Reason;
 use crate::suite::projects::{Tree, outermost};
 use crate::suite::reports::Format;
@@ -19,6 +18,7 @@ const NPM: &str = "npm";
 const OTHER_MANAGERS: [(&str, &str); 2] = [("pnpm", "pnpm-lock.yaml"), ("yarn", "yarn.lock")];
 /// From the test script that `npm init` writes.
 const PLACEHOLDER_SCRIPT: &str = "no test specified";
+const RECORDER: &str = include_str!("record_node.mjs");
 
 pub struct Node;
 
@@ -37,21 +37,20 @@ impl Runner for Node {
         })
     }
 
-    fn has_exact_names(&self) -> bool {
-        false
+    fn fit(&self, test: &Test, case: &Case) -> Option<Fit> {
+        javascript::fit(test, case)
     }
 
-    fn fit(&self, test: &Test, case: &Case) -> Option<Fit> {
-        let qualifier = case.name.strip_suffix(test.own_name())?;
-        // Titles have spaces too, so what stands before this one must be its suite's.
-        let follows_its_suite = test.outer_names().last().is_some_and(|suite| {
-            let titles = qualifier.trim_end_matches([' ', '>', '›']);
-            titles.ends_with(suite)
-        });
-        if !qualifier.trim().is_empty() && !follows_its_suite {
-            return None;
-        }
-        words::fit(test, case)
+    fn kinship(&self, test: &Test, case: &Case) -> Option<Kinship> {
+        javascript::kinship(test, case)
+    }
+
+    fn never_runs(&self, test: &Test) -> bool {
+        javascript::never_runs(test)
+    }
+
+    fn starts_others(&self) -> bool {
+        true
     }
 }
 
@@ -109,7 +108,8 @@ fn test_command(manager: &str, script: &str) -> (Command, Format) {
         let report = format!("--outputFile={REPORT}");
         (with_flags(test).args(["--json", &report]), Format::Jest)
     } else if last_command_has(script, "--test") && !script.contains("--test-reporter") {
-        (test.env("NODE_OPTIONS", node_options()), Format::Junit)
+        let test = test.env("NODE_OPTIONS", node_options());
+        (test.env("GIT_CLAIMS_REPORT", REPORT), Format::Node)
     } else {
         (test, Format::Undeclared)
     }
@@ -122,11 +122,13 @@ fn last_command_has(script: &str, wanted: &str) -> bool {
         .any(|word| word.trim_end_matches(".js") == wanted)
 }
 
-/// node takes no flags after the names of files, so these go in a variable.
+/// node takes no flags after the names of files, so these go in a variable. The reporter itself
+/// goes there too, since a path would have to survive node's own quoting.
 fn node_options() -> String {
     let inherited = std::env::var("NODE_OPTIONS").unwrap_or_default();
+    let recorder = utf8_percent_encode(RECORDER, NON_ALPHANUMERIC);
     format!(
         "{inherited} --test-reporter=spec --test-reporter-destination=stdout \
-         --test-reporter=junit --test-reporter-destination=\"{REPORT}\""
+         --test-reporter=data:text/javascript,{recorder} --test-reporter-destination=stderr"
     )
 }

@@ -1,4 +1,4 @@
-//! pytest, which reports a test as `name[parameters]` under `package.module.Class`.
+//! pytest.
 
 use std::path::Path;
 
@@ -6,8 +6,7 @@ use super::Runner;
 use crate::suite::case::Case;
 use crate::suite::command::{Command, REPORT};
 use crate::suite::execution::Suite;
-use crate::suite::naming::Fit;
-use crate::suite::naming::words::{self, before, ends_in_own_name};
+use crate::suite::naming::{Fit, Kinship, python};
 use crate::suite::projects::split;
 use crate::suite::projects::{Tree, outermost};
 use crate::suite::reports::Format;
@@ -47,15 +46,12 @@ impl Runner for Pytest {
         })
     }
 
-    fn has_exact_names(&self) -> bool {
-        false
+    fn fit(&self, test: &Test, case: &Case) -> Option<Fit> {
+        python::fit(test, case)
     }
 
-    fn fit(&self, test: &Test, case: &Case) -> Option<Fit> {
-        if !ends_in_own_name(test, before(&case.name, "["), &["::", "."]) {
-            return None;
-        }
-        words::fit_with_outer_names(test, case)
+    fn kinship(&self, test: &Test, case: &Case) -> Option<Kinship> {
+        python::kinship(test, case)
     }
 
     fn signs_of_a_missing_tool(&self) -> &'static [&'static str] {
@@ -90,8 +86,11 @@ fn command(project: &Path) -> Command {
         None => Command::new("pytest"),
     };
     // An installed copy of the package must not stand in for the code that is checked out.
+    let mut roots = vec![project.join("src"), project.to_owned()];
+    // The modules of a package would hide those of the standard library that have their names.
+    roots.retain(|root| !root.join("__init__.py").exists());
     pytest
-        .args(["-p", "no:cacheprovider", &format!("--junitxml={REPORT}")])
-        .env_path("PYTHONPATH", [project.join("src"), project.to_owned()])
+        .arg(format!("--junitxml={REPORT}"))
+        .env_path("PYTHONPATH", roots)
         .env("PYTHONDONTWRITEBYTECODE", "1")
 }

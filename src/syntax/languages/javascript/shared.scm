@@ -37,11 +37,36 @@
 ((call_expression
    function: (_) @_callee
    arguments: (arguments . [(string) (template_string)] @title)) @test
- (#match? @_callee "^x?(it|test)($|\\(|\\.(skip|only|todo|concurrent|each|fixme|skipIf|runIf)($|[.(]))"))
+ (#match? @_callee "^x?(it|test|specify)($|\\(|\\.(skip|only|todo|concurrent|sequential|each|for|fixme|skipIf|runIf)($|[.(`<]))"))
+; A subtest of node's. The function tells it from a regular expression's method.
+((call_expression
+   function: (_) @_callee
+   arguments: (arguments
+     . [(string) (template_string)] @title
+     [(arrow_function) (function_expression)])) @test
+ (#eq? @_callee "t.test"))
 ((call_expression
    function: (_) @marks_skipped
    arguments: (arguments . [(string) (template_string)]))
  (#match? @marks_skipped "^x(it|test|describe)($|[.(])|^(it|test|describe|suite)(\\.[a-z]+)*\\.(skip|todo|fixme)$"))
+
+; Whatever adds to a test's full title. `it.each(table)` is only the start of such a call.
+((call_expression function: (_) @_callee arguments: (arguments . (_) @group))
+ (#match? @_callee "^([xf]?(describe|context|suite|it|test|specify)|t\\.test)(\\.(describe|skip|only|todo|fixme|fail|fails|failing|concurrent|sequential|serial|parallel|shuffle))*($|\\.(each|for|skipIf|runIf)\\s*[(`<])"))
+((call_expression function: (_) @_callee arguments: (arguments . (_) @group.rows))
+ (#match? @_callee "^[\\w.]+\\.(each|for)\\s*[(`<]"))
+((call_expression function: (_) @_callee) @skipped
+ (#match? @_callee "^x(it|test|specify|describe|context)($|[.(])|^(it|test|specify|describe|context|suite)(\\.[a-z]+)*\\.(skip|todo|fixme)($|\\.)"))
+((call_expression
+   function: (_) @_callee
+   arguments: (arguments . (_) . (object (pair key: (_) @_option value: [(true) (string)])))) @skipped
+ (#match? @_callee "^(it|test|describe|suite|t\\.test)$")
+ (#any-of? @_option "skip" "todo"))
+; A test with no body.
+((call_expression
+   function: (identifier) @_callee
+   arguments: (arguments . [(string) (template_string)] .)) @skipped
+ (#any-of? @_callee "it" "test" "specify"))
 
 (export_statement) @wrapper
 ; The keyword belongs to a definition unless it is shared with others.

@@ -9,6 +9,11 @@
 (decorated_definition) @wrapper
 (decorator) @attribute
 ((decorator) @marks_skipped (#match? @marks_skipped "^@(pytest\\.mark|unittest)\\.skip(\\W|$)"))
+; A mark on a whole module or class, or a module that skips itself under no condition.
+((module (expression_statement) @_mark) @skipped
+ (#match? @_mark "^pytestmark\\s*=(?s:.*)\\bmark\\.skip\\b|^pytest\\.skip\\("))
+((class_definition body: (block (expression_statement) @_mark)) @skipped
+ (#match? @_mark "^pytestmark\\s*=(?s:.*)\\bmark\\.skip\\b"))
 ((decorator) @marks_abstract (#match? @marks_abstract "abstractmethod"))
 ((raise_statement . (_) @_error) @gives_up (#match? @_error "^NotImplementedError"))
 
