@@ -202,13 +202,10 @@ fn whole_files_and_existence() {
          attach 1 docs --exists",
     );
     repo.git("mv app/[id]/page:1 page");
-    assert_eq!(
-        repo.recheck(""),
-        ["moved page", "moved page", "current docs"]
-    );
+    assert_eq!(repo.recheck(""), ["moved page", "missing", "current docs"]);
     repo.replace("page", "0..3", "0..4");
     repo.git("rm -qr docs");
-    assert_eq!(repo.recheck(""), ["changed page", "moved page", "missing"]);
+    assert_eq!(repo.recheck(""), ["changed page", "missing", "missing"]);
 }
 
 #[test]

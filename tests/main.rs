@@ -11,6 +11,7 @@ mod catalog_file;
 mod checkouts;
 mod code_hosts;
 mod counting;
+mod dead_places;
 mod documents;
 mod drift;
 mod exchange;

@@ -62,6 +62,7 @@ fn cargo_results_are_recorded_once_and_go_stale_with_the_test() {
     passes_then_refutes(&repo, "src/lib.rs");
     assert_eq!(repo.json("list")["claims"][2]["verdict"], "supported");
 
+    // The failure was of uncommitted changes, so a pass of the commit under them does not lift it.
     repo.snapshot("run", &["run --at HEAD --verdict"]);
     repo.git("restore src");
     repo.record("run --at HEAD --verdict");

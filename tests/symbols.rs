@@ -301,7 +301,7 @@ fn an_identical_twin_does_not_stand_in_for_a_changed_symbol() {
 }
 
 #[test]
-fn a_new_language_needs_a_release_that_has_its_digest() {
+fn a_new_symbol_needs_a_release_that_has_its_digest() {
     let code = "class Client {\n  void retry(int times) {}\n  void retry(String why) {}\n}\n";
     let repo = Sandbox::with(&[("Client.java", code), ("net.rs", "fn retry() {}\n")]);
     repo.record("add Retries");
@@ -309,7 +309,8 @@ fn a_new_language_needs_a_release_that_has_its_digest() {
     assert_eq!(java["locator"], "Client.java#Client::retry(int)");
     assert_eq!(java["ext"]["needs"], json!(["symbol-2"]));
     assert_eq!(java["ext"]["symbol"]["digest"], 2);
-    assert_eq!(repo.json("attach 1 net.rs#retry")["ext"].get("needs"), None);
+    let rust = repo.json("attach 1 net.rs#retry");
+    assert_eq!(rust["ext"]["needs"], json!(["symbol-2"]));
     repo.replace("Client.java", "(int times) {}", "(\n int times\n) {}");
     assert_eq!(
         repo.recheck(""),
@@ -332,4 +333,135 @@ fn a_new_namesake_does_not_stand_in_for_a_changed_symbol() {
         format!("class Box {{ int Size() => 1; }}\n{generic}"),
     );
     assert_eq!(repo.recheck(""), ["current Box.cs:1-1"]);
+}
+
+#[test]
+fn what_stands_outside_a_symbol_can_change_its_meaning() {
+    let cases = [
+        (
+            "a.go#B",
+            "package p\nconst (\nA = iota\nB\nC\n)\n",
+            "B\nC",
+            "C\nB",
+            "its place",
+        ),
+        (
+            "a.rs#High",
+            "enum Level {\nLow,\nHigh,\n}\n",
+            "Low,",
+            "Off,\nLow,",
+            "its place",
+        ),
+        (
+            "a.c#HIGH",
+            "enum level {\nLOW = 1,\nHIGH\n};\n",
+            "= 1",
+            "= 2",
+            "its place",
+        ),
+        (
+            "a.cs#High",
+            "enum Level {\nLow,\nHigh\n}\n",
+            "Low,",
+            "",
+            "its place",
+        ),
+        (
+            "a.java#HIGH",
+            "enum Level {\nLOW,\nHIGH\n}\n",
+            "LOW,",
+            "",
+            "its place",
+        ),
+        (
+            "a.kt#HIGH",
+            "enum class Level {\nLOW,\nHIGH\n}\n",
+            "LOW,",
+            "",
+            "its place",
+        ),
+        (
+            "a.swift#high",
+            "enum Level {\ncase low\ncase high\n}\n",
+            "case low",
+            "",
+            "its place",
+        ),
+        (
+            "a.py#HIGH",
+            "class L(Enum):\n LOW = auto()\n HIGH = auto()\n",
+            " LOW = auto()",
+            "",
+            "its place",
+        ),
+        (
+            "a.go#f",
+            "package p\n//go:embed a\nvar f string\n",
+            "//go:embed a",
+            "",
+            "a directive",
+        ),
+        (
+            "a.py#f",
+            "class A:\n  def f(x): pass\n",
+            "  def",
+            "  pass\ndef",
+            "something else",
+        ),
+        (
+            "a.rs#f",
+            "fn f() { go() }\n\n",
+            "fn f() { go() }",
+            "impl A { fn f() { go() } }",
+            "something else",
+        ),
+        (
+            "a.md#limits",
+            "# T\n\n## Pay\n\n### Limits\n\nTen.\n",
+            "## Pay",
+            "## Dropped",
+            "something else",
+        ),
+    ];
+    for (place, code, old, new, reason) in cases {
+        let (path, _) = place.split_once('#').unwrap();
+        let repo = Sandbox::with(&[(path, code)]);
+        repo.record(&format!("add It\nattach 1 {place}"));
+        repo.replace(path, old, new);
+        repo.commit("Change");
+        let shallow = repo.clone_as("shallow", "--depth 1");
+        shallow.claims("recheck").exits(1).says(reason);
+    }
+}
+
+#[test]
+fn a_namesake_that_takes_nothing_away_is_no_shadow() {
+    let python = "class A:\n  @property\n  def size(self):\n    return self.measure_the_size()\n";
+    let script = "use({\n  run() {\n    start_the_first_job();\n  },\n});\n\
+                  class A {\n  get size() {\n    return measure_the_size();\n  }\n}\n";
+    let repo = Sandbox::with(&[("a.py", python), ("a.js", script)]);
+    repo.record("add It\nattach 1 a.py:4\nattach 1 a.js:3\nattach 1 a.js:8");
+    let setter = "  @size.setter\n  def size(self, new): pass\n";
+    repo.write("a.py", format!("{python}{setter}"));
+    repo.replace(
+        "a.js",
+        "  }\n}\n",
+        "  }\n  set size(n) {}\n}\nuse({ run() {} });\n",
+    );
+    repo.claims("recheck").exits(0);
+}
+
+#[test]
+fn a_section_goes_by_the_names_that_links_give_it() {
+    let guide = "# Guide\n\n## Limits\n\nTen.\n\n## Café & tea\n\n### Limits\n\nThree.\n";
+    let repo = Sandbox::with(&[("g.md", guide)]);
+    repo.record("add It");
+    for name in ["limits", "limits-1", "limits_1", "café--tea", "cafe-tea"] {
+        repo.record(&format!("attach 1 'g.md#{name}'"));
+    }
+    let places = ["3-5", "9-11", "9-11", "7-11", "7-11"];
+    assert_eq!(
+        repo.recheck(""),
+        places.map(|it| format!("current g.md:{it}"))
+    );
 }

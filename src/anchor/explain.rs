@@ -31,7 +31,7 @@ pub struct Explanation {
     pub matches: Vec<MatchingLine>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub culprit: Option<Culprit>,
-    /// What a scope path that is gone seems to be called now.
+    /// What a path that is gone seems to be called now.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub renamed: Option<Rename>,
 }

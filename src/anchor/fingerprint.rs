@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::text::{BLANK, Text, digest, lines_of};
 use crate::catalog::{Key, SOURCE_FINGERPRINT};
 use crate::repo::ObjectId;
+use crate::syntax::Cover;
 use crate::text::joined;
 
 pub const FINGERPRINT: Key<Fingerprint> = Key::new(SOURCE_FINGERPRINT);
@@ -35,6 +36,9 @@ pub struct Fingerprint {
     /// The score of the best copy in another file. Absent when there was no copy.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub twin_elsewhere: Option<u8>,
+    /// What the lines lay under. Absent for a whole file, and from an older anchor.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub covers: Option<Vec<Cover>>,
 }
 
 /// How a range of lines stood in its file.
@@ -161,6 +165,7 @@ impl Fingerprint {
             blob: blob.to_string(),
             span: None,
             twin_elsewhere: None,
+            covers: None,
         }
     }
 
@@ -184,6 +189,7 @@ impl Fingerprint {
             blob: blob.to_string(),
             span: Some(span.clone()),
             twin_elsewhere: None,
+            covers: None,
         };
         let copies = print.copies_in(text, range.len());
         let twins = copies.iter().filter(|&copy| *copy != range);

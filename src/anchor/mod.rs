@@ -6,6 +6,7 @@
 
 mod anchored;
 mod churn;
+mod covers;
 mod culprit;
 mod expect;
 mod explain;
@@ -14,10 +15,13 @@ mod fingerprint;
 mod item;
 mod kinds;
 mod locate;
+mod naming;
+mod objection;
 mod pin;
 mod reason;
 mod recheck;
 mod searches;
+mod shelf;
 mod symbol;
 mod text;
 mod twins;

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::expect::Expect;
 use super::item::Status;
+use super::objection::Objection;
 use super::unsearchable::Unsearchable;
 use crate::error::Error;
 use crate::text::{counted, short_id};
@@ -17,11 +18,13 @@ pub enum Reason {
     UnknownFeature(String),
     Unreadable(Error),
     PathGone,
+    LinkDangles,
     FileGone,
     NameGone,
     DoesNotParse {
         error_line: u32,
     },
+    Objection(Objection),
     Unsearchable(Unsearchable),
     /// The pinned commit does not bear the record out.
     Misrecorded {
@@ -58,14 +61,18 @@ impl Reason {
         match self {
             Self::UnknownFeature(_) => Status::Unsupported,
             Self::Unreadable(_) => Status::Unreadable,
-            Self::PathGone | Self::FileGone | Self::NameGone | Self::Unsearchable(_) => {
-                Status::Missing
-            }
+            Self::PathGone
+            | Self::LinkDangles
+            | Self::FileGone
+            | Self::NameGone
+            | Self::Unsearchable(_) => Status::Missing,
             Self::Misrecorded { .. } => Status::Misrecorded,
             Self::NeverCommitted => Status::Unpinned,
             Self::CommitMissing { .. } => Status::CommitMissing,
             Self::OutOfRange { .. } => Status::Overturned,
-            Self::CountChanged { .. } | Self::DoesNotParse { .. } => Status::Changed,
+            Self::CountChanged { .. } | Self::DoesNotParse { .. } | Self::Objection(_) => {
+                Status::Changed
+            }
         }
     }
 }
@@ -78,12 +85,16 @@ impl Display for Reason {
             }
             Self::Unreadable(error) => error.fmt(f),
             Self::PathGone => f.write_str("the path is gone"),
+            Self::LinkDangles => {
+                f.write_str("it is a link that leads to nothing in the repository")
+            }
             Self::FileGone => f.write_str("the file is gone"),
             Self::NameGone => f.write_str("nothing there has that name now"),
             Self::DoesNotParse { error_line } => write!(
                 f,
                 "line {error_line} does not parse, so it cannot hold by its symbol"
             ),
+            Self::Objection(objection) => objection.fmt(f),
             Self::Unsearchable(why) => why.fmt(f),
             Self::Misrecorded { commit, mismatch } => {
                 write!(f, "commit {} {mismatch}", short_id(commit))

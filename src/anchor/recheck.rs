@@ -16,6 +16,7 @@ use crate::repo::{Cache, Repo, Snapshot};
 pub struct RecheckContext<'a> {
     pub repo: &'a Repo,
     pub cache: &'a Cache,
+    pub outlines: Outlines<'a>,
     pub target: Snapshot,
     /// By the id of the commit, as the anchors spell it.
     pinned: HashMap<&'a str, Option<Snapshot>>,
@@ -31,6 +32,7 @@ impl<'a> RecheckContext<'a> {
         Self {
             repo,
             cache,
+            outlines: Outlines::new(repo),
             target,
             pinned,
         }
@@ -45,8 +47,7 @@ impl<'a> RecheckContext<'a> {
 /// One item for each anchor, in the same order.
 pub fn recheck(repo: &Repo, cache: &Cache, anchors: &[Anchored], target: Snapshot) -> Vec<Item> {
     let context = RecheckContext::new(repo, cache, anchors, target);
-    let outlines = Outlines::new(repo);
-    let decode = |anchored| AnchorKind::decode(anchored, &outlines);
+    let decode = |anchored| AnchorKind::decode(anchored, &context.outlines);
     let kinds: Vec<AnchorKind> = anchors.par_iter().map(decode).collect();
     let mut file_kinds = Vec::new();
     let mut search_kinds = Vec::new();

@@ -3,22 +3,25 @@
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
+use super::objection::Objection;
 use super::text::lines_of;
 use crate::catalog::{Ext, Key, Lines};
-use crate::syntax::{Definition, DigestVersion, SourceFile, Symbol};
+use crate::syntax::{Context, Definition, DigestVersion, SourceFile, Symbol};
 
 pub const SYMBOL: Key<SymbolPrint> = Key::new("symbol");
 
 /// In `needs`, so that a release without digest 2 says `unsupported`.
 const NEEDS_DIGEST_2: &str = "symbol-2";
 
-/// A field at its default is not stored, so a plain digest 1 is stored as it always was.
+/// A field at its default is not stored. An anchor with digest 1 has only the first two.
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct SymbolPrint {
     pub path: Vec<String>,
     pub tokens: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub digest: DigestVersion,
+    #[serde(default, skip_serializing_if = "is_default")]
+    context: Context,
     #[serde(default, skip_serializing_if = "is_default")]
     signature: String,
     /// Something else in the file had the same path.
@@ -46,25 +49,37 @@ pub enum Likeness {
 
 impl SymbolPrint {
     pub fn store(symbol: &Symbol, ext: &mut Ext) {
-        let is_first_digest = symbol.digest == DigestVersion::V1;
-        let needs_signature = symbol.is_overloaded || !is_first_digest;
         let print = Self {
             path: symbol.path.clone(),
             tokens: symbol.tokens.clone(),
             digest: symbol.digest,
-            signature: if needs_signature {
-                symbol.signature.clone()
-            } else {
-                String::new()
-            },
+            context: symbol.context.clone(),
+            signature: symbol.signature.clone(),
             overloaded: symbol.is_overloaded,
             twins: symbol.twins,
             unparsed: symbol.error_line.is_some(),
         };
         ext.set(SYMBOL, &print);
-        if !is_first_digest {
-            ext.need(NEEDS_DIGEST_2);
+        ext.need(NEEDS_DIGEST_2);
+    }
+
+    /// Why a definition that has its tokens is not the same all the same.
+    ///
+    /// Digest 1 knows too little for that, so such an anchor goes by its file as it was pinned.
+    pub fn objection_to(
+        &self,
+        now: &Symbol,
+        as_pinned: impl FnOnce() -> Option<Symbol>,
+    ) -> Option<Objection> {
+        if self.digest != DigestVersion::V1 {
+            return Objection::between(&self.context, &now.context);
         }
+        let Some(pinned) = as_pinned() else {
+            let has_new_owner = now.context.owners.iter().any(|it| !self.path.contains(it));
+            return (has_new_owner || now.path.len() < self.path.len()).then_some(Objection::Owner);
+        };
+        let overlooked = (pinned.tokens != now.tokens).then_some(Objection::Overlooked);
+        Objection::between(&pinned.context, &now.context).or(overlooked)
     }
 
     /// With its signature if it was one of several overloads.

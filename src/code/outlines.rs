@@ -2,14 +2,17 @@
 
 use std::sync::OnceLock;
 
+use super::paths::extension_of;
 use crate::repo::{Cache, CacheKey, Repo};
-use crate::syntax::{Language, Outline, SourceFile};
+use crate::syntax::{Language, Outline, Region, SourceFile, regions};
 
 /// What it has read is written to the cache when it is dropped.
 pub struct Outlines<'r> {
     repo: &'r Repo,
     /// Opened on first use, since most commands read no code.
     cache: OnceLock<Cache>,
+    /// A cache of their own, since the hook needs these and no outlines.
+    regions: OnceLock<Cache>,
 }
 
 impl<'r> Outlines<'r> {
@@ -17,7 +20,19 @@ impl<'r> Outlines<'r> {
         Self {
             repo,
             cache: OnceLock::new(),
+            regions: OnceLock::new(),
         }
+    }
+
+    /// The parts of a file that lie in a comment, under a condition, and so on.
+    pub fn regions(&self, path: &str, data: &[u8]) -> Vec<Region> {
+        let cache = self.regions.get_or_init(|| self.repo.cache("regions"));
+        let key = CacheKey::of(&(extension_of(path), data));
+        cache.get_compact(key).unwrap_or_else(|| {
+            let found = regions(path, data);
+            cache.put_compact(key, &found);
+            found
+        })
     }
 
     /// `None` if the file is in no language that is read.

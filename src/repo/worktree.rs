@@ -317,8 +317,7 @@ impl Surveyor<'_> {
         let emulated = tracked.is_some_and(|tracked| tracked.kind == Kind::Symlink)
             && repo.config_is_off("core.symlinks");
         if visited.path_is_symlink() || emulated {
-            // Nothing reads a link, so its id need not be up to date.
-            let id = tracked.map_or(repo.git().object_hash().null(), |tracked| tracked.id);
+            let id = self.hash_link(visited.path(), emulated)?;
             return Ok(Entry {
                 kind: Kind::Symlink,
                 id,
@@ -371,6 +370,18 @@ impl Surveyor<'_> {
             };
             repo.memory.keep_unstored(id, content);
         }
+        Ok(id)
+    }
+
+    fn hash_link(&self, on_disk: &Path, may_be_a_file: bool) -> Result<ObjectId> {
+        let target = match std::fs::read_link(on_disk) {
+            Err(_) if may_be_a_file => std::fs::read(on_disk),
+            target => target.map(|path| path.into_os_string().into_encoded_bytes()),
+        };
+        let target = target.map_err(|cause| Error::io("read", on_disk, &cause))?;
+        let repo = self.scan.repo;
+        let id = repo.blob_id(&target)?;
+        repo.memory.keep_unstored(id, Unstored::Converted(target));
         Ok(id)
     }
 }

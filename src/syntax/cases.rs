@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::outline::{Call, Definition, Effect, Import, Outline};
 use super::tokens::{Scan, TokenKind};
 use super::tree::Tree;
-use super::{Language, SourceFile};
+use super::{Context, Language, SourceFile};
 
 /// A source file, which is stored as `NAME.EXT.in` so that no tool takes it for the project's own.
 struct Sample {
@@ -45,8 +45,8 @@ fn samples(suffix: &str) -> Vec<Sample> {
     samples
 }
 
-fn read(language: Language, text: &str) -> SourceFile<'_> {
-    let data = text.as_bytes();
+fn read(language: Language, text: &(impl AsRef<[u8]> + ?Sized)) -> SourceFile<'_> {
+    let data = text.as_ref();
     SourceFile {
         language,
         data,
@@ -54,12 +54,12 @@ fn read(language: Language, text: &str) -> SourceFile<'_> {
     }
 }
 
-/// Each definition's name with its digest.
-fn digests(file: &SourceFile) -> Vec<(String, String)> {
+/// Each definition's name with all that an anchor compares of it.
+fn digests(file: &SourceFile) -> Vec<(String, String, Context)> {
     let all: Vec<&Definition> = file.outline.definitions.iter().collect();
     let symbols = file.symbols(&all).into_iter();
     symbols
-        .map(|symbol| (symbol.path.join("::"), symbol.tokens))
+        .map(|symbol| (symbol.path.join("::"), symbol.tokens, symbol.context))
         .collect()
 }
 
@@ -224,39 +224,70 @@ fn line_ends_and_a_byte_order_mark_do_not_count() {
     }
 }
 
-/// The offsets just inside each word and string of a file's definitions.
-fn places_to_edit(file: &SourceFile) -> Vec<usize> {
-    let Some(tree) = Tree::parse(file.language, file.data) else {
-        return Vec::new();
-    };
-    let (scan, _) = Scan::of(&tree);
+/// The offset of each byte of a token in a file's definitions, and whether it is in a string.
+fn places_to_edit(file: &SourceFile) -> Vec<(usize, bool)> {
+    let tree = Tree::parse(file.language, file.data);
+    let scan = tree.as_ref().map(|tree| Scan::of(tree).0);
     let mut places = Vec::new();
     for definition in &file.outline.definitions {
+        let Some(scan) = &scan else {
+            let bytes = definition.bytes.clone();
+            let words = bytes.filter(|&offset| file.data[offset].is_ascii_alphanumeric());
+            places.extend(words.map(|offset| (offset, true)));
+            continue;
+        };
         for token in scan.within(definition.bytes.clone()) {
-            if token.kind != TokenKind::Other {
-                places.push(token.start + token.text().floor_char_boundary(token.bytes.len() / 2));
-            }
+            let is_text = token.kind == TokenKind::String;
+            places.extend((token.start..token.end()).map(|offset| (offset, is_text)));
         }
     }
+    places.retain(|&(offset, _)| file.data[offset].is_ascii_graphic());
     places.sort_unstable();
     places.dedup();
     places
 }
 
+/// Another letter for a letter, digit for a digit, and operator for any sign.
+fn another_byte(byte: u8, random: &mut fastrand::Rng) -> u8 {
+    let choices: &[u8] = match byte {
+        b'0'..=b'9' => b"12345",
+        _ if byte.is_ascii_alphabetic() => b"jkqwz",
+        _ => b"+-*<>=!.",
+    };
+    let others = choices.iter().filter(|it| !it.eq_ignore_ascii_case(&byte));
+    *random.choice(others.collect::<Vec<_>>()).unwrap()
+}
+
+fn with_byte(text: &str, offset: usize, byte: u8) -> Vec<u8> {
+    let mut bytes = text.as_bytes().to_vec();
+    bytes[offset] = byte;
+    bytes
+}
+
+fn is_noticed(language: Language, before: &[u8], after: &[u8]) -> bool {
+    let after = read(language, after);
+    after.outline.error_line.is_some() || digests(&after) != digests(&read(language, before))
+}
+
 #[test]
-fn a_changed_word_or_string_changes_a_digest() {
+fn any_changed_token_changes_a_digest() {
     /// Each edit digests the whole sample again, so only so many are tried.
     const EDITS_PER_SAMPLE: usize = 25;
     let mut random = fastrand::Rng::with_seed(1);
     for sample in samples(".in") {
-        let file = read(sample.language, &sample.text);
-        let before = digests(&file);
-        for offset in random.choose_multiple(places_to_edit(&file), EDITS_PER_SAMPLE) {
-            let mut edited = sample.text.clone();
-            edited.insert(offset, 'q');
-            let after = read(sample.language, &edited);
-            let is_noticed = after.outline.error_line.is_some() || digests(&after) != before;
-            assert!(is_noticed, "byte {offset} of {}:\n{edited}", sample.name);
+        let places = places_to_edit(&read(sample.language, &sample.text));
+        for (offset, is_text) in random.choose_multiple(places, EDITS_PER_SAMPLE) {
+            let original = sample.text.as_bytes();
+            let byte = another_byte(original[offset], &mut random);
+            let edited = with_byte(&sample.text, offset, byte);
+            let place = format!("byte {offset} of {}", sample.name);
+            let noticed = is_noticed(sample.language, original, &edited);
+            assert!(noticed, "{place} became {}", byte as char);
+            if is_text && original[offset].is_ascii_alphabetic() {
+                let [acute, grave] = [0xE9, 0xE8].map(|it| with_byte(&sample.text, offset, it));
+                let noticed = is_noticed(sample.language, &acute, &grave);
+                assert!(noticed, "{place} in Latin-1");
+            }
         }
     }
 }

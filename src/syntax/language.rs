@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
+use super::SymbolKind;
 use super::digest::FirstDigest;
 use super::languages::TABLE;
 use super::query::CompiledQuery;
@@ -28,6 +29,10 @@ pub(super) struct LanguageEntry {
     pub idle_words: &'static [&'static str],
     /// Whether a method that only throws is the usual way to ask subclasses to override it.
     pub throwing_means_abstract: bool,
+    /// Whether lines such as `#if` take code out.
+    pub has_preprocessor: bool,
+    /// The kinds of definition of which a later one silently takes the place of its namesake.
+    pub replaceable: &'static [SymbolKind],
     /// Only for the languages that digest 1 was released with.
     pub first_digest: Option<FirstDigest>,
 }
@@ -44,6 +49,8 @@ impl LanguageEntry {
         queries: &[],
         idle_words: &[],
         throwing_means_abstract: false,
+        has_preprocessor: false,
+        replaceable: &[],
         first_digest: None,
     };
 }

@@ -1,9 +1,11 @@
-//! The sections of a Markdown file, named as GitHub names them in a link.
+//! The sections of a Markdown file.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 
+use super::link_names::{LinkNames, slug};
 use super::outline::{Definition, Outline, SymbolKind};
 use crate::catalog::Lines;
 
@@ -11,18 +13,6 @@ struct Heading {
     level: HeadingLevel,
     start: usize,
     title: String,
-}
-
-pub fn slug(title: &str) -> String {
-    let mut slug = String::new();
-    for letter in title.trim().chars() {
-        if letter == ' ' {
-            slug.push('-');
-        } else if letter.is_alphanumeric() || matches!(letter, '-' | '_') {
-            slug.extend(letter.to_lowercase());
-        }
-    }
-    slug
 }
 
 pub fn events(text: &str) -> Parser<'_> {
@@ -42,6 +32,7 @@ pub fn outline(data: &[u8]) -> Outline {
     let headings = headings(&text);
     let newlines: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
     let mut outline = Outline::default();
+    let mut link_names = LinkNames::default();
     let mut enclosing: Vec<&Heading> = Vec::new();
     for (index, heading) in headings.iter().enumerate() {
         while enclosing
@@ -55,12 +46,14 @@ pub fn outline(data: &[u8]) -> Outline {
         let end = next.map_or(text.len(), |next| next.start);
         let section = text[heading.start..end].trim_end();
         let first_row = newlines.partition_point(|&newline| newline < heading.start);
-        outline.definitions.push(Definition::new(
+        let mut definition = Definition::new(
             enclosing.iter().map(|outer| slug(&outer.title)).collect(),
             SymbolKind::Section,
             Lines::of(first_row..first_row + section.lines().count()),
             heading.start..heading.start + section.len(),
-        ));
+        );
+        definition.link_names = link_names.next(&heading.title);
+        outline.definitions.push(definition);
     }
     outline
 }
@@ -85,4 +78,54 @@ fn headings(text: &str) -> Vec<Heading> {
         }
     }
     headings
+}
+
+/// Where the links in a part of the text lead, for those whose target is defined apart from them.
+pub fn referenced_targets(data: &[u8], part: &Range<usize>) -> Vec<String> {
+    let text = text_of(data);
+    let mut targets = Vec::new();
+    for (event, range) in events(&text).into_offset_iter() {
+        if let Event::Start(
+            Tag::Link {
+                link_type,
+                dest_url,
+                ..
+            }
+            | Tag::Image {
+                link_type,
+                dest_url,
+                ..
+            },
+        ) = event
+            && matches!(
+                link_type,
+                LinkType::Reference | LinkType::Collapsed | LinkType::Shortcut
+            )
+            && part.contains(&range.start)
+        {
+            targets.push(dest_url.into_string());
+        }
+    }
+    targets
+}
+
+/// From the end of each opening fence, as offsets into the file's own bytes.
+pub fn code_blocks(data: &[u8]) -> Vec<Range<usize>> {
+    let text = text_of(data);
+    let in_text: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+    let in_file: Vec<usize> = memchr::memchr_iter(b'\n', data).collect();
+    let end_of_line = |offset: usize| {
+        let row = in_text.partition_point(|&newline| newline < offset);
+        in_file.get(row).copied().unwrap_or(data.len())
+    };
+    let mut blocks = Vec::new();
+    for (event, range) in events(&text).into_offset_iter() {
+        if matches!(
+            event,
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))
+        ) {
+            blocks.push(end_of_line(range.start)..end_of_line(range.end - 1));
+        }
+    }
+    blocks
 }

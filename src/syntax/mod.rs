@@ -8,28 +8,33 @@ mod calls;
 mod captures;
 #[cfg(test)]
 mod cases;
+mod context;
 mod definitions;
 mod digest;
 mod fallbacks;
 mod imports;
 mod language;
 mod languages;
+mod link_names;
 mod markdown;
 mod names;
 mod outline;
 mod query;
 mod reader;
+mod setting;
 mod source;
 mod tokens;
 mod tree;
 mod vocabulary;
 
+pub use context::Context;
 pub use digest::DigestVersion;
 pub use language::Language;
 pub use names::qualifies;
 pub use outline::{
     Argument, Binding, Call, Definition, Effect, Group, Import, Outline, SymbolKind,
 };
+pub use setting::{Cover, Region, regions};
 pub use source::{SourceFile, Symbol};
 
 /// Larger source files are generated, and take seconds to parse.

@@ -84,6 +84,9 @@ fn without_generic_twins(mut found: Vec<&Definition>) -> Vec<&Definition> {
 impl Outline {
     /// The definitions that a typed name may mean.
     pub(super) fn named(&self, typed: &str) -> Vec<&Definition> {
+        if let Some(section) = self.linked_by(typed) {
+            return vec![section];
+        }
         // A title or an operator may itself end like a signature, so the plain reading comes first.
         let plainly = self.named_among(typed, |_| true);
         if !plainly.is_empty() {
@@ -98,6 +101,13 @@ impl Outline {
             }
         }
         self.named_by_position(typed).into_iter().collect()
+    }
+
+    /// Where sites would lead one link to different sections, the first site decides.
+    fn linked_by(&self, typed: &str) -> Option<&Definition> {
+        let rank = |section: &Definition| section.link_names.iter().position(|name| name == typed);
+        let linked = self.definitions.iter().filter(|it| rank(it).is_some());
+        linked.min_by_key(|section| rank(section))
     }
 
     fn named_among(

@@ -60,6 +60,8 @@ pub struct Definition {
     pub name_offset: usize,
     /// Attributes, annotations or decorators.
     pub attributes: Vec<Call>,
+    /// For a section, what follows the `#` in a link to it, for each site that shows Markdown.
+    pub link_names: Vec<String>,
     pub signature: Signature,
     pub body: Option<Body>,
     /// The names in what a type extends or implements.
@@ -90,6 +92,7 @@ impl Definition {
             name_offset: bytes.start,
             bytes,
             attributes: Vec::new(),
+            link_names: Vec::new(),
             signature: Signature::default(),
             body: None,
             supertypes: Vec::new(),

@@ -30,19 +30,18 @@ impl Outline {
             };
         };
         let (scan, captures) = Scan::of(&tree);
-        let reader = Reader {
-            tree: &tree,
-            captures: &captures,
-            scan: &scan,
-            brackets: Brackets::new(&scan.tokens),
-        };
-        let outline = reader.outline();
+        let outline = Reader::new(&tree, &captures, &scan).outline();
         Self {
             comments: scan.comments,
             error_line: scan.error_line,
             ..outline
         }
     }
+}
+
+/// For a caller that has a tree, and needs no more of its outline.
+pub fn definitions<'r>(tree: &'r Tree, captures: &'r Captures, scan: &'r Scan) -> Vec<Definition> {
+    Reader::new(tree, captures, scan).definitions()
 }
 
 struct Reader<'r> {
@@ -52,7 +51,16 @@ struct Reader<'r> {
     brackets: Brackets<'r, 'r>,
 }
 
-impl Reader<'_> {
+impl<'r> Reader<'r> {
+    fn new(tree: &'r Tree, captures: &'r Captures, scan: &'r Scan) -> Self {
+        Self {
+            tree,
+            captures,
+            scan,
+            brackets: Brackets::new(&scan.tokens),
+        }
+    }
+
     fn outline(&self) -> Outline {
         let mut outline = Outline {
             definitions: self.definitions(),

@@ -1,10 +1,11 @@
 //! A file's content together with its outline, which is what symbols are taken from.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use super::digest::{self, DigestVersion};
 use super::outline::{Definition, Outline};
-use super::{Language, markdown};
+use super::{Context, Language, link_names};
 use crate::catalog::Lines;
 
 pub struct SourceFile<'d> {
@@ -19,6 +20,9 @@ pub struct Symbol {
     /// From the outermost name inwards.
     pub path: Vec<String>,
     pub lines: Lines,
+    /// `None` for a section, which begins and ends with a line.
+    pub bytes: Option<Range<usize>>,
+    pub context: Context,
     /// The SHA-256 of its tokens, which a formatter does not change.
     pub tokens: String,
     pub digest: DigestVersion,
@@ -44,16 +48,16 @@ impl SourceFile<'_> {
         if !as_typed.is_empty() {
             return as_typed;
         }
-        let slugs: Vec<String> = typed.split("::").map(markdown::slug).collect();
+        let slugs: Vec<String> = typed.split("::").map(link_names::slug).collect();
         self.outline.named(&slugs.join("::"))
     }
 
     /// These definitions with the digest that new anchors get.
     pub fn symbols(&self, definitions: &[&Definition]) -> Vec<Symbol> {
-        let digest = DigestVersion::for_new_anchors(self.language);
+        let digest = DigestVersion::LATEST;
         let namesakes = self.namesakes_with_digests(definitions, digest);
         let mut symbols = Vec::new();
-        for &definition in definitions {
+        for (&definition, context) in definitions.iter().zip(self.contexts(definitions)) {
             let namesakes = &namesakes[&definition.path];
             let own = namesakes
                 .iter()
@@ -62,6 +66,8 @@ impl SourceFile<'_> {
             symbols.push(Symbol {
                 path: definition.path.clone(),
                 lines: definition.lines,
+                bytes: self.language.is_code().then(|| definition.bytes.clone()),
+                context,
                 tokens: tokens.clone(),
                 digest,
                 signature: definition.signature_text(),
@@ -95,6 +101,10 @@ impl SourceFile<'_> {
                 .push((namesake, tokens));
         }
         by_path
+    }
+
+    pub fn contexts(&self, definitions: &[&Definition]) -> Vec<Context> {
+        Context::of_all(self, definitions)
     }
 
     /// One digest for each definition. They are not in the outline, because few are ever needed.

@@ -81,6 +81,20 @@ pub enum Role {
     /// `@qualifier`: a word after the parameters that makes another overload.
     Qualifier,
 
+    // These decide whether the same text still means the same.
+    /// `@switch`: an attribute that makes the next node conditional.
+    Switch,
+    /// `@switch.parent`: an attribute or a comment that makes the rest of its parent conditional.
+    SwitchOfParent,
+    /// `@rebinds`: the name of a definition, where it is given another value.
+    Rebinds,
+    /// `@counted`: a constant whose value comes from its place in a list.
+    Counted,
+    /// `@directive`: a comment that a tool acts on, in a language that has digest 1.
+    Directive,
+    /// `@directive.open`: one that goes on through the comments directly below it.
+    OpenDirective,
+
     // With these a language opts out of what digest 2 counts.
     /// `@ignored`: neither the node nor anything in it counts.
     Ignored,
@@ -176,6 +190,12 @@ fn role_of(capture: &str) -> Option<Role> {
         "parameter.default" => Role::ParameterDefault,
         "generics" => Role::Generics,
         "qualifier" => Role::Qualifier,
+        "switch" => Role::Switch,
+        "switch.parent" => Role::SwitchOfParent,
+        "rebinds" => Role::Rebinds,
+        "counted" => Role::Counted,
+        "directive" => Role::Directive,
+        "directive.open" => Role::OpenDirective,
         "ignored" => Role::Ignored,
         "unwrapped" => Role::Unwrapped,
         "spaced" => Role::Spaced,

@@ -1,18 +1,18 @@
 //! Follows lost anchors into other files: a renamed file, or lines that were moved.
 //!
-//! A copy counts only if it cannot be a twin that was there all along.
-
-use std::path::Path;
+//! A copy counts only if it cannot be a twin that was there all along, and is in a file that
+//! can do the job of the old one.
 
 use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
-use super::clues::{Clues, DistinctLines};
-use super::{Candidate, FileKind, Remains, RenamedFile};
+use super::clues::Clues;
+use super::{Candidate, FileKind, Remains, Sighting};
 use crate::anchor::explain::read_file;
 use crate::anchor::fingerprint::Fingerprint;
 use crate::anchor::item::Status;
+use crate::anchor::objection::Objection;
 use crate::anchor::recheck::RecheckContext;
-use crate::anchor::text::Text;
+use crate::anchor::shelf::Shelf;
 use crate::anchor::twins::extension;
 use crate::catalog::{FileAnchor, Place};
 use crate::error::Result;
@@ -21,10 +21,10 @@ use crate::search::{Question, Tally, tally};
 
 /// An anchor that was not found at its own path.
 pub struct LostAnchor<'a> {
-    context: &'a RecheckContext<'a>,
-    kind: &'a dyn FileKind,
-    anchor: &'a FileAnchor,
-    print: &'a Fingerprint,
+    pub(super) context: &'a RecheckContext<'a>,
+    pub(super) kind: &'a dyn FileKind,
+    pub(super) anchor: &'a FileAnchor,
+    pub(super) print: &'a Fingerprint,
     file_is_gone: bool,
     /// Absent if this clone lacks the pinned commit.
     pin: Option<Snapshot>,
@@ -34,6 +34,24 @@ pub struct LostAnchor<'a> {
 pub struct NewHome {
     pub status: Status,
     pub place: Place,
+    pub objection: Option<Objection>,
+}
+
+impl NewHome {
+    pub(super) fn edited(place: Place) -> Self {
+        Self {
+            status: Status::Changed,
+            place,
+            objection: None,
+        }
+    }
+
+    pub(super) fn objected(place: Place, objection: Objection) -> Self {
+        Self {
+            objection: Some(objection),
+            ..Self::edited(place)
+        }
+    }
 }
 
 /// The numbers of the clues to one anchor.
@@ -105,75 +123,60 @@ impl<'a> LostAnchor<'a> {
 
     fn new_home(&self, similar: Option<&[String]>, holders: &[String]) -> Option<NewHome> {
         let renamed = similar.and_then(|similar| self.in_renamed_file(similar));
-        if renamed.as_ref().is_some_and(|home| home.status.holds()) {
+        let is_final = renamed.as_ref().is_some_and(|renamed| renamed.is_final);
+        let renamed = renamed.map(|renamed| renamed.home);
+        if is_final {
             return renamed;
         }
         let Some(place) = self.moved_copy(holders) else {
             return renamed;
         };
-        let status = Status::Moved;
-        Some(NewHome { status, place })
+        let may_have_missed_a_rename = self.file_is_gone && similar.is_none();
+        if may_have_missed_a_rename && let Some(rival) = self.edited_rival(&place.path) {
+            return Some(NewHome::objected(place, Objection::Rival(rival)));
+        }
+        Some(self.vetted(place))
+    }
+
+    /// It has moved to this place, unless there is an objection.
+    pub(super) fn vetted(&self, place: Place) -> NewHome {
+        let objection = place.lines.and_then(|lines| {
+            let seen = Sighting {
+                print: self.print,
+                path: &place.path,
+                data: &self.read(self.context.target, &place.path)?,
+                lines,
+            };
+            self.kind.objection(self.context, &seen)
+        });
+        match objection {
+            Some(objection) => NewHome::objected(place, objection),
+            None => NewHome {
+                status: Status::Moved,
+                ..NewHome::edited(place)
+            },
+        }
     }
 
     /// The file as it was pinned, if it is gone and git can tell what it was renamed to.
-    fn old_blob(&self) -> Option<ObjectId> {
+    pub(super) fn old_blob(&self) -> Option<ObjectId> {
         let repo = self.context.repo;
         let blob = repo.parse_id(&self.print.blob)?;
         (self.file_is_gone && self.pin.is_some() && repo.stores(blob)).then_some(blob)
     }
 
     /// The pinned commit, if it tells which copies are new. A dirty anchor's twin may be new too.
-    fn trusted_pin(&self) -> Option<Snapshot> {
+    pub(super) fn trusted_pin(&self) -> Option<Snapshot> {
         let may_lack_twin = self.anchor.dirty && self.print.twin_elsewhere.is_some();
         self.pin.filter(|_| !may_lack_twin)
     }
 
-    fn read(&self, snapshot: Snapshot, path: &str) -> Option<Vec<u8>> {
+    pub(super) fn read(&self, snapshot: Snapshot, path: &str) -> Option<Vec<u8>> {
         Some(read_file(self.context.repo, snapshot, path, self.kind.record().form())?.1)
     }
 
     fn copies_in(&self, snapshot: Snapshot, path: &str) -> Option<Vec<Candidate>> {
         Some(self.kind.copies_in(self.print, &self.read(snapshot, path)?))
-    }
-
-    /// The anchor in the new file that is most like its old one.
-    fn in_renamed_file(&self, similar: &[String]) -> Option<NewHome> {
-        let repo = self.context.repo;
-        let pin = self.trusted_pin()?;
-        let old = repo
-            .read(self.old_blob()?, self.kind.record().form())
-            .ok()?;
-        let old = Text::new(&old).ok()?;
-        let mut added = Vec::new();
-        for path in similar {
-            if matches!(repo.entry(pin, path), Ok(None))
-                && let Some(data) = self.read(self.context.target, path)
-            {
-                added.push((path, data));
-            }
-        }
-        let old_lines = DistinctLines::of(&old);
-        let (path, data) = added.iter().max_by_key(|(path, data)| {
-            let shared = |new: Text| old_lines.percent_shared(&DistinctLines::of(&new));
-            let same_name = Path::new(path).file_name() == Path::new(&self.anchor.path).file_name();
-            (Text::new(data).map_or(0, shared), same_name)
-        })?;
-        let found = self.kind.follow_rename(&RenamedFile {
-            print: self.print,
-            old: &old,
-            path,
-            data,
-        })?;
-        let status = if found.holds {
-            Status::Moved
-        } else {
-            Status::Changed
-        };
-        let place = Place {
-            path: (*path).clone(),
-            lines: found.lines,
-        };
-        Some(NewHome { status, place })
     }
 
     /// The one copy in these files that cannot be a twin.
@@ -217,6 +220,7 @@ impl<'a> LostAnchor<'a> {
         let may_be_renamed = self.file_is_gone && self.pin.is_some();
         path != self.anchor.path
             && (may_be_renamed || extension(path) == extension(&self.anchor.path))
+            && Shelf::reached(&self.anchor.path, path).is_none()
     }
 
     /// Whether another file that held the text is gone, so that the new copy may be that file's.

@@ -4,13 +4,17 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::FileRecord;
+use crate::anchor::covers::{covers_of, extent};
 use crate::anchor::explain::{DiffLine, Explainer, Explanation, diff_lines, read_file};
 use crate::anchor::fingerprint::Fingerprint;
 use crate::anchor::item::{Item, Status};
 use crate::anchor::locate::{Location, locate};
+use crate::anchor::objection::Objection;
+use crate::anchor::reason::Reason;
 use crate::anchor::text::Text;
-use crate::catalog::Place;
+use crate::catalog::{Lines, Place};
 use crate::repo::{Form, ObjectId, Repo, Snapshot};
+use crate::syntax::{Cover, regions};
 
 impl FileRecord<'_> {
     pub fn explain(&self, explainer: &mut Explainer, item: &Item) -> Option<Explanation> {
@@ -29,6 +33,10 @@ impl FileRecord<'_> {
                 .and_then(|lines| lines.within(usize::MAX)),
             form: self.form(),
             paths,
+            new_cover: match item.reason {
+                Some(Reason::Objection(Objection::Covered { cover, .. })) => Some(cover),
+                _ => None,
+            },
             known: HashMap::new(),
         };
         let mut holds = |snapshot| match item.status {
@@ -67,6 +75,8 @@ struct PinnedText<'a> {
     form: Form,
     /// Where the file was, and where it is.
     paths: Vec<&'a str>,
+    /// Under this, the text does not count as being there.
+    new_cover: Option<Cover>,
     known: HashMap<ObjectId, Option<Range<usize>>>,
 }
 
@@ -96,12 +106,19 @@ impl PinnedText<'_> {
         let found = match self.range.clone() {
             None => print.is_of_file(&data).then(|| 0..text.len()),
             Some(range) => match locate(print, range, None, &text) {
+                Location::Same(lines) if self.is_covered(&data, lines) => None,
                 Location::Same(lines) => lines.within(text.len()),
                 Location::Changed { .. } => None,
             },
         };
         self.known.insert(blob, found.clone());
         Some(found)
+    }
+
+    fn is_covered(&self, data: &[u8], lines: Lines) -> bool {
+        let covers = || covers_of(&regions(self.paths[0], data), &extent(data, lines));
+        self.new_cover
+            .is_some_and(|cover| covers().contains(&cover))
     }
 
     /// From the pinned text to what is at `now`. Empty if git no longer has that text.

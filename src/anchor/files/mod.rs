@@ -8,6 +8,7 @@ mod compare;
 mod elsewhere;
 mod explain;
 mod recheck;
+mod renames;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,13 +18,14 @@ use super::explain::{Explainer, Explanation};
 use super::fingerprint::{FINGERPRINT, Fingerprint};
 use super::item::Item;
 use super::locate::Location;
+use super::objection::Objection;
 use super::pin::{Pinner, Replacement};
 use super::reason::{Mismatch, Reason};
 use super::recheck::RecheckContext;
 use super::text::Text;
 use crate::catalog::{FileAnchor, Lines, Place};
 use crate::error::Result;
-use crate::repo::{CacheKey, Form};
+use crate::repo::{CacheKey, Form, Repo};
 
 /// A kind of anchor that is stored as a path, perhaps with lines.
 pub trait FileKind: Sync {
@@ -33,10 +35,41 @@ pub trait FileKind: Sync {
     fn recheck(&self, context: &RecheckContext) -> Result<AtOwnPath>;
 
     /// The copies in another file. Asked only of an anchor that is [`AtOwnPath::Lost`].
-    fn copies_in(&self, print: &Fingerprint, data: &[u8]) -> Vec<Candidate>;
+    fn copies_in(&self, _print: &Fingerprint, _data: &[u8]) -> Vec<Candidate> {
+        Vec::new()
+    }
 
     /// What became of a lost anchor when its file was renamed. `None` if it did not go along.
-    fn follow_rename(&self, file: &RenamedFile) -> Option<InRenamedFile>;
+    fn follow_rename(&self, _file: &RenamedFile) -> Option<InRenamedFile> {
+        None
+    }
+
+    /// Why it does not hold where its text has been found, in its own file or another.
+    fn objection(&self, _context: &RecheckContext, _seen: &Sighting) -> Option<Objection> {
+        None
+    }
+
+    /// The outcome at its own path, unless there is an objection to it.
+    fn vetted(
+        &self,
+        context: &RecheckContext,
+        file: &ChangedFile,
+        outcome: AtOwnPath,
+    ) -> AtOwnPath {
+        let AtOwnPath::Holds(Some(lines)) = outcome else {
+            return outcome;
+        };
+        let seen = Sighting {
+            print: file.print,
+            path: &self.record().anchor.path,
+            data: file.data,
+            lines,
+        };
+        match self.objection(context, &seen) {
+            Some(objection) => AtOwnPath::Displaced { lines, objection },
+            None => outcome,
+        }
+    }
 
     /// Shows why it fails. [`FileRecord::explain`] does that for pinned text.
     fn explain(&self, explainer: &mut Explainer, item: &Item) -> Option<Explanation>;
@@ -98,6 +131,11 @@ pub enum AtOwnPath {
     Holds(Option<Lines>),
     /// It was changed where it stood, so a copy in another file is only a copy.
     Edited(Option<Lines>),
+    /// It reads as it did, and no longer means the same.
+    Displaced {
+        lines: Lines,
+        objection: Objection,
+    },
     /// It is a symbol, and would have to be judged by a file that does not parse.
     Unparsed {
         lines: Option<Lines>,
@@ -145,18 +183,39 @@ pub struct RenamedFile<'a> {
     pub data: &'a [u8],
 }
 
+/// Lines that read as the anchor does.
+pub struct Sighting<'a> {
+    pub print: &'a Fingerprint,
+    pub path: &'a str,
+    pub data: &'a [u8],
+    pub lines: Lines,
+}
+
+impl Sighting<'_> {
+    /// The anchor's file as it was pinned, if git has that.
+    pub fn pinned_file(&self, repo: &Repo) -> Option<Vec<u8>> {
+        repo.content(repo.parse_id(&self.print.blob)?).ok()
+    }
+}
+
 pub struct InRenamedFile {
     pub holds: bool,
+    /// It was changed where it stood, and did not leave for a third file.
+    pub is_edited: bool,
     pub lines: Option<Lines>,
 }
 
 impl From<Location> for InRenamedFile {
     fn from(location: Location) -> Self {
-        let (holds, lines) = match location {
-            Location::Same(lines) => (true, Some(lines)),
-            Location::Changed { now, .. } => (false, now),
+        let (holds, is_edited, lines) = match location {
+            Location::Same(lines) => (true, false, Some(lines)),
+            Location::Changed { now, in_place } => (false, in_place, now),
         };
-        Self { holds, lines }
+        Self {
+            holds,
+            is_edited,
+            lines,
+        }
     }
 }
 

@@ -26,10 +26,9 @@ pub fn recheck(context: &RecheckContext, kinds: &[&dyn FileKind]) -> Vec<Item> {
     let mut items = Vec::with_capacity(kinds.len());
     for (&kind, outcome) in kinds.iter().zip(outcomes) {
         if matches!(outcome, AtOwnPath::Lost { .. })
-            && let Some(NewHome { status, place }) = new_homes.next().flatten()
+            && let Some(home) = new_homes.next().flatten()
         {
-            let found = found(kind, Some(place.path), place.lines);
-            items.push(Item::new(&kind.record().anchored, status, found));
+            items.push(item_elsewhere(kind, home));
         } else {
             items.push(item_at_own_path(context, kind, outcome));
         }
@@ -68,6 +67,13 @@ fn at_own_path(context: &RecheckContext, kind: &dyn FileKind) -> AtOwnPath {
     }
 }
 
+fn item_elsewhere(kind: &dyn FileKind, home: NewHome) -> Item {
+    let found = found(kind, Some(home.place.path), home.place.lines);
+    let mut item = Item::new(&kind.record().anchored, home.status, found);
+    item.reason = home.objection.map(Reason::Objection);
+    item
+}
+
 fn item_at_own_path(context: &RecheckContext, kind: &dyn FileKind, outcome: AtOwnPath) -> Item {
     let anchored = &kind.record().anchored;
     let anchor = kind.record().anchor;
@@ -79,6 +85,9 @@ fn item_at_own_path(context: &RecheckContext, kind: &dyn FileKind, outcome: AtOw
         }
         AtOwnPath::Holds(lines) => Item::new(anchored, Status::Moved, here(lines)),
         AtOwnPath::Edited(lines) => Item::new(anchored, Status::Changed, here(lines)),
+        AtOwnPath::Displaced { lines, objection } => {
+            Item::failing(anchored, Reason::Objection(objection), here(Some(lines)))
+        }
         AtOwnPath::Unparsed { lines, error_line } => {
             Item::failing(anchored, Reason::DoesNotParse { error_line }, here(lines))
         }

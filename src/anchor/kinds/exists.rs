@@ -1,20 +1,21 @@
-//! An anchor on a path, which holds for as long as anything is there.
+//! An anchor on a path, which holds for as long as anything is at that very path.
 
-use super::whole_file;
 use crate::anchor::explain::{Explainer, Explanation};
-use crate::anchor::files::{
-    AtOwnPath, Candidate, FileKind, FileRecord, InRenamedFile, Remains, RenamedFile,
-};
-use crate::anchor::fingerprint::Fingerprint;
+use crate::anchor::files::{AtOwnPath, FileKind, FileRecord};
 use crate::anchor::item::Item;
 use crate::anchor::pin::{Pinned, Pinner, Replacement};
 use crate::anchor::reason::Reason;
 use crate::anchor::recheck::RecheckContext;
 use crate::catalog::{Ext, FileAnchor, Key, Place};
-use crate::error::Result;
+use crate::code::paths::{folder_of, follow};
+use crate::error::{Code, Result};
+use crate::repo::{ByteSlice, Kind, Repo, Snapshot};
 
 /// On a file anchor: only the path has to exist.
 pub const EXISTS: Key<bool> = Key::new("exists");
+
+/// A longer chain of links is taken for a ring. Linux gives up at the same length.
+const MAX_LINKS: usize = 40;
 
 pub struct ExistsAnchor<'c> {
     record: FileRecord<'c>,
@@ -30,18 +31,39 @@ impl Pinner<'_> {
     /// Pins a file, folder, link or submodule by its path alone.
     pub fn existence(&self, path: &str) -> Result<Pinned<FileAnchor>> {
         self.entry(path)?;
-        // A file's content is remembered only to follow a rename, so it need not be readable.
-        let mut pinned = match whole_file::pin(self, path) {
-            Ok(pinned) => pinned,
-            Err(_) => Pinned {
-                anchor: self.file_anchor(path, None)?,
-                ext: Ext::default(),
-            },
-        };
-        pinned.ext.set(EXISTS, &true);
-        pinned.ext.need(EXISTS.name);
-        Ok(pinned)
+        if why_absent(self.repo, self.working, path)?.is_some() {
+            return Err(Code::BadInput.error(
+                format!("{path} is a link that leads to nothing in the repository"),
+                "Mend the link, or describe it with --locator.",
+            ));
+        }
+        let mut ext = Ext::default();
+        ext.set(EXISTS, &true);
+        ext.need(EXISTS.name);
+        let anchor = self.file_anchor(path, None)?;
+        Ok(Pinned { anchor, ext })
     }
+}
+
+fn why_absent(repo: &Repo, snapshot: Snapshot, path: &str) -> Result<Option<Reason>> {
+    if repo.entry(snapshot, path)?.is_none() {
+        return Ok(Some(Reason::PathGone));
+    }
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let Some(entry) = repo.entry(snapshot, &path)? else {
+            break;
+        };
+        if entry.kind != Kind::Symlink {
+            return Ok(None);
+        }
+        let target = repo.blob(entry.id)?;
+        match follow(folder_of(&path), &target.to_str_lossy()) {
+            Some(next) if !target.starts_with(b"/") => path = next,
+            _ => break,
+        }
+    }
+    Ok(Some(Reason::LinkDangles))
 }
 
 impl FileKind for ExistsAnchor<'_> {
@@ -50,29 +72,19 @@ impl FileKind for ExistsAnchor<'_> {
     }
 
     fn recheck(&self, context: &RecheckContext) -> Result<AtOwnPath> {
-        let path = &self.record.anchor.path;
-        if context.repo.entry(context.target, path)?.is_some() {
-            return Ok(AtOwnPath::Holds(None));
-        }
-        Ok(match &self.record.print {
-            Some(print) => AtOwnPath::lost(print, Remains::NoFile),
-            None => AtOwnPath::Fails(Reason::PathGone),
+        let absence = why_absent(context.repo, context.target, &self.record.anchor.path)?;
+        Ok(absence.map_or(AtOwnPath::Holds(None), AtOwnPath::Fails))
+    }
+
+    fn explain(&self, explainer: &mut Explainer, _: &Item) -> Option<Explanation> {
+        let (repo, path) = (explainer.repo, &self.record.anchor.path);
+        let mut holds = |snapshot| Some(why_absent(repo, snapshot, path).ok()?.is_none());
+        let found = explainer.find_break(&self.record.anchored, &mut holds)?;
+        Some(Explanation {
+            renamed: explainer.find_rename(found.last_good, path),
+            culprit: found.culprit,
+            ..Explanation::default()
         })
-    }
-
-    fn copies_in(&self, print: &Fingerprint, data: &[u8]) -> Vec<Candidate> {
-        whole_file::copies_in(print, data)
-    }
-
-    fn follow_rename(&self, _: &RenamedFile) -> Option<InRenamedFile> {
-        Some(InRenamedFile {
-            holds: true,
-            lines: None,
-        })
-    }
-
-    fn explain(&self, explainer: &mut Explainer, item: &Item) -> Option<Explanation> {
-        self.record.explain(explainer, item)
     }
 
     fn pin_again(&self, pinner: &Pinner, now: &Place) -> Result<Replacement> {

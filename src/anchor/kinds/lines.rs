@@ -4,19 +4,23 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
+use crate::anchor::covers::{covers_of, extent, newly_covered, presumed};
 use crate::anchor::explain::{Explainer, Explanation};
 use crate::anchor::files::{
     AtOwnPath, Candidate, ChangedFile, FileKind, FileRecord, InRenamedFile, Remains, RenamedFile,
+    Sighting,
 };
 use crate::anchor::fingerprint::{Fingerprint, Resemblance};
 use crate::anchor::item::Item;
 use crate::anchor::locate::{Location, locate};
+use crate::anchor::objection::Objection;
 use crate::anchor::pin::{Pinned, Pinner, Replacement};
 use crate::anchor::reason::Mismatch;
 use crate::anchor::recheck::RecheckContext;
 use crate::anchor::text::Text;
 use crate::catalog::{FileAnchor, Lines, Place};
 use crate::error::{Code, Error, Result};
+use crate::syntax::Cover;
 use crate::text::counted;
 
 pub struct LinesAnchor<'c> {
@@ -41,9 +45,60 @@ impl<'c> LinesAnchor<'c> {
         let text = Text::new(file.data)?;
         Ok(Some(locate(file.print, range, file.old, &text)))
     }
+
+    /// A cover over these bytes that the anchor did not have.
+    pub fn new_cover(
+        &self,
+        context: &RecheckContext,
+        seen: &Sighting,
+        bytes: Range<usize>,
+    ) -> Option<Objection> {
+        let mut over = context.outlines.regions(seen.path, seen.data);
+        over.retain(|region| region.covers(&bytes));
+        if over.is_empty() {
+            return None;
+        }
+        let pinned = self.pinned_covers(context, seen);
+        let pinned = pinned.unwrap_or_else(|| presumed(&over, has_same_line_above(seen)));
+        newly_covered(&over, &pinned, seen.data)
+    }
+
+    /// An older anchor does not have them, so they are read from its file as it was.
+    fn pinned_covers(&self, context: &RecheckContext, seen: &Sighting) -> Option<Vec<Cover>> {
+        if let Some(covers) = &seen.print.covers {
+            return Some(covers.clone());
+        }
+        let anchor = self.record.anchor;
+        let is_as_pinned =
+            context.repo.blob_id(seen.data).ok() == context.repo.parse_id(&seen.print.blob);
+        let old = match seen.pinned_file(context.repo) {
+            None if is_as_pinned => seen.data.to_vec(),
+            old => old?,
+        };
+        let regions = context.outlines.regions(&anchor.path, &old);
+        Some(covers_of(&regions, &extent(&old, anchor.lines()?)))
+    }
+}
+
+fn has_same_line_above(seen: &Sighting) -> bool {
+    let (Some(span), Ok(text)) = (&seen.print.span, Text::new(seen.data)) else {
+        return false;
+    };
+    let range = seen.lines.within(text.len());
+    range.is_some_and(|range| span.around.resemblance(&text, range).above > 0)
 }
 
 pub fn pin(pinner: &Pinner, path: &str, lines: Lines) -> Result<Pinned<FileAnchor>> {
+    pin_part(pinner, path, lines, None)
+}
+
+/// `bytes` is what is meant, where that may be less than the whole lines.
+pub fn pin_part(
+    pinner: &Pinner,
+    path: &str,
+    lines: Lines,
+    bytes: Option<Range<usize>>,
+) -> Result<Pinned<FileAnchor>> {
     let (blob, data) = pinner.read(path)?;
     let text = Text::new(&data).map_err(|error| error.within(path))?;
     let Some(range) = lines.within(text.len()) else {
@@ -59,6 +114,8 @@ pub fn pin(pinner: &Pinner, path: &str, lines: Lines) -> Result<Pinned<FileAncho
         let copies = print.copies_in(&other, range.len());
         copies.iter().map(|copy| print.score(&other, copy)).max()
     });
+    let bytes = bytes.unwrap_or_else(|| extent(&data, lines));
+    print.covers = Some(covers_of(&pinner.outlines.regions(path, &data), &bytes));
     pinner.fingerprinted(path, Some(lines), &print)
 }
 
@@ -88,7 +145,9 @@ impl FileKind for LinesAnchor<'_> {
         self.record.compare(context, self.cache_key(), |file| {
             Ok(match self.locate(file)? {
                 None => self.record.misrecorded(Mismatch::NoSuchLines),
-                Some(Location::Same(lines)) => AtOwnPath::Holds(Some(lines)),
+                Some(Location::Same(lines)) => {
+                    self.vetted(context, file, AtOwnPath::Holds(Some(lines)))
+                }
                 Some(Location::Changed { now, in_place }) if in_place => AtOwnPath::Edited(now),
                 Some(Location::Changed { now, .. }) => {
                     AtOwnPath::lost(file.print, Remains::OtherLines(now))
@@ -108,6 +167,10 @@ impl FileKind for LinesAnchor<'_> {
             lines: Some(Lines::of(copy)),
         };
         copies.into_iter().map(candidate).collect()
+    }
+
+    fn objection(&self, context: &RecheckContext, seen: &Sighting) -> Option<Objection> {
+        self.new_cover(context, seen, extent(seen.data, seen.lines))
     }
 
     fn verbatim_length(&self) -> Option<usize> {

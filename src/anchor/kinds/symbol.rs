@@ -1,32 +1,25 @@
 //! An anchor on a function, type, test or section, which is followed by its name.
 
-use std::cmp::Reverse;
-
-use similar::TextDiff;
-
-use super::lines::{self, LinesAnchor};
+use super::lines::LinesAnchor;
+use crate::anchor::covers::extent;
 use crate::anchor::explain::{Explainer, Explanation};
 use crate::anchor::files::{
     AtOwnPath, Candidate, ChangedFile, FileKind, FileRecord, InRenamedFile, Remains, RenamedFile,
+    Sighting,
 };
 use crate::anchor::fingerprint::Fingerprint;
 use crate::anchor::item::Item;
 use crate::anchor::locate::Location;
-use crate::anchor::pin::{Pinned, Pinner, Replacement};
+use crate::anchor::objection::Objection;
+use crate::anchor::pin::{Pinner, Replacement};
 use crate::anchor::reason::Mismatch;
 use crate::anchor::recheck::RecheckContext;
 use crate::anchor::symbol::{Likeness, SymbolPrint};
-use crate::catalog::{FileAnchor, Lines, Place};
+use crate::catalog::{Lines, Place};
 use crate::code::Outlines;
-use crate::error::{Code, Error, Result};
+use crate::error::Result;
 use crate::repo::{CacheKey, Repo};
-use crate::syntax::{Definition, Language, MAX_SOURCE_BYTES, SourceFile, Symbol};
-use crate::text::{joined, shell_word};
-
-/// The meanings of an ambiguous name that are listed: about a screenful.
-const MAX_MEANINGS: usize = 20;
-/// The names offered for one that is not found. Beyond a few they no longer resemble it.
-const MAX_SUGGESTIONS: usize = 5;
+use crate::syntax::{Language, SourceFile, Symbol};
 
 pub struct SymbolAnchor<'c> {
     /// The lines that it stood on, which show where it went once its name is gone.
@@ -56,6 +49,17 @@ impl<'c> SymbolAnchor<'c> {
             return None;
         }
         self.outlines.read(path, data)
+    }
+
+    /// Its namesake on these lines, as a new anchor would pin it.
+    fn symbol_at(&self, path: &str, data: &[u8], lines: Lines) -> Option<Symbol> {
+        let source = self.read(path, data)?;
+        let name = self.symbol.path.last()?;
+        let mut definitions = source.outline.definitions.iter();
+        let found = definitions.rfind(|found| found.lines == lines && found.name() == name)?;
+        let mut same_path = source.outline.definitions.iter();
+        let exact = same_path.find(|it| it.lines == lines && it.path == self.symbol.path);
+        source.symbols(&[exact.unwrap_or(found)]).pop()
     }
 
     fn find_in(&self, repo: &Repo, file: &ChangedFile) -> Result<AtOwnPath> {
@@ -109,7 +113,7 @@ impl<'c> SymbolAnchor<'c> {
     /// An older anchor does not say, so the file is read as it was seen, if git has it.
     fn was_unparsed(&self, repo: &Repo, print: &Fingerprint) -> bool {
         let error_as_pinned = || {
-            let data = repo.blob(repo.parse_id(&print.blob)?).ok()?;
+            let data = repo.content(repo.parse_id(&print.blob)?).ok()?;
             self.outlines.read(self.path(), &data)?.outline.error_line
         };
         self.symbol.unparsed || error_as_pinned().is_some()
@@ -146,8 +150,23 @@ impl FileKind for SymbolAnchor<'_> {
     fn recheck(&self, context: &RecheckContext) -> Result<AtOwnPath> {
         let record = self.record();
         record.compare(context, self.cache_key(), |file| {
-            self.find_in(context.repo, file)
+            Ok(self.vetted(context, file, self.find_in(context.repo, file)?))
         })
+    }
+
+    fn objection(&self, context: &RecheckContext, seen: &Sighting) -> Option<Objection> {
+        let Some(now) = self.symbol_at(seen.path, seen.data, seen.lines) else {
+            // It was found as a file of its old language, and this is none.
+            return Some(Objection::Overlooked);
+        };
+        let bytes = now.bytes.clone();
+        let bytes = bytes.unwrap_or_else(|| extent(seen.data, seen.lines));
+        let as_pinned = || {
+            let old = seen.pinned_file(context.repo)?;
+            self.symbol_at(self.path(), &old, self.record().anchor.lines()?)
+        };
+        let new_cover = self.lines.new_cover(context, seen, bytes);
+        new_cover.or_else(|| self.symbol.objection_to(&now, as_pinned))
     }
 
     fn copies_in(&self, print: &Fingerprint, data: &[u8]) -> Vec<Candidate> {
@@ -172,8 +191,10 @@ impl FileKind for SymbolAnchor<'_> {
             Likeness::SameTokens => parses,
             Likeness::Different => false,
         };
+        let holds = holds && !self.symbol.lacks_a_twin(&source);
         Some(InRenamedFile {
-            holds: holds && !self.symbol.lacks_a_twin(&source),
+            holds,
+            is_edited: !holds,
             lines: Some(lines),
         })
     }
@@ -204,92 +225,4 @@ fn name_at(pinner: &Pinner, place: &Place) -> Option<String> {
     let distance = |other: Lines| lines.start.abs_diff(other.start) + lines.end.abs_diff(other.end);
     let nearest = overlapping.min_by_key(|found| distance(found.lines))?;
     Some(outline.unique_name(nearest))
-}
-
-impl Pinner<'_> {
-    /// The one symbol or section that a typed name means.
-    pub fn find_symbol(&self, path: &str, name: &str) -> Result<Symbol> {
-        let (_, data) = self.read(path)?;
-        let Some(file) = self.outlines.read(path, &data) else {
-            return Err(no_names_in(path));
-        };
-        match &file.lookup(name)[..] {
-            [] => Err(unknown_name(path, name, &file)),
-            [only] => Ok(file.symbols(&[only]).remove(0)),
-            several => Err(ambiguous_name(path, name, &file, several)),
-        }
-    }
-
-    pub fn symbol(&self, path: &str, symbol: &Symbol) -> Result<Pinned<FileAnchor>> {
-        let mut pinned = lines::pin(self, path, symbol.lines)?;
-        SymbolPrint::store(symbol, &mut pinned.ext);
-        Ok(pinned)
-    }
-}
-
-fn no_names_in(path: &str) -> Error {
-    Code::BadInput.error(
-        format!("names cannot be looked up in {path}"),
-        format!(
-            "Name lines instead. Names are read in Markdown, {}.",
-            Language::listed()
-        ),
-    )
-}
-
-fn unknown_name(path: &str, name: &str, file: &SourceFile) -> Error {
-    let mut message = format!("nothing in {path} is called '{name}'");
-    if file.data.len() > MAX_SOURCE_BYTES && file.language.is_code() {
-        let limit = MAX_SOURCE_BYTES >> 20;
-        message = format!("{path} is larger than the limit of {limit} MiB for looking up a name");
-    } else if let Some(line) = file.outline.error_line {
-        message += &format!(", as far as it can be read: line {line} does not parse");
-    }
-    let mut all: Vec<&Definition> = file.outline.definitions.iter().collect();
-    if all.is_empty() {
-        return Code::NotFound.error(message, "Name lines instead.");
-    }
-    all.sort_by_cached_key(|found| Reverse(percent_alike(&found.path.join("::"), name)));
-    all.truncate(MAX_SUGGESTIONS);
-    Code::NotFound.error(
-        message,
-        format!(
-            "Name lines, or one of these:\n{}",
-            listing(path, file, &all)
-        ),
-    )
-}
-
-fn percent_alike(known: &str, typed: &str) -> u32 {
-    (TextDiff::from_chars(known, typed).ratio() * 100.0) as u32
-}
-
-fn ambiguous_name(path: &str, name: &str, file: &SourceFile, meanings: &[&Definition]) -> Error {
-    let count = meanings.len();
-    let shown = &meanings[..count.min(MAX_MEANINGS)];
-    let names = joined(
-        shown.iter().map(|found| file.outline.unique_name(found)),
-        ", ",
-    );
-    Code::BadInput.error(
-        format!("'{name}' could mean {count} things in {path}: {names}"),
-        format!(
-            "Name one of them, or its lines:\n{}",
-            listing(path, file, shown)
-        ),
-    )
-}
-
-/// A place for each, which can be pasted into a shell.
-fn listing(path: &str, file: &SourceFile, definitions: &[&Definition]) -> String {
-    let entry = |definition: &&Definition| {
-        let Lines { start, end } = definition.lines;
-        let name = file.outline.unique_name(definition);
-        format!(
-            "{}#{}  (lines {start}-{end})",
-            shell_word(path),
-            shell_word(&name)
-        )
-    };
-    joined(definitions.iter().map(entry), "\n")
 }

@@ -29,17 +29,6 @@ pub fn pin(pinner: &Pinner, path: &str) -> Result<Pinned<FileAnchor>> {
     pinner.fingerprinted(path, None, &print)
 }
 
-/// The file itself, if it is a copy. It has no neighbours to score it by.
-pub fn copies_in(print: &Fingerprint, data: &[u8]) -> Vec<Candidate> {
-    if !print.is_of_file(data) {
-        return Vec::new();
-    }
-    vec![Candidate {
-        score: 0,
-        lines: None,
-    }]
-}
-
 impl FileKind for WholeFileAnchor<'_> {
     fn record(&self) -> &FileRecord<'_> {
         &self.record
@@ -55,13 +44,22 @@ impl FileKind for WholeFileAnchor<'_> {
         })
     }
 
+    /// The file itself, if it is a copy. It has no neighbours to score it by.
     fn copies_in(&self, print: &Fingerprint, data: &[u8]) -> Vec<Candidate> {
-        copies_in(print, data)
+        if !print.is_of_file(data) {
+            return Vec::new();
+        }
+        vec![Candidate {
+            score: 0,
+            lines: None,
+        }]
     }
 
     fn follow_rename(&self, file: &RenamedFile) -> Option<InRenamedFile> {
+        let holds = file.print.is_of_file(file.data);
         Some(InRenamedFile {
-            holds: file.print.is_of_file(file.data),
+            holds,
+            is_edited: !holds,
             lines: None,
         })
     }

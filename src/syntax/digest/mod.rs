@@ -2,7 +2,9 @@
 //!
 //! Catalogs store them, so a released version never changes. A better one gets a new number.
 
+pub(super) mod directives;
 mod every_token;
+mod overlooked;
 mod rust_tokens;
 mod section;
 mod tree_shape;
@@ -22,19 +24,14 @@ pub enum DigestVersion {
     /// Written by hand for Rust, Python, TypeScript, JavaScript, Go and Markdown.
     #[default]
     V1,
-    /// Every token and the shape of the tree, less what the language's queries opt out of.
+    /// There, it adds what digest 1 overlooks. In other languages it is every token and the shape
+    /// of the tree, less what their queries opt out of.
     V2,
 }
 
 impl DigestVersion {
-    /// The oldest that the language has, so that as many releases as possible can check the anchor.
-    pub fn for_new_anchors(language: Language) -> Self {
-        if language.entry().first_digest.is_some() || !language.is_code() {
-            Self::V1
-        } else {
-            Self::V2
-        }
-    }
+    /// What new anchors get.
+    pub const LATEST: Self = Self::V2;
 }
 
 impl From<DigestVersion> for u8 {
@@ -77,7 +74,7 @@ pub fn of(
         return Vec::new();
     }
     let Some(tree) = Tree::parse(language, data) else {
-        return section::digests(data, definitions);
+        return section::digests(data, definitions, version);
     };
     definitions
         .iter()
@@ -91,10 +88,20 @@ fn of_code(tree: &Tree, definition: &Definition, version: DigestVersion) -> Stri
         // Only a node with no text cannot be found again. Then every byte counts.
         return hash([&tree.data[definition.bytes.clone()]]);
     };
-    match (version, tree.language.entry().first_digest) {
-        (DigestVersion::V1, Some(FirstDigest::Rust)) => hash(rust_tokens::tokens(tree, &nodes)),
-        (DigestVersion::V1, Some(dialect)) => hash(tree_shape::tokens(tree, &nodes, dialect)),
-        _ => hash(every_token::tokens(tree, &nodes, definition.bytes.clone())),
+    let bytes = definition.bytes.clone();
+    let Some(dialect) = tree.language.entry().first_digest else {
+        return hash(every_token::tokens(tree, &nodes, bytes));
+    };
+    let first = match dialect {
+        FirstDigest::Rust => hash(rust_tokens::tokens(tree, &nodes)),
+        _ => hash(tree_shape::tokens(tree, &nodes, dialect)),
+    };
+    match version {
+        DigestVersion::V1 => first,
+        DigestVersion::V2 => {
+            let overlooked = overlooked::tokens(tree, &nodes, bytes, dialect);
+            hash([first.into_bytes()].into_iter().chain(overlooked))
+        }
     }
 }
 

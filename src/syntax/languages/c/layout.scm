@@ -12,3 +12,6 @@
 
 ; A macro's text is laid out as other code is, unless `R"` or `1'000` hides where a literal ends.
 ((preproc_arg) @unparsed (#not-match? @unparsed "R\"|\\w'\\w"))
+
+; A constant with no value of its own is numbered by its place.
+(enumerator !value) @counted

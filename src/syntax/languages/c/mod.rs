@@ -13,5 +13,6 @@ pub const C: LanguageEntry = LanguageEntry {
     grammar: Some(|| tree_sitter_c::LANGUAGE.into()),
     queries: &[OUTLINE_QUERY, LAYOUT_QUERY],
     idle_words: &["NULL", "void", "printf", "fprintf", "puts", "stderr"],
+    has_preprocessor: true,
     ..LanguageEntry::DEFAULT
 };

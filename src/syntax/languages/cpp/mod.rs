@@ -21,5 +21,6 @@ pub const CPP: LanguageEntry = LanguageEntry {
         "cerr", "endl",
     ],
     throwing_means_abstract: true,
+    has_preprocessor: true,
     ..LanguageEntry::DEFAULT
 };

@@ -15,3 +15,6 @@
 ; The grammar reads the branch after `#else` as one token. Without strings, comments or directives,
 ; the amount of white space in it means nothing.
 ((preproc_else) @spaced (#not-match? @spaced "[\"']|//|\n\\s*#"))
+
+; A constant with no value of its own is numbered by its place.
+(enum_member_declaration !value) @counted

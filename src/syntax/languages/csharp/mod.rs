@@ -16,6 +16,7 @@ pub const CSHARP: LanguageEntry = LanguageEntry {
         "CompletedTask",
         "FromResult",
     ],
+    has_preprocessor: true,
     ..LanguageEntry::DEFAULT
 };
 

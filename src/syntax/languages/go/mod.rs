@@ -8,7 +8,7 @@ pub const GO: LanguageEntry = LanguageEntry {
     title: "Go",
     extensions: &["go"],
     grammar: Some(|| tree_sitter_go::LANGUAGE.into()),
-    queries: &[include_str!("outline.scm")],
+    queries: &[include_str!("outline.scm"), include_str!("meaning.scm")],
     throwing_means_abstract: true,
     first_digest: Some(FirstDigest::Go),
     ..LanguageEntry::DEFAULT

@@ -13,3 +13,6 @@
 
 ; The compiler strips the common indentation of a text block.
 (string_literal) @indented
+
+; A constant's place gives it its ordinal.
+(enum_constant) @counted

@@ -1,10 +1,11 @@
 //! JavaScript, with JSX.
 
+use crate::syntax::SymbolKind;
 use crate::syntax::digest::FirstDigest;
 use crate::syntax::language::LanguageEntry;
 
 /// The patterns that hold for the grammars of TypeScript too.
-pub const SHARED_QUERY: &str = include_str!("shared.scm");
+pub const SHARED_QUERY: &str = concat!(include_str!("shared.scm"), include_str!("meaning.scm"));
 
 pub const JAVASCRIPT: LanguageEntry = LanguageEntry {
     name: "javascript",
@@ -23,5 +24,6 @@ pub const JAVASCRIPT: LanguageEntry = LanguageEntry {
     ],
     throwing_means_abstract: true,
     first_digest: Some(FirstDigest::Script),
+    replaceable: &[SymbolKind::Function],
     ..LanguageEntry::DEFAULT
 };

@@ -37,3 +37,6 @@
 ; Kotlin ends a statement at these newlines and the grammar does not, so there the layout counts.
 ((binary_expression ["+" "-"]) @verbatim (#match? @verbatim "\n\\s*[-+]"))
 ((return_expression) @verbatim (#match? @verbatim "^return\\S*[ \t\r]*\n"))
+
+; A constant's place gives it its ordinal.
+(enum_entry) @counted

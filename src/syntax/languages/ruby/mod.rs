@@ -1,5 +1,6 @@
 //! Ruby.
 
+use crate::syntax::SymbolKind;
 use crate::syntax::language::LanguageEntry;
 
 pub const RUBY: LanguageEntry = LanguageEntry {
@@ -12,5 +13,6 @@ pub const RUBY: LanguageEntry = LanguageEntry {
     // The `end` of an empty method stands for its body.
     idle_words: &["puts", "end"],
     throwing_means_abstract: true,
+    replaceable: &[SymbolKind::Function, SymbolKind::Test, SymbolKind::Value],
     ..LanguageEntry::DEFAULT
 };

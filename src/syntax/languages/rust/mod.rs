@@ -8,7 +8,7 @@ pub const RUST: LanguageEntry = LanguageEntry {
     title: "Rust",
     extensions: &["rs"],
     grammar: Some(|| tree_sitter_rust::LANGUAGE.into()),
-    queries: &[include_str!("outline.scm")],
+    queries: &[include_str!("outline.scm"), include_str!("meaning.scm")],
     idle_words: &[
         "Ok",
         "Some",

@@ -9,3 +9,6 @@
 
 ; The compiler strips the indentation of the closing quotes from each line of the string.
 [(multi_line_string_literal) (raw_string_literal)] @indented
+
+; A constant with no value of its own is numbered by its place.
+((enum_entry) @counted (#not-match? @counted "[=(]"))

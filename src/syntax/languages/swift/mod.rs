@@ -9,6 +9,7 @@ pub const SWIFT: LanguageEntry = LanguageEntry {
     test_files: &["Test.swift", "Tests.swift"],
     grammar: Some(|| tree_sitter_swift::LANGUAGE.into()),
     queries: &[include_str!("outline.scm"), include_str!("layout.scm")],
+    has_preprocessor: true,
     ..LanguageEntry::DEFAULT
 };
 

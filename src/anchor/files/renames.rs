@@ -1,0 +1,138 @@
+//! Follows a lost anchor into the file that its own was renamed to.
+
+use std::cmp::Reverse;
+
+use super::clues::DistinctLines;
+use super::elsewhere::{LostAnchor, NewHome};
+use super::{InRenamedFile, RenamedFile};
+use crate::anchor::locate::{Location, locate};
+use crate::anchor::objection::Objection;
+use crate::anchor::shelf::Shelf;
+use crate::anchor::text::Text;
+use crate::anchor::twins::extension;
+use crate::catalog::Place;
+use crate::code::paths::name_of;
+use crate::repo::{BStr, ObjectId, Scope, Snapshot};
+
+/// A new file that is much like the anchor's old one.
+struct Heir<'p> {
+    path: &'p str,
+    lines: DistinctLines,
+    /// The percentage of their lines that the two share.
+    likeness: usize,
+    shelf: Option<Shelf>,
+    found: Option<InRenamedFile>,
+}
+
+impl Heir<'_> {
+    fn has_it_edited(&self) -> bool {
+        self.shelf.is_none() && self.found.as_ref().is_some_and(|found| found.is_edited)
+    }
+}
+
+/// What a rename made of an anchor.
+pub struct Renamed {
+    pub home: NewHome,
+    /// It is there, edited or not, so that a copy in another file is only a copy.
+    pub is_final: bool,
+}
+
+impl LostAnchor<'_> {
+    /// The anchor in the new file that is most like its old one.
+    pub(super) fn in_renamed_file(&self, similar: &[String]) -> Option<Renamed> {
+        let pin = self.trusted_pin()?;
+        let mut heirs = self.heirs(pin, similar)?;
+        heirs.sort_by_key(|heir| {
+            let has_its_name = name_of(heir.path) == name_of(&self.anchor.path);
+            (heir.shelf.is_some(), Reverse((heir.likeness, has_its_name)))
+        });
+        // An edited rename beats an unchanged copy, although the copy is more alike.
+        let is_ours = |heir: &Heir| heirs.len() == 1 || !self.has_another_parent(pin, heir);
+        let edited = heirs.iter().find(|it| it.has_it_edited() && is_ours(it));
+        let heir = edited.or(heirs.first())?;
+        let found = heir.found.as_ref()?;
+        let place = Place {
+            path: heir.path.to_owned(),
+            lines: found.lines,
+        };
+        let home = match heir.shelf {
+            Some(shelf) => NewHome::objected(place, Objection::Shelved(shelf)),
+            None if found.holds => self.vetted(place),
+            None => NewHome::edited(place),
+        };
+        let is_final = heir.shelf.is_none() && (found.holds || edited.is_some());
+        Some(Renamed { home, is_final })
+    }
+
+    fn heirs<'p>(&self, pin: Snapshot, similar: &'p [String]) -> Option<Vec<Heir<'p>>> {
+        let repo = self.context.repo;
+        let old = repo
+            .read(self.old_blob()?, self.kind.record().form())
+            .ok()?;
+        let old = Text::new(&old).ok()?;
+        let old_lines = DistinctLines::of(&old);
+        let mut heirs = Vec::new();
+        for path in similar {
+            if matches!(repo.entry(pin, path), Ok(None))
+                && let Some(data) = self.read(self.context.target, path)
+                && let Ok(text) = Text::new(&data)
+            {
+                let lines = DistinctLines::of(&text);
+                let file = RenamedFile {
+                    print: self.print,
+                    old: &old,
+                    path,
+                    data: &data,
+                };
+                heirs.push(Heir {
+                    path,
+                    likeness: old_lines.percent_shared(&lines),
+                    lines,
+                    shelf: Shelf::reached(&self.anchor.path, path),
+                    found: self.kind.follow_rename(&file),
+                });
+            }
+        }
+        Some(heirs)
+    }
+
+    /// Whether another file that is gone is more like it, as when a folder of similar files moves.
+    fn has_another_parent(&self, pin: Snapshot, heir: &Heir) -> bool {
+        let repo = self.context.repo;
+        let mut found = false;
+        let mut visit = |path: &BStr, old: Option<ObjectId>, new: Option<ObjectId>| {
+            if !found
+                && *path != self.anchor.path
+                && let (Some(deleted), None) = (old, new)
+                && let Ok(data) = repo.read(deleted, self.kind.record().form())
+                && let Ok(text) = Text::new(&data)
+            {
+                found = DistinctLines::of(&text).percent_shared(&heir.lines) > heir.likeness;
+            }
+        };
+        let walked = repo.diff(pin, self.context.target, &Scope::everything(), &mut visit);
+        walked.is_ok() && found
+    }
+
+    /// Without history: a file other than the copy's that has our neighbours around other lines.
+    pub(super) fn edited_rival(&self, copy: &str) -> Option<String> {
+        let own = &self.anchor.path;
+        if name_of(copy) == name_of(own) {
+            return None;
+        }
+        let range = self.anchor.lines()?.within(usize::MAX)?;
+        let has_it_edited = |path: &String| {
+            let data = self.read(self.context.target, path)?;
+            let location = locate(self.print, range.clone(), None, &Text::new(&data).ok()?);
+            Some(matches!(location, Location::Changed { in_place: true, .. }))
+        };
+        let (repo, target) = (self.context.repo, self.context.target);
+        let files = repo.files(target, &Scope::everything()).ok()?;
+        let mut paths = files.into_iter().map(|(path, _)| path.to_string());
+        paths.find(|path| {
+            extension(path) == extension(own)
+                && Shelf::reached(own, path).is_none()
+                && has_it_edited(path) == Some(true)
+        })
+    }
+}

@@ -1,0 +1,159 @@
+//! The kinds of file in which anchored text is only kept, and no longer does its job.
+
+use heck::ToSnakeCase;
+use serde::{Deserialize, Serialize};
+
+use crate::code::FileClass;
+use crate::code::paths::{extension_of, folder_of, name_of};
+use crate::syntax::Language;
+
+const BACKUP_WORDS: [&str; 22] = [
+    "archive",
+    "archived",
+    "attic",
+    "backup",
+    "backups",
+    "bak",
+    "bkp",
+    "copy",
+    "dead",
+    "deprecated",
+    "disabled",
+    "graveyard",
+    "legacy",
+    "obsolete",
+    "old",
+    "orig",
+    "original",
+    "rej",
+    "removed",
+    "tmp",
+    "trash",
+    "unused",
+];
+const CHANGELOG_WORDS: [&str; 8] = [
+    "changelog",
+    "changelogs",
+    "changes",
+    "changeset",
+    "history",
+    "news",
+    "release",
+    "releases",
+];
+const FIXTURE_WORDS: [&str; 7] = [
+    "fixture",
+    "fixtures",
+    "mock",
+    "mocks",
+    "samples",
+    "snapshots",
+    "testdata",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shelf {
+    Backup,
+    Changelog,
+    Fixture,
+    Test,
+    Example,
+    Generated,
+    NotCode,
+    /// Tools find what is in a folder such as `.github/workflows` by its place.
+    OutOfItsFolder,
+}
+
+impl Shelf {
+    /// What text is put on by going from one path to another. What was on a shelf may stay on it.
+    pub fn reached(from: &str, to: &str) -> Option<Self> {
+        let gains = |words: &[&str]| has_word(to, words) && !has_word(from, words);
+        let class = FileClass::of(to);
+        if gains(&BACKUP_WORDS) || is_switched_off(from, to) {
+            return Some(Self::Backup);
+        }
+        if class == FileClass::Document && gains(&CHANGELOG_WORDS) {
+            return Some(Self::Changelog);
+        }
+        if gains(&FIXTURE_WORDS) {
+            return Some(Self::Fixture);
+        }
+        if is_code(from) && !is_code(to) && !extension_of(to).is_empty() {
+            return Some(Self::NotCode);
+        }
+        if from.starts_with('.') && from.contains('/') && folder_of(from) != folder_of(to) {
+            return Some(Self::OutOfItsFolder);
+        }
+        if class == FileClass::Document && FileClass::of(from) != class {
+            // `LICENSE` may become `LICENSE.md`.
+            return (!extension_of(from).is_empty()).then_some(Self::NotCode);
+        }
+        match owner_of(to) {
+            owner if owner == owner_of(from) => None,
+            FileClass::Test => Some(Self::Test),
+            FileClass::Example => Some(Self::Example),
+            FileClass::Generated | FileClass::Vendored => Some(Self::Generated),
+            FileClass::Product | FileClass::Document => None,
+        }
+    }
+}
+
+/// A document has the class of its folder.
+fn owner_of(path: &str) -> FileClass {
+    match FileClass::of(path) {
+        FileClass::Document => FileClass::of(&format!("{}/", folder_of(path))),
+        class => class,
+    }
+}
+
+fn is_code(path: &str) -> bool {
+    Language::of(path).is_some_and(Language::is_code)
+}
+
+/// As with `ci.yml.off` and `net.rs~`.
+fn is_switched_off(from: &str, to: &str) -> bool {
+    let added = name_of(to).strip_prefix(name_of(from));
+    let has_another_ending = added.is_some_and(|added| added.starts_with('.'));
+    to.ends_with('~') || (has_another_ending && !extension_of(from).is_empty())
+}
+
+fn has_word(path: &str, words: &[&str]) -> bool {
+    let spelled = path.to_snake_case();
+    let mut own = spelled.split('_');
+    own.any(|word| words.contains(&word.trim_end_matches(|it: char| it.is_ascii_digit())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Shelf;
+
+    #[test]
+    fn a_move_shelves_text_only_if_it_was_not_there_already() {
+        for (from, to, shelf) in [
+            ("src/net.rs", "src/http/client.rs", None),
+            ("lib/net.js", "src/net.ts", None),
+            ("tool.sh", "bin/tool", None),
+            ("LICENSE", "LICENSE.md", None),
+            ("README.md", "docs/guide.rst", None),
+            ("tests/net.rs", "tests/http/net.rs", None),
+            ("tests/helper.py", "src/helper.py", None),
+            ("legacy/a.py", "legacy/b.py", None),
+            ("src/git.rs", "src/history.rs", None),
+            ("src/net.rs", "src/net.rs.bak", Some(Shelf::Backup)),
+            ("src/net.rs", "src/net.rs~", Some(Shelf::Backup)),
+            ("src/Net.java", "src/NetOld2.java", Some(Shelf::Backup)),
+            ("ci.yml", "ci.yml.off", Some(Shelf::Backup)),
+            ("README.md", "CHANGELOG.md", Some(Shelf::Changelog)),
+            ("tests/a.py", "tests/fixtures/a.py", Some(Shelf::Fixture)),
+            ("net.go", "net_test.go", Some(Shelf::Test)),
+            ("README.md", "tests/notes.md", Some(Shelf::Test)),
+            ("src/a.rs", "examples/a.rs", Some(Shelf::Example)),
+            ("src/a.js", "dist/a.js", Some(Shelf::Generated)),
+            ("src/a.rs", "src/a.txt", Some(Shelf::NotCode)),
+            ("app.toml", "docs/app.md", Some(Shelf::NotCode)),
+            (".ci/a.yml", "a.yml", Some(Shelf::OutOfItsFolder)),
+        ] {
+            assert_eq!(Shelf::reached(from, to), shelf, "{from} to {to}");
+        }
+    }
+}

@@ -1,0 +1,9 @@
+(module (import_from_statement name: [(dotted_name) @rebinds (aliased_import alias: (_) @rebinds)]))
+(module (delete_statement (identifier) @rebinds))
+(module (expression_statement (assignment left: (attribute) @rebinds)))
+
+; `auto()` numbers the members of an enum in order.
+((assignment right: (call function: (_) @_callee)) @counted (#match? @_callee "^(enum\\.)?auto$"))
+
+((comment) @directive
+ (#match? @directive "#\\s*((type|pragma|pylint|pyright|mypy|doctest|cython):|noqa|nosec|NOSONAR)"))
