@@ -11,13 +11,13 @@ Orders can be paid for,PAY-3,7001,,money,web,,,
 ";
 
 #[track_caller]
-fn import(repo: &Sandbox, content: impl AsRef<[u8]>, flags: &str) -> Output {
+pub fn import(repo: &Sandbox, content: impl AsRef<[u8]>, flags: &str) -> Output {
     repo.write("t.csv", content);
     repo.claims(&format!("import t.csv {flags}")).exits(0)
 }
 
 /// One field of every claim.
-fn each(repo: &Sandbox, pointer: &str) -> Value {
+pub fn each(repo: &Sandbox, pointer: &str) -> Value {
     let catalog = repo.catalog();
     let claims = catalog["claims"].as_array().unwrap().iter();
     claims.map(|claim| json!(claim.pointer(pointer))).collect()

@@ -32,6 +32,7 @@ mod proof;
 mod published;
 mod reading;
 mod reftable;
+mod reimports;
 mod released;
 mod reports;
 mod results;

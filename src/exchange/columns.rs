@@ -79,13 +79,22 @@ pub(super) fn position(header: &[String], name: &str) -> Option<usize> {
     header.iter().position(|title| folded(title) == name)
 }
 
-/// An exporter's own headers count only if nothing else gives statements. So a user who picks the
-/// columns never has fields overwritten from those that they passed over.
+/// An exporter's own headers count unless the user has named the column of statements. So a user
+/// who picks the columns never has fields overwritten from those that they passed over.
 pub(super) fn columns_of(header: &[String], mapping: &[(Field, String)]) -> Columns {
-    let columns = assign(header, mapping, &[]);
-    match Exporter::of(header) {
-        Some(exporter) if !is_enough(&columns) => assign(header, mapping, exporter.headers()),
-        _ => columns,
+    let plain = assign(header, mapping, &[]);
+    let Some(exporter) = Exporter::of(header) else {
+        return plain;
+    };
+    let exported = assign(header, mapping, exporter.headers());
+    // An alias such as `Text` is only a guess, and trackers let people add fields of any name.
+    let outranks_alias = exported.get(&Field::Statement) != plain.get(&Field::Statement)
+        && position(header, Field::Statement.word()).is_none()
+        && !plain.contains_key(&Field::Claim);
+    if outranks_alias || !is_enough(&plain) {
+        exported
+    } else {
+        plain
     }
 }
 

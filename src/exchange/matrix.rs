@@ -5,8 +5,11 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::columns::{Field, folded};
 use super::files::{extension, is_document_or_code};
-use crate::catalog::{ClaimId, ClaimKind, Level, Method, Ruling, Stamp, State, vocabulary};
+use crate::catalog::{
+    ClaimId, ClaimKind, Level, Method, Ruling, Stamp, State, Vocabulary, vocabulary,
+};
 use crate::text::joined;
 
 vocabulary! {
@@ -113,6 +116,13 @@ const COLUMNS: [Column; 20] = [
     ("evidence", |row| row.evidence.join("\n")),
     ("created_at", |row| row.created_at.to_string()),
 ];
+
+/// Whether it heads a column of the matrix that no import has a field for.
+pub fn is_only_exported(header: &str) -> bool {
+    let name = folded(header);
+    let is_field = Field::ALL.iter().any(|field| field.word() == name);
+    !is_field && COLUMNS.iter().any(|(title, _)| *title == name)
+}
 
 /// A page has no room for them all.
 const IN_MARKDOWN: [&str; 8] = [

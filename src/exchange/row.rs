@@ -77,6 +77,12 @@ impl<'s> SheetRow<'s> {
     }
 }
 
+/// An id such as `7` or `2.1`, which any other table may have too.
+pub fn is_plain_number(id: &str) -> bool {
+    id.starts_with(|c: char| c.is_ascii_digit())
+        && id.chars().all(|c| c.is_ascii_digit() || c == '.')
+}
+
 fn unguarded(cell: &str) -> &str {
     match cell.strip_prefix('\'') {
         Some(rest) if looks_like_formula(rest) => rest,
@@ -85,7 +91,7 @@ fn unguarded(cell: &str) -> &str {
 }
 
 /// One item to a line or, on a single line, with commas or semicolons between them.
-fn items(cell: &str) -> impl Iterator<Item = &str> {
+pub(super) fn items(cell: &str) -> impl Iterator<Item = &str> {
     let separators: &[char] = if cell.contains('\n') {
         &['\n']
     } else {

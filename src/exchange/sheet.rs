@@ -5,10 +5,11 @@ use std::path::Path;
 use super::columns::{Columns, Field, columns_of, is_enough};
 use super::exporters::{Exporter, strip_checksums};
 use super::files::{extension, refuse_damaged_text, refuse_other_kinds};
+use super::row::{is_plain_number, items};
 use super::{Record, SheetRow, read_table};
 use crate::catalog::keep_first;
 use crate::error::{Code, Result};
-use crate::text::{clipped, decode, guessed_encoding, read_bytes};
+use crate::text::{clipped, decode, guessed_encoding, joined, read_bytes};
 
 /// How much of a header row an error quotes. A file that is no table may have a very long one.
 const QUOTED_HEADER_CHARACTERS: usize = 300;
@@ -195,6 +196,28 @@ impl Sheet {
         }
     }
 
+    /// Puts a prefix before each plain number that stands for a claim.
+    pub fn prefix_numbers(&mut self, prefix: &str) {
+        let prefixed = |name: &str| {
+            let prefix = if is_plain_number(name) { prefix } else { "" };
+            format!("{prefix}{name}")
+        };
+        for (field, columns) in &self.columns {
+            let rewrite = |cell: &str| match field {
+                Field::Id | Field::Key | Field::OtherId | Field::Claim => prefixed(cell.trim()),
+                Field::Parents => joined(items(cell).map(prefixed), "\n") + "\n",
+                _ => cell.to_owned(),
+            };
+            for record in &mut self.records {
+                for &column in columns {
+                    if let Some(cell) = record.cells.get_mut(column) {
+                        *cell = rewrite(cell);
+                    }
+                }
+            }
+        }
+    }
+
     /// The field's column, or the first of them.
     pub(super) fn column(&self, field: Field) -> Option<usize> {
         self.columns.get(&field)?.first().copied()
@@ -233,6 +256,11 @@ impl Sheet {
     /// Whether a parent may have been left out of it without anyone's mistake.
     pub fn is_excerpt(&self) -> bool {
         self.exporter.is_some_and(Exporter::exports_excerpts)
+    }
+
+    /// Whether the tool that made it counts from 1 again in each table, or may do so.
+    pub fn may_share_numbers(&self) -> bool {
+        self.exporter != Some(Exporter::Jira)
     }
 
     pub fn rows(&self) -> impl Iterator<Item = SheetRow<'_>> {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use crate::catalog::{ClaimId, Lines, Problem, RecordId, Staleness};
 use crate::error::Error;
-use crate::exchange::ColumnName;
+use crate::exchange::{ColumnName, Field};
 use crate::merge::Loss;
 use crate::repo::Hook;
 
@@ -68,6 +68,19 @@ pub enum RecordNotice {
     },
     /// An export names these parents, and has no rows for them.
     ParentsNotLinked(Vec<String>),
+    Overwritten {
+        claim: ClaimId,
+        overwrite: Overwrite,
+    },
+    MoreOverwritten(usize),
+    RetiredKeepsKey(ClaimId),
+}
+
+/// What a claim had, and an import takes from it.
+pub enum Overwrite {
+    Statement(String),
+    Key(String),
+    Items { field: Field, items: Vec<String> },
 }
 
 /// A part of a table that an import did not take.
@@ -76,6 +89,8 @@ pub enum Omission {
     /// So many rows are headings, or inactive.
     Headings(usize),
     Columns(Vec<ColumnName>),
+    /// Columns such as `verdict`, which no mapping can bring in.
+    OnlyExported(Vec<ColumnName>),
     /// Values in the column of states that are not ours.
     States(Vec<String>),
 }

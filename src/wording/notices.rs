@@ -4,15 +4,18 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
+use crate::catalog::ClaimId;
 use crate::exchange::ColumnName;
 use crate::ops::notice::{
-    CatalogNotice, HistoryNotice, LookupNotice, Notice, Omission, Problems, RecordNotice,
-    SetupNotice, SigningNotice, VerdictNotice,
+    CatalogNotice, HistoryNotice, LookupNotice, Notice, Omission, Overwrite, Problems,
+    RecordNotice, SetupNotice, SigningNotice, VerdictNotice,
 };
-use crate::text::{counted, first_few, joined};
+use crate::text::{clipped, counted, first_few, joined};
 
 /// Enough of a table's values to recognise them by, where there may be one for each row.
 const MAX_NAMED: usize = 10;
+/// Enough of a statement to recognise it by.
+const MAX_QUOTED: usize = 100;
 
 /// A sentence that goes beside a result.
 #[derive(PartialEq, Serialize)]
@@ -144,6 +147,29 @@ fn about_record(notice: RecordNotice) -> Aside {
              To link them, export them too and import again.",
             first_few(names, MAX_NAMED)
         ),
+        RecordNotice::Overwritten { claim, overwrite } => about_overwrite(claim, overwrite),
+        RecordNotice::MoreOverwritten(count) => warning!(
+            "The import overwrites {}. After it, see `git claims diff HEAD`.",
+            counted(count, "more field")
+        ),
+        RecordNotice::RetiredKeepsKey(claim) => {
+            warning!("{claim} is retired, so it keeps the key that it had.")
+        }
+    }
+}
+
+fn about_overwrite(claim: ClaimId, overwrite: Overwrite) -> Aside {
+    match overwrite {
+        Overwrite::Statement(old) => hint!(
+            "The import rewords {claim}, which said: {}",
+            clipped(&old, MAX_QUOTED)
+        ),
+        Overwrite::Key(old) => hint!("The import changes the key of {claim}, which was {old}"),
+        Overwrite::Items { field, items } => warning!(
+            "The import takes these {field} from {claim}: {}. \
+             To leave {field} alone, import with --map {field}=",
+            items.join(", ")
+        ),
     }
 }
 
@@ -166,6 +192,11 @@ fn about_omission(table: &str, omission: Omission) -> Aside {
         Omission::Columns(columns) => hint!(
             "{table}: these columns were not read: {}. \
              Use --map FIELD=HEADER for any that you need.",
+            joined(columns.into_iter().map(name), ", ")
+        ),
+        Omission::OnlyExported(columns) => hint!(
+            "{table}: these columns cannot be imported: {}. \
+             Record such things with `git claims attach`, `verdict` and `edit`.",
             joined(columns.into_iter().map(name), ", ")
         ),
         Omission::States(states) => warning!(

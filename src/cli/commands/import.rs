@@ -7,7 +7,7 @@ use crate::cli::Answer;
 use crate::cli::ui::Ui;
 use crate::error::Result;
 use crate::exchange::Field;
-use crate::ops::import::Imported;
+use crate::ops::import::{ImportOptions, Imported};
 use crate::ops::{self, Workspace};
 use crate::text::joined;
 
@@ -16,7 +16,8 @@ use crate::text::joined;
 /// Columns are id, statement, kind, level, integrity_level, verification_method, source, from,
 /// parents, artifacts and tags, in any case. Only statement is needed. Importing a file again
 /// updates its claims. If any row is bad, nothing is written. Exports from Jira, DOORS and doorstop
-/// need no flags. A column other_id gives each row a second id, by which a parent may be named.
+/// need no flags. A column other_id gives each row a second id, by which it is found when its id
+/// changes, and by which a parent may be named.
 ///
 /// A table with the columns claim and locator adds evidence instead, with summary, stance, kind,
 /// tier and sample_size.
@@ -28,6 +29,12 @@ pub struct Args {
     /// Read a field from a column with another name, or with no HEADER not at all
     #[arg(long, value_name = "FIELD=HEADER", value_parser = mapping)]
     map: Vec<(Field, String)>,
+    /// Put this before each id that is a plain number, to keep it apart from another table's
+    #[arg(long, value_name = "PREFIX")]
+    id_prefix: Option<String>,
+    /// Reword the claims that the ids lead to, even if the rows look like other claims
+    #[arg(long)]
+    reword: bool,
     /// Say what would happen, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -44,7 +51,13 @@ fn mapping(text: &str) -> Result<(Field, String), String> {
 }
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let imported = ops::import::import(ws, &args.files, &args.map, args.dry_run)?;
+    let options = ImportOptions {
+        mapping: args.map,
+        id_prefix: args.id_prefix,
+        reword: args.reword,
+        dry_run: args.dry_run,
+    };
+    let imported = ops::import::import(ws, &args.files, &options)?;
     ui.report(&imported, describe);
     Ok(Answer::Yes)
 }

@@ -3,29 +3,37 @@
 use std::cell::OnceCell;
 
 use crate::anchor::Pinner;
-use crate::catalog::{Catalog, Claim, RecordId, State, Vocabulary, keep_first, on_cycles};
+use crate::catalog::{Catalog, Claim, ClaimId, RecordId, State, Vocabulary, keep_first, on_cycles};
 use crate::error::{Code, Result};
 use crate::exchange::{Field, SheetRow};
 use crate::ops::Workspace;
 use crate::ops::claims::set_source;
+use crate::ops::import::existing::Holders;
 use crate::ops::import::fields::fill;
-use crate::ops::import::names::{ClaimNames, ClaimRow, key_of};
-use crate::ops::import::{Imported, KEY, OTHER_ID};
-use crate::ops::notice::RecordNotice;
+use crate::ops::import::ids::{key_after, key_of, set_ids};
+use crate::ops::import::names::{ClaimNames, ClaimRow};
+use crate::ops::import::{Imported, KEY, overwrites};
+use crate::ops::notice::{Overwrite, RecordNotice};
 
 /// Returns the names that the claims now go by.
 pub(super) fn import_rows(
     ws: &Workspace,
     catalog: &mut Catalog,
     rows: &[SheetRow],
+    may_reword: bool,
     imported: &mut Imported,
 ) -> Result<ClaimNames> {
     let (names, rows) = ClaimNames::match_rows(catalog, rows)?;
+    if !may_reword {
+        overwrites::refuse_mix_ups(catalog, &rows)?;
+    }
     let mut importer = ClaimImporter {
         ws,
         names,
         pinner: OnceCell::new(),
         absent_parents: Vec::new(),
+        overwrites: Vec::new(),
+        newly_keyed: Vec::new(),
     };
 
     // New claims are added without their parents, so that a row can name one further down.
@@ -56,6 +64,8 @@ pub(super) fn import_rows(
 
     // A retired claim is frozen and cannot become a parent, so this comes last.
     retire(catalog, &to_retire)?;
+    refuse_shared_keys(catalog, &importer.newly_keyed)?;
+    imported.overwrites = importer.overwrites;
     let mut absent = importer.absent_parents;
     if !absent.is_empty() {
         keep_first(&mut absent);
@@ -64,35 +74,41 @@ pub(super) fn import_rows(
     Ok(importer.names)
 }
 
-struct ClaimImporter<'w> {
+struct ClaimImporter<'w, 's> {
     ws: &'w Workspace,
     names: ClaimNames,
     /// Making one reads the working tree, which only a new source anchor needs.
     pinner: OnceCell<Result<Pinner<'w>>>,
     /// Those that an excerpt names, and that no import has brought in.
     absent_parents: Vec<String>,
+    overwrites: Vec<(ClaimId, Overwrite)>,
+    /// The rows whose claims did not have their key before.
+    newly_keyed: Vec<ClaimRow<'s>>,
 }
 
-impl ClaimImporter<'_> {
+impl<'s> ClaimImporter<'_, 's> {
     fn draft(&self, row: SheetRow) -> Result<Claim> {
         let mut draft = Claim::draft("");
         self.set_fields(&mut draft, row)?;
-        if let Some(key) = key_of(row) {
-            draft.ext.set(KEY, &key.to_owned());
-        }
-        if let Some(id) = row.text(Field::OtherId) {
-            draft.ext.set(OTHER_ID, &id.to_owned());
-        }
+        set_ids(&mut draft, key_of(row).map(String::from), row);
         Ok(draft)
     }
 
     /// Sets the parents and, unless the claim has just been drafted, the rest. Says if it changed.
-    fn update(&mut self, catalog: &mut Catalog, target: ClaimRow) -> Result<bool> {
+    fn update(&mut self, catalog: &mut Catalog, target: ClaimRow<'s>) -> Result<bool> {
         let row = target.row;
-        let mut claim = catalog.claim(target.claim)?.clone();
+        let old = catalog.claim(target.claim)?;
+        let mut claim = old.clone();
         self.set_parents(&mut claim, row)?;
         if !target.is_new {
             self.set_fields(&mut claim, row)?;
+            self.update_ids(&mut claim, row);
+        }
+        if target.is_new || claim.ext.get(KEY) != old.ext.get(KEY) {
+            self.newly_keyed.push(target);
+        }
+        for overwrite in overwrites::between(old, &claim) {
+            self.overwrites.push((claim.id, overwrite));
         }
         // The other cells have been checked, so only a parent can be refused, or any change at
         // all to a retired claim.
@@ -105,6 +121,16 @@ impl ClaimImporter<'_> {
         changed.map_err(|error| row.blame(suspect, error))
     }
 
+    /// A retired claim is frozen, but a ticket that has only moved is no reason to refuse a table.
+    fn update_ids(&self, claim: &mut Claim, row: SheetRow) {
+        let key = key_after(row, claim);
+        if claim.is_active() {
+            set_ids(claim, key, row);
+        } else if key != claim.ext.get(KEY) {
+            self.ws.notify(RecordNotice::RetiredKeepsKey(claim.id));
+        }
+    }
+
     fn set_parents(&mut self, claim: &mut Claim, row: SheetRow) -> Result<()> {
         let Some(names) = row.list(Field::Parents) else {
             return Ok(());
@@ -113,7 +139,7 @@ impl ClaimImporter<'_> {
         for name in names {
             match self.names.claim(row, Field::Parents, &name) {
                 Ok(parent) => parents.push(parent),
-                Err(_) if row.sheet.is_excerpt() => {
+                Err(error) if error.code == Code::NotFound && row.sheet.is_excerpt() => {
                     // It may be one that was linked by hand.
                     parents.extend(&claim.derived_from);
                     self.absent_parents.push(name);
@@ -173,4 +199,20 @@ fn refuse_cycles(catalog: &Catalog, rows: &[ClaimRow]) -> Result<()> {
         "Remove one link of the cycle.",
     );
     Err(first.row.blame(Field::Parents, error))
+}
+
+fn refuse_shared_keys(catalog: &Catalog, rows: &[ClaimRow]) -> Result<()> {
+    let holders = Holders::of(catalog, |claim| claim.ext.get(KEY));
+    for &ClaimRow { row, claim, .. } in rows {
+        if let Some(key) = catalog.claim(claim)?.ext.get(KEY)
+            && holders.active(&key).len() > 1
+        {
+            let error = Code::BadInput.error(
+                format!("two claims would have the key '{key}'"),
+                "Give each a key of its own, or leave the column out with --map key=",
+            );
+            return Err(row.blame(Field::Key, error));
+        }
+    }
+    Ok(())
 }

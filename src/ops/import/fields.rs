@@ -8,7 +8,7 @@ use crate::exchange::{Field, SheetRow, list_cell};
 ///
 /// An empty cell clears an optional field, and leaves any other as it is.
 pub(super) fn fill(claim: &mut Claim, row: SheetRow) -> Result<()> {
-    if claim.statement.is_empty() || differs(row, Field::Statement, &claim.statement) {
+    if claim.statement.is_empty() || rewords(row, claim) {
         let cell = row.raw(Field::Statement).unwrap_or_default();
         claim.statement = cleaned(row, Field::Statement, cell)?;
     }
@@ -30,6 +30,10 @@ pub(super) fn fill(claim: &mut Claim, row: SheetRow) -> Result<()> {
         claim.integrity_level = integrity_level(row)?;
     }
     Ok(())
+}
+
+pub(super) fn rewords(row: SheetRow, claim: &Claim) -> bool {
+    differs(row, Field::Statement, &claim.statement)
 }
 
 /// Line ends inside a cell do not survive a spreadsheet, so they alone are no change.

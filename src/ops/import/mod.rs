@@ -4,23 +4,40 @@
 
 mod claims;
 mod evidence;
+mod existing;
 mod fields;
+mod ids;
 mod names;
 mod omissions;
+mod overwrites;
 
 use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::catalog::{Catalog, Key, RecordId};
+use crate::catalog::{Catalog, ClaimId, Key, RecordId};
 use crate::error::Result;
 use crate::exchange::{Field, Sheet};
 use crate::ops::Workspace;
+use crate::ops::notice::{Overwrite, RecordNotice};
 
 /// On a claim: the user's own id for it.
 pub const KEY: Key<String> = Key::new("key");
-/// On a claim: a second id that its tracker has for it, by which a later table may name a parent.
+/// On a claim: a second id that its tracker has for it, by which a later table may name it.
 const OTHER_ID: Key<String> = Key::new("other_id");
+
+/// More lines than this would not be read, and `diff` has them all.
+const MAX_OVERWRITES_NAMED: usize = 50;
+
+pub struct ImportOptions {
+    /// The header to read a field from, where that is not a usual one.
+    pub mapping: Vec<(Field, String)>,
+    /// For the ids that are plain numbers.
+    pub id_prefix: Option<String>,
+    /// The user vouches that each row is about the claim that its id leads to.
+    pub reword: bool,
+    pub dry_run: bool,
+}
 
 #[derive(Default, Serialize)]
 pub struct Imported {
@@ -28,35 +45,50 @@ pub struct Imported {
     pub added: Vec<RecordId>,
     pub updated: Vec<RecordId>,
     pub unchanged: usize,
+    #[serde(skip)]
+    overwrites: Vec<(ClaimId, Overwrite)>,
 }
 
-/// `mapping` gives the header to read a field from, where that is not a usual one.
-pub fn import(
-    ws: &Workspace,
-    files: &[PathBuf],
-    mapping: &[(Field, String)],
-    dry_run: bool,
-) -> Result<Imported> {
+pub fn import(ws: &Workspace, files: &[PathBuf], options: &ImportOptions) -> Result<Imported> {
     let mut sheets = Vec::new();
     for file in files {
-        sheets.push(Sheet::read(file, mapping)?);
+        let mut sheet = Sheet::read(file, &options.mapping)?;
+        if let Some(prefix) = &options.id_prefix {
+            sheet.prefix_numbers(prefix);
+        }
+        sheets.push(sheet);
     }
     for sheet in &sheets {
         omissions::report(ws, sheet);
     }
-    let imported = if dry_run {
-        apply(ws, &mut ws.load_verified()?, &sheets)?
+    let apply = |catalog: &mut Catalog| apply(ws, catalog, &sheets, options.reword);
+    let mut imported = if options.dry_run {
+        apply(&mut ws.load_verified()?)?
     } else {
-        ws.write(|catalog| apply(ws, catalog, &sheets))?.1
+        ws.write(apply)?.1
     };
-    Ok(Imported {
-        dry_run,
-        ..imported
-    })
+    imported.dry_run = options.dry_run;
+    name_overwrites(ws, std::mem::take(&mut imported.overwrites));
+    Ok(imported)
+}
+
+fn name_overwrites(ws: &Workspace, overwrites: Vec<(ClaimId, Overwrite)>) {
+    let unnamed = overwrites.len().saturating_sub(MAX_OVERWRITES_NAMED);
+    for (claim, overwrite) in overwrites.into_iter().take(MAX_OVERWRITES_NAMED) {
+        ws.notify(RecordNotice::Overwritten { claim, overwrite });
+    }
+    if unnamed > 0 {
+        ws.notify(RecordNotice::MoreOverwritten(unnamed));
+    }
 }
 
 /// Claims come first, whatever the order of the files, so that evidence can name them.
-fn apply(ws: &Workspace, catalog: &mut Catalog, sheets: &[Sheet]) -> Result<Imported> {
+fn apply(
+    ws: &Workspace,
+    catalog: &mut Catalog,
+    sheets: &[Sheet],
+    may_reword: bool,
+) -> Result<Imported> {
     let mut claim_rows = Vec::new();
     let mut evidence_rows = Vec::new();
     for sheet in sheets {
@@ -67,7 +99,7 @@ fn apply(ws: &Workspace, catalog: &mut Catalog, sheets: &[Sheet]) -> Result<Impo
         }
     }
     let mut imported = Imported::default();
-    let names = claims::import_rows(ws, catalog, &claim_rows, &mut imported)?;
+    let names = claims::import_rows(ws, catalog, &claim_rows, may_reword, &mut imported)?;
     for row in evidence_rows {
         let name = row.text(Field::Claim).unwrap_or_default();
         let claim = names.claim(row, Field::Claim, name)?;

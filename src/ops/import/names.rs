@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use crate::catalog::{Catalog, Claim, ClaimId, Stamp};
+use crate::catalog::{Catalog, ClaimId};
 use crate::error::{Code, Result};
 use crate::exchange::{Field, SheetRow};
-use crate::ops::import::{KEY, OTHER_ID};
+use crate::ops::import::existing::{ExistingClaims, Holders};
+use crate::ops::import::ids::{catalog_id, has_other_ids, other_id_of};
 
 /// A row of a table of claims, with the claim that it stands for.
 #[derive(Clone, Copy)]
@@ -19,9 +20,10 @@ pub(super) struct ClaimRow<'s> {
 /// What a table may call a claim.
 pub(super) struct ClaimNames {
     in_this_import: HashMap<String, ClaimId>,
-    from_earlier_imports: HashMap<String, ClaimId>,
+    from_earlier_imports: Holders,
     /// Kept apart, because a tracker's numbers may well be another table's ids.
-    by_other_id: HashMap<String, ClaimId>,
+    other_ids: HashMap<String, ClaimId>,
+    earlier_other_ids: Holders,
     /// The first number that no claim will have once the import is done.
     next_number: u32,
 }
@@ -34,32 +36,35 @@ impl ClaimNames {
     ) -> Result<(Self, Vec<ClaimRow<'s>>)> {
         let existing = ExistingClaims::new(catalog);
         let mut in_this_import = HashMap::new();
-        let mut by_other_id = other_ids(catalog);
+        let mut other_ids = HashMap::new();
         let mut next_number = catalog.next_claim_seq;
         let mut seen = SeenRows::default();
         let mut matched = Vec::new();
         for &row in rows {
-            let known = existing.find(row);
+            let known = existing.find(row)?;
             let claim = known.unwrap_or(ClaimId(next_number));
             let is_new = known.is_none();
             if is_new {
                 next_number = next_number.saturating_add(1);
             }
             seen.add(row, claim)?;
-            for field in [Field::Key, Field::Id] {
-                if let Some(name) = row.text(field) {
-                    in_this_import.insert(name.to_owned(), claim);
-                }
+            // A key may be the id that its claim had in another catalog, so an id comes first.
+            if let Some(key) = row.text(Field::Key) {
+                in_this_import.entry(key.to_owned()).or_insert(claim);
             }
-            if let Some(name) = row.text(Field::OtherId) {
-                by_other_id.insert(name.to_owned(), claim);
+            if let Some(id) = row.text(Field::Id) {
+                in_this_import.insert(id.to_owned(), claim);
+            }
+            if let Some(id) = other_id_of(row) {
+                other_ids.insert(id.to_owned(), claim);
             }
             matched.push(ClaimRow { row, claim, is_new });
         }
         let names = Self {
             in_this_import,
             from_earlier_imports: existing.by_key,
-            by_other_id,
+            other_ids,
+            earlier_other_ids: existing.by_other_id,
             next_number,
         };
         Ok((names, matched))
@@ -67,9 +72,15 @@ impl ClaimNames {
 
     /// The claim that a cell names.
     pub fn claim(&self, row: SheetRow, field: Field, name: &str) -> Result<ClaimId> {
+        let find = |name| {
+            self.find(row, field, name)
+                .map_err(|error| row.blame(field, error))
+        };
+        let mut found = find(name)?;
         // A program that takes a column of ids for numbers writes 7 as `7.0`.
-        let as_number = || self.find(row, field, name.strip_suffix(".0")?);
-        let found = self.find(row, field, name).or_else(as_number);
+        if let (None, Some(number)) = (found, name.strip_suffix(".0")) {
+            found = find(number)?;
+        }
         found.ok_or_else(|| {
             let error = Code::NotFound.error(
                 format!("no claim is called '{name}'"),
@@ -80,81 +91,25 @@ impl ClaimNames {
     }
 
     /// Tries the names in this import, then those of earlier ones, then the catalog's own ids.
-    fn find(&self, row: SheetRow, field: Field, name: &str) -> Option<ClaimId> {
-        let has_other_ids = row.raw(Field::OtherId).is_some();
-        let by_other_id = self.by_other_id.get(name).filter(|_| has_other_ids);
-        let by_name = self.in_this_import.get(name).or(by_other_id);
-        if let Some(&id) = by_name.or_else(|| self.from_earlier_imports.get(name)) {
-            return Some(id);
+    fn find(&self, row: SheetRow, field: Field, name: &str) -> Result<Option<ClaimId>> {
+        let by_other_id = self.other_ids.get(name).filter(|_| has_other_ids(row));
+        if let Some(&id) = self.in_this_import.get(name).or(by_other_id) {
+            return Ok(Some(id));
+        }
+        if has_other_ids(row)
+            && let Some(id) = self.earlier_other_ids.only(name)?
+        {
+            return Ok(Some(id));
+        }
+        if let Some(id) = self.from_earlier_imports.only(name)? {
+            return Ok(Some(id));
         }
         // A table of evidence has no ids of its own, so there a bare number can only be ours.
         let own = match field {
             Field::Claim => name.parse().ok(),
             _ => catalog_id(name),
         };
-        own.filter(|id| id.0 < self.next_number)
-    }
-}
-
-fn other_ids(catalog: &Catalog) -> HashMap<String, ClaimId> {
-    let entry = |claim: &Claim| Some((claim.ext.get(OTHER_ID)?, claim.id));
-    catalog.claims.iter().filter_map(entry).collect()
-}
-
-/// The user's own id for the claim of a row.
-pub(super) fn key_of(row: SheetRow<'_>) -> Option<&str> {
-    row.text(Field::Key).or(row.text(Field::Id))
-}
-
-/// A bare number is the user's own id, not ours.
-pub(super) fn catalog_id(name: &str) -> Option<ClaimId> {
-    name.parse().ok().filter(|_| name.contains('-'))
-}
-
-/// The claims that the catalog has before the import.
-struct ExistingClaims<'c> {
-    catalog: &'c Catalog,
-    by_key: HashMap<String, ClaimId>,
-    by_statement: HashMap<&'c str, ClaimId>,
-    by_time: HashMap<Stamp, ClaimId>,
-}
-
-impl<'c> ExistingClaims<'c> {
-    fn new(catalog: &'c Catalog) -> Self {
-        let mut existing = Self {
-            catalog,
-            by_key: HashMap::new(),
-            by_statement: HashMap::new(),
-            by_time: HashMap::new(),
-        };
-        for claim in &catalog.claims {
-            if let Some(key) = claim.ext.get(KEY) {
-                existing.by_key.insert(key, claim.id);
-            }
-            existing.by_statement.insert(&claim.statement, claim.id);
-            existing.by_time.insert(claim.created_at, claim.id);
-        }
-        existing
-    }
-
-    fn find(&self, row: SheetRow) -> Option<ClaimId> {
-        let Some(key) = key_of(row) else {
-            return self.by_statement.get(row.text(Field::Statement)?).copied();
-        };
-        let by_key = self.by_key.get(key).copied();
-        let Some(id) = row.text(Field::Id).and_then(catalog_id) else {
-            return by_key;
-        };
-        let by_id = self.catalog.get(id);
-        let created_at = row.text(Field::CreatedAt).map(str::parse::<Stamp>);
-        let Some(Ok(created_at)) = created_at else {
-            return by_key.or(by_id.map(|claim| claim.id));
-        };
-        // An export from another catalog has ids like ours, and its times tell them apart.
-        if by_id.is_some_and(|claim| claim.created_at == created_at) {
-            return Some(id);
-        }
-        self.by_time.get(&created_at).copied().or(by_key)
+        Ok(own.filter(|id| id.0 < self.next_number))
     }
 }
 

@@ -1,10 +1,10 @@
 //! Telling the user all that an import guessed, or did not take from a table.
 
 use crate::catalog::{State, Vocabulary, keep_first};
-use crate::exchange::{Field, Sheet, SheetRow};
+use crate::exchange::{ColumnName, Field, Sheet, SheetRow, is_only_exported};
 use crate::ops::Workspace;
 use crate::ops::import::claims::says_retired;
-use crate::ops::import::names::catalog_id;
+use crate::ops::import::ids::{exported_id, key_of, other_id_of};
 use crate::ops::notice::{Omission, RecordNotice};
 
 pub(super) fn report(ws: &Workspace, sheet: &Sheet) {
@@ -26,11 +26,19 @@ fn omissions(sheet: &Sheet) -> Vec<Omission> {
     if sheet.left_out > 0 {
         omissions.push(Omission::Headings(sheet.left_out));
     }
-    let (columns, states) = if sheet.is_evidence() {
+    let (mut columns, states) = if sheet.is_evidence() {
         (sheet.unread_columns(goes_into_evidence), Vec::new())
     } else {
         (sheet.unread_columns(goes_into_claim), unknown_states(sheet))
     };
+    let is_ours = |column: &mut ColumnName| match column {
+        ColumnName::Titled(title) => is_only_exported(title),
+        ColumnName::Untitled(_) => false,
+    };
+    let only_exported: Vec<_> = columns.extract_if(.., is_ours).collect();
+    if !only_exported.is_empty() {
+        omissions.push(Omission::OnlyExported(only_exported));
+    }
     if !columns.is_empty() {
         omissions.push(Omission::Columns(columns));
     }
@@ -50,7 +58,11 @@ fn goes_into_claim(row: SheetRow, field: Field) -> bool {
         | Field::SampleSize => false,
         Field::Reason => says_retired(row),
         // It only serves to find the claim of a row that was exported from a catalog.
-        Field::CreatedAt => row.text(Field::Id).and_then(catalog_id).is_some(),
+        Field::CreatedAt => exported_id(row).is_some(),
+        // A claim has room for two ids of the user's.
+        Field::Id => {
+            exported_id(row).is_some() || [key_of(row), other_id_of(row)].contains(&row.text(field))
+        }
         _ => true,
     }
 }

@@ -1,0 +1,164 @@
+//! Finding the claim that a row stands for among those that the catalog has. It never guesses.
+
+use std::collections::HashMap;
+
+use crate::catalog::{Catalog, Claim, ClaimId, Stamp, keep_first};
+use crate::error::{Code, Result};
+use crate::exchange::{Field, SheetRow, is_plain_number};
+use crate::merge::FORMERLY;
+use crate::ops::import::fields::rewords;
+use crate::ops::import::ids::{created_at, exported_id, key_of, other_id_of};
+use crate::ops::import::{KEY, OTHER_ID};
+use crate::text::joined;
+
+/// The claims that go by each name. A merge can give one name to several.
+#[derive(Default)]
+pub(super) struct Holders(HashMap<String, Vec<Holder>>);
+
+struct Holder {
+    claim: ClaimId,
+    is_active: bool,
+}
+
+impl Holders {
+    pub fn of<N>(catalog: &Catalog, names: impl Fn(&Claim) -> N) -> Self
+    where
+        N: IntoIterator<Item = String>,
+    {
+        let mut holders = Self::default();
+        for claim in &catalog.claims {
+            for name in names(claim) {
+                holders.0.entry(name).or_default().push(Holder {
+                    claim: claim.id,
+                    is_active: claim.is_active(),
+                });
+            }
+        }
+        holders
+    }
+
+    fn named(&self, name: &str) -> &[Holder] {
+        self.0.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    fn all(&self, name: &str) -> Vec<ClaimId> {
+        self.named(name).iter().map(|it| it.claim).collect()
+    }
+
+    pub fn active(&self, name: &str) -> Vec<ClaimId> {
+        let active = self.named(name).iter().filter(|it| it.is_active);
+        active.map(|it| it.claim).collect()
+    }
+
+    /// A retired claim gives way to an active one, so that retiring a duplicate settles the doubt.
+    pub fn only(&self, name: &str) -> Result<Option<ClaimId>> {
+        match self.active(name)[..] {
+            [] => Ok(self.all(name).pop()),
+            [claim] => Ok(Some(claim)),
+            ref several @ [.., last] => Err(Code::Conflict.error(
+                format!("'{name}' stands for {}", joined(several, " and ")),
+                format!(
+                    "Retire the duplicate, as in `git claims retire {last} -m WHY`. \
+                     To keep both, give one another key in an export, and import that."
+                ),
+            )),
+        }
+    }
+}
+
+/// The claims that the catalog has before the import.
+pub(super) struct ExistingClaims<'c> {
+    catalog: &'c Catalog,
+    pub by_key: Holders,
+    pub by_other_id: Holders,
+    by_former_id: Holders,
+    by_statement: Holders,
+    by_time: HashMap<Stamp, ClaimId>,
+}
+
+impl<'c> ExistingClaims<'c> {
+    pub fn new(catalog: &'c Catalog) -> Self {
+        let times = catalog.claims.iter().map(|it| (it.created_at, it.id));
+        Self {
+            catalog,
+            by_key: Holders::of(catalog, |claim| claim.ext.get(KEY)),
+            by_other_id: Holders::of(catalog, |claim| claim.ext.get(OTHER_ID)),
+            by_former_id: Holders::of(catalog, |claim| claim.ext.get(FORMERLY).unwrap_or_default()),
+            by_statement: Holders::of(catalog, |claim| [claim.statement.clone()]),
+            by_time: times.collect(),
+        }
+    }
+
+    pub fn find(&self, row: SheetRow) -> Result<Option<ClaimId>> {
+        let Some(key) = key_of(row) else {
+            let statement = row.text(Field::Statement).unwrap_or_default();
+            let found = self.by_statement.only(statement);
+            return found.map_err(|error| row.blame(Field::Statement, error));
+        };
+        let found = match (exported_id(row), created_at(row)) {
+            (Some(id), Some(time)) => self.by_creation(id, time, key),
+            (Some(id), None) => self.by_exported_id(row, id, key),
+            (None, _) => self.by_users_ids(row, key),
+        };
+        let field = row.text(Field::Id).map_or(Field::Key, |_| Field::Id);
+        found.map_err(|error| row.blame(field, error))
+    }
+
+    /// An export from another catalog has ids like ours, and its times tell them apart.
+    fn by_creation(&self, id: ClaimId, time: Stamp, key: &str) -> Result<Option<ClaimId>> {
+        if self.catalog.get(id).is_some_and(|it| it.created_at == time) {
+            return Ok(Some(id));
+        }
+        match self.by_time.get(&time) {
+            Some(&claim) => Ok(Some(claim)),
+            None => self.by_key.only(key),
+        }
+    }
+
+    /// Since the export, a merge may have given the id to another claim.
+    fn by_exported_id(&self, row: SheetRow, id: ClaimId, key: &str) -> Result<Option<ClaimId>> {
+        let mut candidates = Vec::from_iter(self.catalog.get(id).map(|claim| claim.id));
+        candidates.extend(self.by_former_id.all(&id.to_string()));
+        let with_key = self.by_key.all(key);
+        if candidates.iter().any(|claim| with_key.contains(claim)) {
+            candidates.retain(|claim| with_key.contains(claim));
+        } else {
+            candidates.extend(with_key);
+        }
+        keep_first(&mut candidates);
+        if candidates.len() < 2 {
+            return Ok(candidates.pop());
+        }
+        let claims = candidates.iter().filter_map(|&it| self.catalog.get(it));
+        let same_words: Vec<_> = claims.filter(|claim| !rewords(row, claim)).collect();
+        if let [claim] = same_words[..] {
+            return Ok(Some(claim.id));
+        }
+        Err(Code::Conflict.error(
+            format!("the row may be about {}", joined(candidates, " or ")),
+            "Ids change in a merge. Export again, and keep the column created_at, \
+             which tells claims apart.",
+        ))
+    }
+
+    /// A ticket that is moved gets a new key, and keeps its second id.
+    fn by_users_ids(&self, row: SheetRow, key: &str) -> Result<Option<ClaimId>> {
+        // A number names a claim only in the role in which it was imported.
+        let distinctive = |id: &&str| !is_plain_number(id);
+        let other_id = other_id_of(row).filter(distinctive);
+        let attempts = [
+            (&self.by_key, Some(key)),
+            (&self.by_other_id, row.text(Field::OtherId).or(other_id)),
+            (&self.by_key, other_id),
+            (&self.by_other_id, Some(key).filter(distinctive)),
+        ];
+        for (holders, name) in attempts {
+            if let Some(name) = name
+                && let Some(claim) = holders.only(name)?
+            {
+                return Ok(Some(claim));
+            }
+        }
+        Ok(None)
+    }
+}
