@@ -204,18 +204,94 @@ fn the_hook_guards_the_catalog() {
 }
 
 #[test]
-fn a_merge_is_blocked_only_by_what_joining_causes() {
+fn a_merge_answers_for_what_it_brings_unless_the_default_branch_has_that() {
     let repo = guarded();
     repo.git("switch -qc feature");
     repo.write("src/main.rs", "unsafe\n");
     repo.git("commit -qam Unsafe --no-verify");
+    repo.on("main", "add Other");
+    repo.git("branch other");
+    repo.run("git merge feature").exits(1).says("src/main.rs:1");
+    repo.run("git commit -qm Merge").exits(1);
+    repo.git("commit -qm Merge --no-verify");
+
+    repo.on("other", "add More");
+    repo.run("git merge main").exits(0).says("stale before");
+}
+
+#[test]
+fn a_merge_is_blocked_by_what_joining_causes() {
+    let repo = guarded();
+    repo.git("switch -qc feature");
     repo.write("todo.txt", "TODO\n");
     repo.commit("Todo");
-    repo.on("main", "add Other");
-    repo.run("git merge feature").exits(0).says("stale before");
-    repo.git("reset -q --hard HEAD~1");
-    repo.on("main", "attach 3 --search TODO");
-    repo.run("git merge feature").exits(1).says("todo.txt:1");
+    repo.on("main", "attach 2 --search TODO");
+    repo.git("switch -q feature");
+    repo.run("git merge main").exits(1).says("todo.txt:1");
+}
+
+#[test]
+fn an_anchor_that_fails_may_not_get_worse() {
+    let repo = guarded();
+    repo.write("src/main.rs", "unsafe\nunsafe\n");
+    repo.git("commit -qam Two --no-verify");
+    repo.write("src/main.rs", "unsafe\nunsafe\nunsafe\n");
+    commit(&repo).exits(1).says("src/main.rs:3");
+    repo.claims("check --changed HEAD").exits(1);
+    repo.write("src/main.rs", "unsafe\n");
+    commit(&repo).exits(0).says("stale before");
+
+    repo.replace("src/net.rs", "0..3", "0..4");
+    commit(&repo).exits(0).says("only a warning");
+    repo.git("rm -q src/net.rs");
+    commit(&repo).exits(1).says("missing");
+}
+
+#[test]
+fn the_hook_goes_by_the_staged_settings() {
+    let repo = guarded();
+    repo.write(".gitclaims", "[claims]\nstrict = true\n");
+    repo.commit("Be strict");
+    repo.replace("src/net.rs", "0..3", "0..4");
+    repo.git("add src");
+    repo.write(".gitclaims", "[claims]\nstrict = false\n");
+    repo.run("git commit -qm Change").exits(1);
+    repo.git("add .gitclaims");
+    repo.write(".gitclaims", "[half written");
+    repo.run("git commit -qm Change").exits(0);
+}
+
+#[test]
+fn the_hook_leaves_another_programs_file_alone() {
+    let repo = Sandbox::new();
+    let passes_in_silence = || {
+        repo.git("add -A");
+        let judged = repo.claims("hook pre-commit").exits(0);
+        assert_eq!(judged.stdout + &judged.stderr, "");
+        repo.commit("Step");
+    };
+    for (path, text) in [("claims.json", "{}"), ("claims.json", "[1]"), ("a", "a")] {
+        repo.write(path, text);
+        passes_in_silence();
+    }
+    repo.git("rm -q claims.json");
+    passes_in_silence();
+}
+
+#[test]
+fn a_catalog_does_not_become_another_programs_file() {
+    let repo = guarded();
+    repo.write("claims.json", "{}");
+    commit(&repo).exits(1);
+    repo.git("commit -qam Replace --no-verify");
+    repo.write("claims.json", "[]");
+    commit(&repo).exits(1);
+
+    let first = Sandbox::new();
+    first.record("add New");
+    first.replace("claims.json", "\"claims\":", "");
+    first.git("add -A");
+    first.claims("hook pre-commit").exits(1);
 }
 
 #[test]

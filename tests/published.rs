@@ -121,3 +121,40 @@ fn a_level_that_was_raised_since_the_branch_left_counts() {
     repo.commit("Change");
     repo.claims("check").exits(1).says("reaffirm CLM-0001");
 }
+
+#[test]
+fn a_later_push_that_leaves_the_catalog_alone_mends_nothing() {
+    let repo = lost_in_a_push();
+    let ci = repo.clone_as("ci", "");
+    let checked = ci.claims("check --against HEAD~1");
+    checked.exits(1).says("CLM-0003 was deleted");
+    ci.claims("check --changed HEAD~1").exits(0);
+
+    ci.on("topic", "");
+    ci.claims("check --against origin/main").exits(0);
+    let shallow = repo.clone_as("shallow", "--depth 2");
+    shallow.claims("check --against HEAD~1").exits(0);
+
+    repo.on("main", "renumber --onto before");
+    repo.commit("Go on");
+    let report = repo.claims("--json check --against HEAD~1").exits(0).json();
+    assert_eq!(report["against"], "HEAD~1");
+    assert_eq!(report["changes"], json!([]));
+}
+
+#[test]
+fn a_published_lowering_frees_only_later_changes() {
+    for (is_changed_with_it, code) in [(false, 0), (true, 1)] {
+        let repo = project();
+        repo.on("main", "edit 1 --integrity 3");
+        if is_changed_with_it {
+            repo.replace("src/net.rs", "0..3", "0..4");
+        }
+        repo.on("main", "edit 1 --integrity 1");
+        repo.replace("src/net.rs", "wait(attempt)", "wait(0)");
+        repo.claims("check").exits(code);
+        repo.commit("Change");
+        repo.claims("check").exits(code);
+        repo.claims("check --against HEAD~1").exits(code);
+    }
+}

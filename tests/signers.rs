@@ -198,3 +198,33 @@ fn another_users_repository_names_no_program_until_it_is_called_safe() {
     repo.record(sign);
     assert!(repo.dir.join("../ran").exists());
 }
+
+#[test]
+#[ignore = "needs ssh-keygen"]
+fn code_is_free_to_change_once_a_lower_level_is_published() {
+    let repo = signed();
+    repo.on(
+        "main",
+        "edit 1 --integrity 1\nverdict 1 supported -m Low --sign",
+    );
+    repo.replace("src/net.rs", "0..3", "0..9");
+    repo.commit("Change");
+    gate(&repo).exits(0);
+}
+
+#[test]
+#[ignore = "needs ssh-keygen"]
+fn a_first_list_of_signers_has_to_be_published_and_not_signed_again() {
+    let repo = project();
+    repo.git("switch -qc topic");
+    repo.write("signers", use_key(&repo, "tester"));
+    repo.on(
+        "topic",
+        "edit 1 --integrity 4\nverdict 1 supported -m Seen --sign",
+    );
+    let refused = gate(&repo).exits(1).says("reviewed and merged");
+    assert!(!refused.stdout.contains("--sign"));
+    repo.git("branch -f main");
+    repo.commit("Go on");
+    gate(&repo).exits(0);
+}

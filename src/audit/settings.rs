@@ -6,7 +6,7 @@ use crate::audit::rules::Rule;
 use crate::audit::{AppliedSettings, Exclusion, Finding, LeftOut, Registry, Severity};
 use crate::catalog::{Vocabulary, vocabulary};
 use crate::error::{Code, Result};
-use crate::repo::{Repo, Scope};
+use crate::repo::{Repo, Scope, Settings};
 
 const WHERE_SET: &str = "in git's config or in .gitclaims";
 
@@ -26,7 +26,10 @@ pub struct AuditSettings {
 
 impl AuditSettings {
     pub fn read(repo: &Repo) -> Result<Self> {
-        let written = repo.settings()?;
+        Self::of(repo.settings()?)
+    }
+
+    pub fn of(written: Settings) -> Result<Self> {
         if let Some(key) = written.unknown_rule_keys.first() {
             return Err(Code::BadInput.error(
                 format!("{key} is set, but a rule has only a severity"),

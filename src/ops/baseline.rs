@@ -20,9 +20,11 @@ pub(super) struct Baseline {
 
 struct PastHead {
     head: Commit,
-    /// HEAD's first parent, or HEAD if it has none.
+    /// The commit before the push if that was named. Or else HEAD's first parent, if it has one.
     previous: Commit,
     last_change: Commit,
+    /// Whether the commit before the push was named. The catalog is the same as it was there.
+    is_push: bool,
 }
 
 /// The catalogs that a change started from.
@@ -42,7 +44,7 @@ impl BaseCatalogs {
 
 pub(super) struct SinceBaseline {
     pub losses: Vec<Damage>,
-    /// Since the first of the bases.
+    /// Since the commit that the baseline's name stands for.
     pub changes: Vec<Change>,
 }
 
@@ -107,13 +109,9 @@ impl Baseline {
         if ws.repo.head()?.is_none_or(|it| it.id != head.id) || !has_catalog(ws, &head, catalog) {
             return Ok(());
         }
-        let LastChange { commit, parents } = LastChange::find(ws, &head)?;
+        let last_change = LastChange::find(ws, &head)?;
         let previous = ws.repo.first_parents(head.clone()).nth(1);
-        self.bases = if parents.is_empty() {
-            vec![commit.clone()]
-        } else {
-            parents
-        };
+        self.bases = last_change.bases();
         if let Some(previous) = &previous {
             self.name = if self.bases[0].id == previous.id {
                 "HEAD^".to_owned()
@@ -124,7 +122,37 @@ impl Baseline {
         self.past_head = Some(PastHead {
             previous: previous.unwrap_or_else(|| head.clone()),
             head,
-            last_change: commit,
+            last_change: last_change.commit,
+            is_push: false,
+        });
+        Ok(())
+    }
+
+    /// A push that leaves the catalog alone mends nothing, so its last change is judged again.
+    pub fn go_past_push(&mut self, ws: &Workspace, catalog: &Catalog) -> Result<()> {
+        let Some(head) = ws.repo.head()? else {
+            return Ok(());
+        };
+        let is_idle_push = head.id != self.tip.id
+            && self.past_head.is_none()
+            && self.bases[0].id == self.tip.id
+            && has_catalog(ws, &self.tip, catalog)
+            && has_catalog(ws, &head, catalog)
+            && ws.is_on_default_branch(&head)?;
+        if !is_idle_push {
+            return Ok(());
+        }
+        let last_change = match LastChange::find(ws, &head) {
+            // The clone has all the history that was asked about.
+            Err(_) if ws.repo.is_shallow() => return Ok(()),
+            found => found?,
+        };
+        self.bases = last_change.bases();
+        self.past_head = Some(PastHead {
+            head,
+            previous: self.tip.clone(),
+            last_change: last_change.commit,
+            is_push: true,
         });
         Ok(())
     }
@@ -176,8 +204,11 @@ impl Baseline {
     pub fn compare(&self, published: &BaseCatalogs, catalog: &Catalog) -> SinceBaseline {
         let mut comparison = SinceBaseline {
             losses: Vec::new(),
-            changes: merge::changes(&published.at_bases[0], catalog),
+            changes: Vec::new(),
         };
+        if !self.past_head.as_ref().is_some_and(|past| past.is_push) {
+            comparison.changes = merge::changes(&published.at_bases[0], catalog);
+        }
         let mut reported: Vec<Loss> = Vec::new();
         for (base, old) in self.bases.iter().zip(&published.at_bases) {
             let mut losses = merge::losses(old, catalog);

@@ -36,6 +36,8 @@ pub enum SignatureLack {
     BrokenBeforeRetirement,
     StaleVerdict,
     SourceChanged,
+    /// The list of allowed signers is new in this change.
+    NoSignersYet,
     Rejected(Rejection),
 }
 
@@ -52,6 +54,7 @@ pub enum Repair {
     },
     Sign,
     SignBeforeRetiring,
+    PublishSigners,
     Undelete {
         catalog: String,
     },
@@ -88,6 +91,7 @@ impl Damage {
             SignatureLack::NoVerdictForRetirement | SignatureLack::BrokenBeforeRetirement => {
                 Repair::SignBeforeRetiring
             }
+            SignatureLack::NoSignersYet => Repair::PublishSigners,
             _ => Repair::Sign,
         };
         Self {

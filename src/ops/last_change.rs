@@ -29,6 +29,15 @@ impl LastChange {
             }
         }
     }
+
+    /// What to compare it with.
+    pub fn bases(&self) -> Vec<Commit> {
+        if self.parents.is_empty() {
+            vec![self.commit.clone()]
+        } else {
+            self.parents.clone()
+        }
+    }
 }
 
 fn is_untouched(

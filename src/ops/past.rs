@@ -30,6 +30,15 @@ impl Workspace {
         parents.map(|&id| self.repo.commit(id)).collect()
     }
 
+    /// Whether a branch that may be the default one has the commit in its history.
+    pub(super) fn is_on_default_branch(&self, commit: &Commit) -> Result<bool> {
+        let has_it = |(_, tip): &(String, Commit)| {
+            let bases = self.repo.merge_bases(commit, tip);
+            bases.iter().any(|base| base.id == commit.id)
+        };
+        Ok(self.repo.default_branches()?.iter().any(has_it))
+    }
+
     /// A commit's catalog with its seals unchecked, or an empty one if it has none.
     pub(super) fn catalog_as_committed(&self, commit: &Commit) -> Result<Catalog> {
         let catalog = self.catalog_in(commit.snapshot, &short_name(commit))?;

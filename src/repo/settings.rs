@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use gix::config::file::Metadata;
 use gix::config::source;
 
-use super::{Repo, failed};
+use super::{Repo, Snapshot, failed};
 use crate::error::{Code, Error, Result};
 
 const TEAM_FILE: &str = ".gitclaims";
@@ -83,10 +83,22 @@ impl Repo {
         self.git().config_snapshot().boolean(key) == Some(false)
     }
 
-    /// Git's configuration wins over the team's file.
+    /// By the team's file in the working tree.
     pub fn settings(&self) -> Result<Settings> {
+        self.settings_with(self.team_file()?.as_deref())
+    }
+
+    /// By the team's file in a commit or the index.
+    pub fn settings_in(&self, snapshot: Snapshot) -> Result<Settings> {
+        let blob = self.file_behind_links(snapshot, TEAM_FILE)?;
+        let bytes = blob.map(|blob| self.blob(blob)).transpose()?;
+        self.settings_with(bytes.as_deref())
+    }
+
+    /// Git's configuration wins over the team's file.
+    fn settings_with(&self, team_file: Option<&[u8]>) -> Result<Settings> {
         let own = self.git().config_snapshot();
-        let team = self.team_config()?;
+        let team = team_file.map(parse_team_file).transpose()?;
         let mut settings = Settings::default();
         for file in team.iter().chain([own.plumbing()]) {
             let strict = file.boolean("claims.strict").map_err(|_| {
@@ -102,22 +114,13 @@ impl Repo {
         Ok(settings)
     }
 
-    fn team_config(&self) -> Result<Option<gix::config::File>> {
+    fn team_file(&self) -> Result<Option<Vec<u8>>> {
         let path = self.root.as_ref().map(|root| root.join(TEAM_FILE));
         let Some(path) = path.filter(|path| path.is_file()) else {
             return Ok(None);
         };
         let bytes = std::fs::read(&path).map_err(|cause| Error::io("read", &path, &cause))?;
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        let parsed = gix::config::File::from_bytes_no_includes(
-            text.as_bytes(),
-            Metadata::api(),
-            gix::config::file::init::Options::default(),
-        );
-        parsed.map(Some).map_err(|error| {
-            failed(format_args!("read {TEAM_FILE}"), &error)
-                .with_hint("It has the syntax of git's config files.")
-        })
+        Ok(Some(bytes))
     }
 
     /// The name that git would put on a commit.
@@ -131,4 +134,17 @@ impl Repo {
             .or_else(|| self.config("user.name"))
             .filter(|name| !name.trim().is_empty())
     }
+}
+
+fn parse_team_file(bytes: &[u8]) -> Result<gix::config::File> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let parsed = gix::config::File::from_bytes_no_includes(
+        text.as_bytes(),
+        Metadata::api(),
+        gix::config::file::init::Options::default(),
+    );
+    parsed.map_err(|error| {
+        failed(format_args!("read {TEAM_FILE}"), &error)
+            .with_hint("It has the syntax of git's config files.")
+    })
 }

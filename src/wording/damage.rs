@@ -37,6 +37,7 @@ impl Display for SignatureLack {
                 "it was retired over code or evidence that changed after the verdict was signed"
             }
             Self::SourceChanged => "its source changed after the verdict was signed",
+            Self::NoSignersYet => "no signature counts until the list of signers is published",
             Self::Rejected(why) => return write!(f, "its signature {why}"),
         })
     }
@@ -113,6 +114,10 @@ impl Display for Repair {
                 "Take the retirement out of the branch, and finish changing the code. \
                  Then an allowed signer has to run this before it is retired: \
                  git claims verdict ID VERDICT -m WHY --sign",
+            ),
+            Self::PublishSigners => f.write_str(
+                "Have the list reviewed and merged, and check that one change without \
+                 --require-signed. Verdicts that its keys have signed count from then on.",
             ),
             Self::Undelete { catalog } => write!(
                 f,

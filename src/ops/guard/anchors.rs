@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::anchor::{self, Anchored, FINGERPRINT, Item, Pin, Status};
+use crate::anchor::{self, Anchored, FINGERPRINT, Found, Item, Pin, Status};
 use crate::catalog::{Catalog, ClaimId, Stamp};
 use crate::error::Result;
 use crate::ops::Workspace;
@@ -14,7 +14,7 @@ use crate::repo::Cache;
 const MAX_EXPLAINED: usize = 100;
 
 impl Report {
-    /// Anchors that already failed in one of `earlier` are only counted.
+    /// Anchors that already failed in one of `earlier` are only counted, unless they got worse.
     pub(super) fn judge_anchors(
         &mut self,
         ws: &Workspace,
@@ -31,7 +31,7 @@ impl Report {
         self.failing_before = failures.older.into_iter().collect();
         self.anchors = survey.count_by_status();
 
-        let holder = |anchored: &Anchored| (anchored.claim, anchored.evidence);
+        let holder = |failure: &Failure| (failure.item.claim, failure.item.evidence);
         let new: HashSet<_> = failures.new.iter().map(holder).collect();
         let is_new = |item: &Item| new.contains(&(item.claim, item.evidence));
         survey.explain(ws, ws.repo.head()?, MAX_EXPLAINED, is_new);
@@ -50,9 +50,14 @@ impl Report {
     }
 }
 
+struct Failure<'c> {
+    anchored: Anchored<'c>,
+    item: Item,
+}
+
 struct Failures<'c> {
     /// The anchors that are not known to have failed before.
-    new: Vec<Anchored<'c>>,
+    new: Vec<Failure<'c>>,
     /// The claims of the others.
     older: BTreeSet<ClaimId>,
 }
@@ -62,7 +67,10 @@ impl<'c> Failures<'c> {
         let mut new = Vec::new();
         for (anchored, item) in survey.anchors.iter().zip(&survey.items) {
             if !item.status.holds() {
-                new.push(*anchored);
+                new.push(Failure {
+                    anchored: *anchored,
+                    item: item.clone(),
+                });
             }
         }
         Self {
@@ -83,18 +91,46 @@ impl<'c> Failures<'c> {
             let known: HashSet<_> = every_anchor(old)
                 .map(|anchored| AnchorIdentity::of(old, &anchored))
                 .collect();
-            let is_added =
-                |anchored: &mut Anchored| !known.contains(&AnchorIdentity::of(catalog, anchored));
+            let is_added = |failure: &mut Failure| {
+                !known.contains(&AnchorIdentity::of(catalog, &failure.anchored))
+            };
             self.new = existed.extract_if(.., is_added).collect();
         }
-        let then = anchor::recheck(&ws.repo, cache, &existed, earlier.commit.snapshot);
-        for (anchored, item) in existed.into_iter().zip(then) {
-            if item.status.holds() {
-                self.new.push(anchored);
+        let anchors: Vec<_> = existed.iter().map(|failure| failure.anchored).collect();
+        let before = anchor::recheck(&ws.repo, cache, &anchors, earlier.commit.snapshot);
+        for (failure, then) in existed.into_iter().zip(before) {
+            if is_worse(&failure.item, &then) {
+                self.new.push(failure);
             } else {
-                self.older.insert(item.claim);
+                self.older.insert(then.claim);
             }
         }
+    }
+}
+
+/// An anchor that fails is no licence to break it further.
+fn is_worse(now: &Item, then: &Item) -> bool {
+    if now.status != then.status {
+        return then.status.holds() || now.status != Status::Changed;
+    }
+    let Found::Search {
+        hits: Some(hits),
+        expected,
+        ..
+    } = now.found
+    else {
+        return false;
+    };
+    let Found::Search {
+        hits: Some(before), ..
+    } = then.found
+    else {
+        return false;
+    };
+    if expected.is_exceeded_by(hits) {
+        hits > before
+    } else {
+        hits < before && !expected.contains(hits)
     }
 }
 

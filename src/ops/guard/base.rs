@@ -35,6 +35,9 @@ impl Bases {
         if !(is_edited && options.revision() == Some("HEAD")) {
             baseline.go_past_head(ws, catalog)?;
         }
+        if options.against.is_some() {
+            baseline.go_past_push(ws, catalog)?;
+        }
         let code = if is_edited && options.revision().is_some() {
             forked_from
         } else {

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use crate::catalog::{Catalog, Claim, Ruling, Stamp};
 use crate::error::Result;
 use crate::ops::Workspace;
-use crate::ops::baseline::BaseCatalogs;
+use crate::ops::baseline::{BaseCatalogs, Baseline};
 use crate::ops::guard::base::Bases;
-use crate::ops::guard::critical::critical_claims;
+use crate::ops::guard::critical::{critical_claims, release_lowered};
 use crate::ops::guard::{Earlier, Report, drift};
 use crate::ops::notice::CatalogNotice;
 use crate::ops::recheck::{StaleVerdict, Survey};
@@ -34,7 +34,8 @@ pub fn check(ws: &Workspace, options: &CheckOptions) -> Result<Report> {
     };
     let present = ws.present()?;
     let bases = Bases::choose(ws, options, fork, &catalog, present)?;
-    let mut report = Report::new(options.strict || ws.repo.settings()?.strict);
+    let settings = ws.repo.settings()?;
+    let mut report = Report::new(options.strict || settings.strict);
     report.problems = broken_seals(ws, &catalog);
     let mut published = BaseCatalogs::default();
     if let Some(baseline) = &bases.baseline {
@@ -50,12 +51,15 @@ pub fn check(ws: &Workspace, options: &CheckOptions) -> Result<Report> {
         });
     }
     if let Some(old) = bases.code {
-        report.drift = drift::between(ws, old, present);
+        report.drift = drift::between(ws, settings, old, present);
     }
 
     let cache = ws.anchor_cache();
     let mut survey = Survey::all(ws, &cache, &catalog, present);
-    let critical = critical_claims(&catalog, published.all());
+    let mut critical = critical_claims(&catalog, published.all());
+    if let Some(commit) = bases.baseline.as_ref().and_then(Baseline::last_change) {
+        release_lowered(ws, &cache, &catalog, commit, &mut critical);
+    }
     report.judge_anchors(ws, &cache, &mut survey, &bases.earlier, &critical)?;
     if let Some(level) = options.require_signed {
         let found = signatures::require(ws, &survey, bases.baseline.as_ref(), &published, level)?;

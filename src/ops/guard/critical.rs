@@ -2,7 +2,10 @@
 
 use std::collections::HashSet;
 
+use crate::anchor::{self, Anchored};
 use crate::catalog::{Catalog, ClaimId, Identities, Identity};
+use crate::ops::Workspace;
+use crate::repo::{Cache, Commit};
 
 /// Those that are critical now, or were in one of the earlier catalogs.
 pub(super) fn critical_claims<'c>(
@@ -21,4 +24,25 @@ pub(super) fn critical_claims<'c>(
     let claims = catalog.claims.iter().zip(identities.claims());
     let critical = claims.filter(|(_, identity)| ever_critical.contains(identity));
     critical.map(|(claim, _)| claim.id).collect()
+}
+
+/// Once a lower level is published, the old one guards only the code of the commit that lowered it.
+pub(super) fn release_lowered(
+    ws: &Workspace,
+    cache: &Cache,
+    catalog: &Catalog,
+    lowered_in: &Commit,
+    critical: &mut HashSet<ClaimId>,
+) {
+    let mut anchors = Vec::new();
+    for claim in catalog.active_claims() {
+        if !claim.is_critical() && critical.remove(&claim.id) {
+            anchors.extend(Anchored::all(claim));
+        }
+    }
+    for item in anchor::recheck(&ws.repo, cache, &anchors, lowered_in.snapshot) {
+        if !item.status.holds() {
+            critical.insert(item.claim);
+        }
+    }
 }

@@ -6,6 +6,7 @@ use crate::merge;
 use crate::ops::Workspace;
 use crate::ops::damage::Damage;
 use crate::ops::guard::critical::critical_claims;
+use crate::ops::guard::namesake::was_ever_ours;
 use crate::ops::guard::published::keep_published;
 use crate::ops::guard::{Earlier, Report, drift};
 use crate::ops::notice::HistoryNotice;
@@ -16,7 +17,8 @@ use crate::repo::{Cache, CacheKey, Commit, ObjectId, Scope, Snapshot, Target};
 
 pub fn hook(ws: &Workspace) -> Result<Report> {
     let commit = PendingCommit::read(ws)?;
-    let mut report = Report::new(ws.repo.settings()?.strict);
+    let settings = ws.repo.settings_in(commit.staged)?;
+    let mut report = Report::new(settings.strict);
     let (catalog, cache) = rayon::join(
         || ws.catalog_in(commit.staged, "staged"),
         || ws.anchor_cache(),
@@ -25,6 +27,7 @@ pub fn hook(ws: &Workspace) -> Result<Report> {
     match catalog {
         Ok(Some(catalog)) => commit.judge(&cache, &catalog, &mut report)?,
         Ok(None) if commit.leaves_catalog_alone() || commit.parents.is_empty() => {}
+        _ if !was_ever_ours(ws, commit.staged, &commit.parents) => {}
         Ok(None) => report.problems.push(Damage::catalog_deleted(name)),
         Err(error) if commit.leaves_catalog_alone() => {
             ws.notify(HistoryNotice::UnreadableBeforeCommit(error));
@@ -33,7 +36,7 @@ pub fn hook(ws: &Workspace) -> Result<Report> {
     }
     // What a merge brings was reported where it was committed.
     if let [head] = &commit.parents[..] {
-        report.drift = drift::between(ws, head.snapshot, commit.staged);
+        report.drift = drift::between(ws, settings, head.snapshot, commit.staged);
     }
     Ok(report.concluded())
 }
@@ -86,7 +89,21 @@ impl<'w> PendingCommit<'w> {
         }
         let committed = earlier.iter().filter_map(|state| state.catalog.as_ref());
         let critical = critical_claims(catalog, committed);
-        report.judge_anchors(ws, cache, &mut survey, &earlier, &critical)
+        let accepted = self.accepted(earlier)?;
+        report.judge_anchors(ws, cache, &mut survey, &accepted, &critical)
+    }
+
+    /// The states whose failures are not this commit's: HEAD, and what the default branch has.
+    ///
+    /// A merge answers for what any other branch brings, since that may have passed no hook.
+    fn accepted(&self, earlier: Vec<Earlier>) -> Result<Vec<Earlier>> {
+        let mut accepted = Vec::new();
+        for (index, state) in earlier.into_iter().enumerate() {
+            if index == 0 || self.ws.is_on_default_branch(&state.commit)? {
+                accepted.push(state);
+            }
+        }
+        Ok(accepted)
     }
 
     /// Most commits leave the catalog alone, so good seals are remembered by its blob.

@@ -6,6 +6,7 @@ mod check;
 mod critical;
 mod drift;
 mod hook;
+mod namesake;
 mod published;
 
 use std::collections::BTreeMap;

@@ -12,7 +12,7 @@ use crate::ops::signatures::seen::{failing_anchors, source_digest};
 use crate::ops::signatures::signer::Verifier;
 use crate::ops::signatures::{SignatureState, SignedBy, signers};
 use crate::repo::Snapshot;
-use crate::signing::SIGNATURE;
+use crate::signing::{Rejection, SIGNATURE};
 
 #[derive(Default)]
 pub struct Signatures {
@@ -36,10 +36,13 @@ pub fn require(
         catalog,
         survey,
         published: PublishedClaims::read(published),
-        retired_in: last_change.map_or(survey.target, |commit| commit.snapshot),
+        changed_in: last_change.map_or(survey.target, |commit| commit.snapshot),
+        level,
     };
     let history = baseline.map(|baseline| baseline.agreed()[0].clone());
-    let mut verifier = Verifier::new(ws, signers(ws, baseline)?, history);
+    let signers = signers(ws, baseline)?;
+    let has_no_list = signers.allowed.is_empty();
+    let mut verifier = Verifier::new(ws, signers, history);
 
     let mut signatures = Signatures::default();
     for (claim, &identity) in catalog.claims.iter().zip(identities.claims()) {
@@ -51,6 +54,10 @@ pub fn require(
         }
         match requirement.signer(&mut verifier, claim, identity)? {
             Ok(signed) => signatures.good.push(signed),
+            Err(SignatureLack::Rejected(Rejection::NoAllowedSigner)) if has_no_list => {
+                let lack = SignatureLack::NoSignersYet;
+                signatures.lacking.push(Damage::unsigned(claim.id, lack));
+            }
             Err(lack) => signatures.lacking.push(Damage::unsigned(claim.id, lack)),
         }
     }
@@ -62,8 +69,10 @@ struct Requirement<'a> {
     catalog: &'a Catalog,
     survey: &'a Survey<'a>,
     published: PublishedClaims,
-    /// The code that came with the retirements. Once they are published, it is free to change.
-    retired_in: Snapshot,
+    /// The code that came with a retirement or a lower level. Once that is published, the code is
+    /// free to change.
+    changed_in: Snapshot,
+    level: u8,
 }
 
 impl Requirement<'_> {
@@ -95,18 +104,35 @@ impl Requirement<'_> {
             Some(SignatureLack::NoVerdictForRetirement)
         } else if !claim.is_active() && self.broke_since(claim, verdict) {
             Some(SignatureLack::BrokenBeforeRetirement)
-        } else if !self.survey.staleness(claim).is_empty() {
+        } else if claim.is_active() && claim.integrity_level < Some(self.level) {
+            self.outdated(&self.survey_at_change(claim), claim, id, verdict)
+        } else {
+            self.outdated(self.survey, claim, id, verdict)
+        }
+    }
+
+    fn outdated(
+        &self,
+        survey: &Survey,
+        claim: &Claim,
+        id: Identity,
+        verdict: &Verdict,
+    ) -> Option<SignatureLack> {
+        let mut items = survey.items_of(claim.id).iter();
+        let source_fails = items.any(|item| item.evidence.is_none() && !item.status.holds());
+        if !survey.staleness(claim).is_empty() {
             Some(SignatureLack::StaleVerdict)
-        } else if self.source_fails(claim) || self.source_was_replaced(claim, id, verdict) {
+        } else if source_fails || self.source_was_replaced(claim, id, verdict) {
             Some(SignatureLack::SourceChanged)
         } else {
             None
         }
     }
 
-    fn source_fails(&self, claim: &Claim) -> bool {
-        let mut items = self.survey.items_of(claim.id).iter();
-        items.any(|item| item.evidence.is_none() && !item.status.holds())
+    fn survey_at_change<'c>(&'c self, claim: &'c Claim) -> Survey<'c> {
+        let anchors = Anchored::all(claim).collect();
+        let cache = self.ws.anchor_cache();
+        Survey::at(self.ws, &cache, self.catalog, anchors, self.changed_in)
     }
 
     fn source_was_replaced(&self, claim: &Claim, id: Identity, verdict: &Verdict) -> bool {
@@ -126,9 +152,7 @@ impl Requirement<'_> {
     fn broke_since(&self, retired: &Claim, verdict: &Verdict) -> bool {
         let mut claim = retired.clone();
         claim.status.state = State::Active;
-        let anchors = Anchored::all(&claim).collect();
-        let cache = self.ws.anchor_cache();
-        let survey = Survey::at(self.ws, &cache, self.catalog, anchors, self.retired_in);
+        let survey = self.survey_at_change(&claim);
         let Some(seen) = seen_by_signer(verdict) else {
             return !survey.staleness(&claim).is_empty();
         };
