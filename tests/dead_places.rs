@@ -3,8 +3,6 @@
 use std::fs;
 use std::path::Path;
 
-use serde_json::json;
-
 use crate::sandbox::Sandbox;
 
 /// A file `tests/fixtures/languages/*/NAME.disabled`. `CONTRIBUTING.md` describes them.
@@ -193,23 +191,6 @@ fn files_with_no_grammar_have_comments_and_conditions() {
         repo.recheck(""),
         ["changed ci.yml:4-4", "changed db.sql:2-2"]
     );
-}
-
-#[test]
-fn an_older_anchor_goes_by_its_file_as_it_was_pinned() {
-    let code = "if (strict) {\n  verify_the_certificate();\n}\n";
-    let repo = Sandbox::with(&[("a.js", code)]);
-    repo.record("add Verifies\nattach 1 a.js:2");
-    let mut ext = repo.catalog()["claims"][0]["evidence"][0]["ext"].clone();
-    let print = ext["fingerprint"].as_object_mut().unwrap();
-    assert_ne!(print.remove("covers").unwrap(), json!([]));
-    repo.forge(|catalog| catalog["claims"][0]["evidence"][0]["ext"] = ext);
-    repo.write("a.js", format!("start();\n{code}"));
-    assert_eq!(repo.recheck(""), ["moved a.js:3-3"]);
-    repo.replace("a.js", "strict", "lenient");
-    assert_eq!(repo.recheck(""), ["changed a.js:3-3"]);
-    repo.replace("a.js", "lenient", "false");
-    nothing_holds(&repo);
 }
 
 #[cfg(unix)]

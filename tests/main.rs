@@ -43,6 +43,7 @@ mod sandbox;
 mod signatures;
 mod signers;
 mod statements;
+mod surroundings;
 mod symbols;
 mod tools;
 mod verification;

@@ -55,6 +55,31 @@ fn symbols_hold_by_their_digest_once_reformatted() {
     assert_eq!(items(&report["items"]).len(), 67);
 }
 
+#[test]
+fn its_anchors_notice_a_dead_place_by_their_file_as_it_was_pinned() {
+    let repo = fixture("pinned");
+    let status = |repo: &Sandbox, id: &str| {
+        let report = repo.claims("--json recheck").json();
+        let mut all = items(&report["items"]).iter();
+        all.find(|item| item["evidence"] == id).unwrap()["status"].clone()
+    };
+    let (method, function, line) = ("EVD-0023", "EVD-0024", "EVD-0081");
+    repo.replace("app/store.py", "@dataclass(frozen=True)", "");
+    assert_eq!(status(&repo, method), "changed");
+    assert_eq!(status(&repo, function), "current");
+
+    // Without that file they still notice what plainly cannot run.
+    let code = repo.read("app/store.py");
+    repo.write("app/store.py", code + "\nload_rows = None\n");
+    let notes = repo.read("notes/steady.txt");
+    repo.write("notes/steady.txt", format!("/*\n{notes}*/\n"));
+    repo.commit("Switch off");
+    for clone in [&repo.clone_as("shallow", "--depth 1"), &repo] {
+        assert_eq!(status(clone, function), "changed");
+        assert_eq!(status(clone, line), "changed");
+    }
+}
+
 fn text_at(repo: &Sandbox, revision: &str, place: &Value) -> Vec<String> {
     let path = place["path"].as_str().unwrap();
     let line = |end: &str| place["lines"][end].as_u64().unwrap() as usize;

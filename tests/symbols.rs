@@ -335,95 +335,97 @@ fn a_new_namesake_does_not_stand_in_for_a_changed_symbol() {
     assert_eq!(repo.recheck(""), ["current Box.cs:1-1"]);
 }
 
+/// A place, its file, what is replaced there and by what, and the reason that is then given.
+const OUTSIDE: &[(&str, &str, &str, &str, &str)] = &[
+    (
+        "a.go#B",
+        "package p\nconst (\nA = iota\nB\nC\n)\n",
+        "B\nC",
+        "C\nB",
+        "its place",
+    ),
+    (
+        "a.rs#High",
+        "enum Level {\nLow,\nHigh,\n}\n",
+        "Low,",
+        "Off,\nLow,",
+        "its place",
+    ),
+    (
+        "a.c#HIGH",
+        "enum level {\nLOW = 1,\nHIGH\n};\n",
+        "= 1",
+        "= 2",
+        "its place",
+    ),
+    (
+        "a.cs#High",
+        "enum Level {\nLow,\nHigh\n}\n",
+        "Low,",
+        "",
+        "its place",
+    ),
+    (
+        "a.java#HIGH",
+        "enum Level {\nLOW,\nHIGH\n}\n",
+        "LOW,",
+        "",
+        "its place",
+    ),
+    (
+        "a.kt#HIGH",
+        "enum class Level {\nLOW,\nHIGH\n}\n",
+        "LOW,",
+        "",
+        "its place",
+    ),
+    (
+        "a.swift#high",
+        "enum Level {\ncase low\ncase high\n}\n",
+        "case low",
+        "",
+        "its place",
+    ),
+    (
+        "a.py#HIGH",
+        "class L(Enum):\n LOW = auto()\n HIGH = auto()\n",
+        " LOW = auto()",
+        "",
+        "its place",
+    ),
+    (
+        "a.go#f",
+        "package p\n//go:embed a\nvar f string\n",
+        "//go:embed a",
+        "",
+        "a directive",
+    ),
+    (
+        "a.py#f",
+        "class A:\n  def f(x): pass\n",
+        "  def",
+        "  pass\ndef",
+        "something else",
+    ),
+    (
+        "a.rs#f",
+        "fn f() { go() }\n\n",
+        "fn f() { go() }",
+        "impl A { fn f() { go() } }",
+        "something else",
+    ),
+    (
+        "a.md#limits",
+        "# T\n\n## Pay\n\n### Limits\n\nTen.\n",
+        "## Pay",
+        "## Refund",
+        "something else",
+    ),
+];
+
 #[test]
 fn what_stands_outside_a_symbol_can_change_its_meaning() {
-    let cases = [
-        (
-            "a.go#B",
-            "package p\nconst (\nA = iota\nB\nC\n)\n",
-            "B\nC",
-            "C\nB",
-            "its place",
-        ),
-        (
-            "a.rs#High",
-            "enum Level {\nLow,\nHigh,\n}\n",
-            "Low,",
-            "Off,\nLow,",
-            "its place",
-        ),
-        (
-            "a.c#HIGH",
-            "enum level {\nLOW = 1,\nHIGH\n};\n",
-            "= 1",
-            "= 2",
-            "its place",
-        ),
-        (
-            "a.cs#High",
-            "enum Level {\nLow,\nHigh\n}\n",
-            "Low,",
-            "",
-            "its place",
-        ),
-        (
-            "a.java#HIGH",
-            "enum Level {\nLOW,\nHIGH\n}\n",
-            "LOW,",
-            "",
-            "its place",
-        ),
-        (
-            "a.kt#HIGH",
-            "enum class Level {\nLOW,\nHIGH\n}\n",
-            "LOW,",
-            "",
-            "its place",
-        ),
-        (
-            "a.swift#high",
-            "enum Level {\ncase low\ncase high\n}\n",
-            "case low",
-            "",
-            "its place",
-        ),
-        (
-            "a.py#HIGH",
-            "class L(Enum):\n LOW = auto()\n HIGH = auto()\n",
-            " LOW = auto()",
-            "",
-            "its place",
-        ),
-        (
-            "a.go#f",
-            "package p\n//go:embed a\nvar f string\n",
-            "//go:embed a",
-            "",
-            "a directive",
-        ),
-        (
-            "a.py#f",
-            "class A:\n  def f(x): pass\n",
-            "  def",
-            "  pass\ndef",
-            "something else",
-        ),
-        (
-            "a.rs#f",
-            "fn f() { go() }\n\n",
-            "fn f() { go() }",
-            "impl A { fn f() { go() } }",
-            "something else",
-        ),
-        (
-            "a.md#limits",
-            "# T\n\n## Pay\n\n### Limits\n\nTen.\n",
-            "## Pay",
-            "## Dropped",
-            "something else",
-        ),
-    ];
-    for (place, code, old, new, reason) in cases {
+    for &(place, code, old, new, reason) in OUTSIDE {
         let (path, _) = place.split_once('#').unwrap();
         let repo = Sandbox::with(&[(path, code)]);
         repo.record(&format!("add It\nattach 1 {place}"));
@@ -432,6 +434,15 @@ fn what_stands_outside_a_symbol_can_change_its_meaning() {
         let shallow = repo.clone_as("shallow", "--depth 1");
         shallow.claims("recheck").exits(1).says(reason);
     }
+}
+
+#[test]
+fn parameters_with_no_name_tell_namesakes_apart() {
+    let code = "impl From<u8> for X { fn from(_: u8) {} }\n\
+                impl From<i8> for X { fn from(_: i8) {} }\n";
+    let repo = Sandbox::with(&[("a.rs", code)]);
+    repo.record("add Converts");
+    repo.refuses("attach 1 a.rs#from", "X::From::from(i8)");
 }
 
 #[test]

@@ -20,15 +20,6 @@ pub fn extent(data: &[u8], lines: Lines) -> Range<usize> {
     start..start + text.trim_ascii().len()
 }
 
-/// As a fingerprint stores them.
-pub fn covers_of(regions: &[Region], text: &Range<usize>) -> Vec<Cover> {
-    let over = regions.iter().filter(|region| region.covers(text));
-    let mut covers: Vec<Cover> = over.map(|region| region.cover).collect();
-    covers.sort_unstable();
-    covers.dedup();
-    covers
-}
-
 /// The gravest cover that is new, out of the regions over some text.
 pub fn newly_covered(over: &[Region], pinned: &[Cover], data: &[u8]) -> Option<Objection> {
     let new = over.iter().filter(|region| !pinned.contains(&region.cover));
@@ -39,6 +30,13 @@ pub fn newly_covered(over: &[Region], pinned: &[Cover], data: &[u8]) -> Option<O
     })
 }
 
+/// Whether it has come out from under one. It runs no less for a guard that has gone.
+pub fn is_uncovered(over: &[Region], pinned: &[Cover]) -> bool {
+    let is_gone = |cover: &Cover| over.iter().all(|region| region.cover != *cover);
+    let mut lasting = pinned.iter().filter(|it| !matches!(it, Cover::Guard(_)));
+    lasting.any(is_gone)
+}
+
 /// For an older anchor whose file git no longer has: the covers that it may well have had.
 ///
 /// People anchor text in comments and under conditions, but not code that can never run.
@@ -46,7 +44,7 @@ pub fn presumed(over: &[Region], has_same_line_above: bool) -> Vec<Cover> {
     let is_likely = |cover: &Cover| match cover {
         Cover::Never | Cover::Unreachable | Cover::Shadowed => false,
         Cover::Comment | Cover::String => has_same_line_above,
-        Cover::Skipped | Cover::Test | Cover::If(_) => true,
+        _ => true,
     };
     let covers = over.iter().map(|region| region.cover);
     covers.filter(is_likely).collect()

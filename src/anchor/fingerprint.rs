@@ -39,6 +39,9 @@ pub struct Fingerprint {
     /// What the lines lay under. Absent for a whole file, and from an older anchor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub covers: Option<Vec<Cover>>,
+    /// The path of the function, type or section that they were in. It goes with `covers`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub within: Vec<String>,
 }
 
 /// How a range of lines stood in its file.
@@ -59,8 +62,8 @@ pub struct Span {
 #[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Surroundings {
-    above: [u32; REACH],
-    below: [u32; REACH],
+    pub above: [u32; REACH],
+    pub below: [u32; REACH],
 }
 
 /// How many of the nearest lines on each side agree. A file's edge counts as one line.
@@ -166,6 +169,7 @@ impl Fingerprint {
             span: None,
             twin_elsewhere: None,
             covers: None,
+            within: Vec::new(),
         }
     }
 
@@ -190,6 +194,7 @@ impl Fingerprint {
             span: Some(span.clone()),
             twin_elsewhere: None,
             covers: None,
+            within: Vec::new(),
         };
         let copies = print.copies_in(text, range.len());
         let twins = copies.iter().filter(|&copy| *copy != range);

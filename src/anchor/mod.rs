@@ -26,6 +26,7 @@ mod symbol;
 mod text;
 mod twins;
 mod unsearchable;
+mod whereabouts;
 
 pub use anchored::{Anchored, Pin};
 pub use churn::churn;

@@ -14,7 +14,15 @@ pub enum Objection {
         cover: Cover,
         line: usize,
     },
+    /// Something that it lay under is gone.
+    Uncovered,
+    /// It has changed places with this line.
+    Order {
+        line: usize,
+    },
     Shelved(Shelf),
+    /// It was deleted from its file, and this is a copy of that file.
+    CopiedFile,
     /// This other file may be its own, renamed and edited.
     Rival(String),
     Owner,
@@ -40,6 +48,9 @@ impl Display for Objection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Covered { cover, line } => describe_cover(f, *cover, *line),
+            Self::Uncovered => f.write_str("a condition, mark or key that it lay under is gone"),
+            Self::Order { line } => write!(f, "it has changed places with line {line}"),
+            Self::CopiedFile => f.write_str("it is left only in a copy of its file"),
             Self::Shelved(shelf) => write!(f, "it has moved to {}", describe_shelf(*shelf)),
             Self::Rival(path) => write!(f, "this may be a copy: {path} has it edited"),
             Self::Owner => f.write_str("it belongs to something else now"),
@@ -58,8 +69,12 @@ fn describe_cover(f: &mut fmt::Formatter<'_>, cover: Cover, line: usize) -> fmt:
         Cover::String => write!(f, "it is now quoted text, from line {line}"),
         Cover::Never => write!(f, "the condition on line {line} keeps it from running"),
         Cover::Unreachable => write!(f, "line {line} always leaves before it is reached"),
-        Cover::Shadowed => write!(f, "line {line} defines its name again"),
+        Cover::Shadowed => write!(f, "line {line} defines it again, or alters it"),
         Cover::Skipped => write!(f, "it is now skipped, from line {line}"),
+        Cover::Shelved => write!(f, "the name on line {line} says that it is not in use"),
+        Cover::Guard(_) => write!(f, "line {line} may now leave before it is reached"),
+        Cover::Marked(_) => write!(f, "it is under a new or changed mark, on line {line}"),
+        Cover::Key(_) => write!(f, "it is under another key or section, on line {line}"),
         Cover::Test => write!(f, "it is now in a test, from line {line}"),
         Cover::If(_) => write!(
             f,
@@ -77,6 +92,7 @@ fn describe_shelf(shelf: Shelf) -> &'static str {
         Shelf::Example => "an example",
         Shelf::Generated => "generated or vendored code",
         Shelf::NotCode => "a file that is not code",
+        Shelf::OtherName => "a name that its tool may not look for",
         Shelf::OutOfItsFolder => "a folder where its tool may not look",
     }
 }

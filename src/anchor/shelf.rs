@@ -3,11 +3,11 @@
 use heck::ToSnakeCase;
 use serde::{Deserialize, Serialize};
 
-use crate::code::FileClass;
-use crate::code::paths::{extension_of, folder_of, name_of};
-use crate::syntax::Language;
+use crate::code::paths::{extension_of, folder_of, name_of, without_extension};
+use crate::code::{FileClass, is_named_like_a_test};
+use crate::syntax::{Language, is_configuration};
 
-const BACKUP_WORDS: [&str; 22] = [
+const BACKUP_WORDS: [&str; 24] = [
     "archive",
     "archived",
     "attic",
@@ -19,6 +19,7 @@ const BACKUP_WORDS: [&str; 22] = [
     "dead",
     "deprecated",
     "disabled",
+    "draft",
     "graveyard",
     "legacy",
     "obsolete",
@@ -27,6 +28,7 @@ const BACKUP_WORDS: [&str; 22] = [
     "original",
     "rej",
     "removed",
+    "scratch",
     "tmp",
     "trash",
     "unused",
@@ -41,7 +43,13 @@ const CHANGELOG_WORDS: [&str; 8] = [
     "release",
     "releases",
 ];
-const FIXTURE_WORDS: [&str; 7] = [
+/// Go builds a file that ends in one of these for that system or processor alone.
+const GO_PLATFORMS: [&str; 11] = [
+    "386", "amd64", "android", "arm", "arm64", "darwin", "freebsd", "js", "linux", "wasm",
+    "windows",
+];
+const FIXTURE_WORDS: [&str; 8] = [
+    "conftest",
     "fixture",
     "fixtures",
     "mock",
@@ -62,6 +70,8 @@ pub enum Shelf {
     NotCode,
     /// Tools find what is in a folder such as `.github/workflows` by its place.
     OutOfItsFolder,
+    /// They find a configuration or a test by its name, and Go picks its source files so.
+    OtherName,
 }
 
 impl Shelf {
@@ -89,7 +99,7 @@ impl Shelf {
             return (!extension_of(from).is_empty()).then_some(Self::NotCode);
         }
         match owner_of(to) {
-            owner if owner == owner_of(from) => None,
+            owner if owner == owner_of(from) => loses_its_name(from, to).then_some(Self::OtherName),
             FileClass::Test => Some(Self::Test),
             FileClass::Example => Some(Self::Example),
             FileClass::Generated | FileClass::Vendored => Some(Self::Generated),
@@ -115,6 +125,26 @@ fn is_switched_off(from: &str, to: &str) -> bool {
     let added = name_of(to).strip_prefix(name_of(from));
     let has_another_ending = added.is_some_and(|added| added.starts_with('.'));
     to.ends_with('~') || (has_another_ending && !extension_of(from).is_empty())
+}
+
+fn loses_its_name(from: &str, to: &str) -> bool {
+    let (old, new) = (name_of(from), name_of(to));
+    if is_configuration(old) || old.starts_with('.') {
+        return without_extension(old) != without_extension(new);
+    }
+    if is_named_like_a_test(old) && !is_named_like_a_test(new) {
+        return true;
+    }
+    extension_of(new) == "go" && go_restriction(old) != go_restriction(new)
+}
+
+fn go_restriction(name: &str) -> Option<&str> {
+    if name.starts_with(['_', '.']) {
+        return Some("ignored");
+    }
+    let stem = without_extension(name).trim_end_matches("_test");
+    let (_, last) = stem.rsplit_once('_')?;
+    GO_PLATFORMS.contains(&last).then_some(last)
 }
 
 fn has_word(path: &str, words: &[&str]) -> bool {
@@ -151,6 +181,13 @@ mod tests {
             ("src/a.js", "dist/a.js", Some(Shelf::Generated)),
             ("src/a.rs", "src/a.txt", Some(Shelf::NotCode)),
             ("app.toml", "docs/app.md", Some(Shelf::NotCode)),
+            ("ci.yml", "ci.yaml", None),
+            ("a.go", "b_c.go", None),
+            ("prod.yml", "dev.yml", Some(Shelf::OtherName)),
+            (".npmrc", "npmrc", Some(Shelf::OtherName)),
+            ("a.go", "_a.go", Some(Shelf::OtherName)),
+            ("a.go", "a_windows.go", Some(Shelf::OtherName)),
+            ("tests/test_a.py", "tests/a.py", Some(Shelf::OtherName)),
             (".ci/a.yml", "a.yml", Some(Shelf::OutOfItsFolder)),
         ] {
             assert_eq!(Shelf::reached(from, to), shelf, "{from} to {to}");

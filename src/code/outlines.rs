@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::paths::extension_of;
 use crate::repo::{Cache, CacheKey, Repo};
-use crate::syntax::{Language, Outline, Region, SourceFile, regions};
+use crate::syntax::{Language, Outline, Setting, SourceFile};
 
 /// What it has read is written to the cache when it is dropped.
 pub struct Outlines<'r> {
@@ -12,7 +12,7 @@ pub struct Outlines<'r> {
     /// Opened on first use, since most commands read no code.
     cache: OnceLock<Cache>,
     /// A cache of their own, since the hook needs these and no outlines.
-    regions: OnceLock<Cache>,
+    settings: OnceLock<Cache>,
 }
 
 impl<'r> Outlines<'r> {
@@ -20,16 +20,16 @@ impl<'r> Outlines<'r> {
         Self {
             repo,
             cache: OnceLock::new(),
-            regions: OnceLock::new(),
+            settings: OnceLock::new(),
         }
     }
 
     /// The parts of a file that lie in a comment, under a condition, and so on.
-    pub fn regions(&self, path: &str, data: &[u8]) -> Vec<Region> {
-        let cache = self.regions.get_or_init(|| self.repo.cache("regions"));
+    pub fn setting(&self, path: &str, data: &[u8]) -> Setting {
+        let cache = self.settings.get_or_init(|| self.repo.cache("settings"));
         let key = CacheKey::of(&(extension_of(path), data));
         cache.get_compact(key).unwrap_or_else(|| {
-            let found = regions(path, data);
+            let found = Setting::of(path, data);
             cache.put_compact(key, &found);
             found
         })

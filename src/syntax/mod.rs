@@ -34,7 +34,7 @@ pub use names::qualifies;
 pub use outline::{
     Argument, Binding, Call, Definition, Effect, Group, Import, Outline, SymbolKind,
 };
-pub use setting::{Cover, Region, regions};
+pub use setting::{Cover, Owner, Region, Setting, is_configuration};
 pub use source::{SourceFile, Symbol};
 
 /// Larger source files are generated, and take seconds to parse.

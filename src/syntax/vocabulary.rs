@@ -86,7 +86,7 @@ pub enum Role {
     Switch,
     /// `@switch.parent`: an attribute or a comment that makes the rest of its parent conditional.
     SwitchOfParent,
-    /// `@rebinds`: the name of a definition, where it is given another value.
+    /// `@rebinds`: the name of a definition, where it is given another value or altered.
     Rebinds,
     /// `@counted`: a constant whose value comes from its place in a list.
     Counted,

@@ -16,6 +16,10 @@ use crate::search::{Hits, Needles, Wanted};
 
 /// The likeness at which git, too, calls it a rename.
 const RENAME_PERCENT: usize = 50;
+/// A file that has this much of another is a copy of it, since one of the two is seldom left alone.
+const COPY_PERCENT: usize = 90;
+/// Fewer lines may be the imports that both halves of a split file need.
+const MIN_COPIED_LINES: usize = 3;
 /// A file with this many times as many lines as another has distinct ones is taken to be unlike
 /// it, without comparing. The margin is wide because blank and repeated lines count here.
 const MAX_GROWTH: usize = 8;
@@ -166,6 +170,11 @@ impl DistinctLines {
     pub fn percent_shared(&self, other: &Self) -> usize {
         let larger = self.0.len().max(other.0.len()).max(1);
         100 * self.0.intersection(&other.0).count() / larger
+    }
+
+    pub fn are_copied_in(&self, other: &Self) -> bool {
+        let shared = self.0.intersection(&other.0).count();
+        shared >= MIN_COPIED_LINES && 100 * shared >= COPY_PERCENT * self.0.len()
     }
 
     /// Two files of very different length cannot be alike, and most differ that much.

@@ -5,7 +5,7 @@
 
 use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 
-use super::clues::Clues;
+use super::clues::{Clues, DistinctLines};
 use super::{Candidate, FileKind, Remains, Sighting};
 use crate::anchor::explain::read_file;
 use crate::anchor::fingerprint::Fingerprint;
@@ -13,6 +13,7 @@ use crate::anchor::item::Status;
 use crate::anchor::objection::Objection;
 use crate::anchor::recheck::RecheckContext;
 use crate::anchor::shelf::Shelf;
+use crate::anchor::text::Text;
 use crate::anchor::twins::extension;
 use crate::catalog::{FileAnchor, Place};
 use crate::error::Result;
@@ -135,7 +136,19 @@ impl<'a> LostAnchor<'a> {
         if may_have_missed_a_rename && let Some(rival) = self.edited_rival(&place.path) {
             return Some(NewHome::objected(place, Objection::Rival(rival)));
         }
+        if self.is_a_copied_file(&place.path) == Some(true) {
+            return Some(NewHome::objected(place, Objection::CopiedFile));
+        }
         Some(self.vetted(place))
+    }
+
+    /// Whether a file has all that is left in the anchor's own too, which a split would not give.
+    fn is_a_copied_file(&self, path: &str) -> Option<bool> {
+        let lines_in = |path| {
+            let data = self.read(self.context.target, path)?;
+            Some(DistinctLines::of(&Text::new(&data).ok()?))
+        };
+        Some(lines_in(&self.anchor.path)?.are_copied_in(&lines_in(path)?))
     }
 
     /// It has moved to this place, unless there is an objection.

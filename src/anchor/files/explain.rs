@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::FileRecord;
-use crate::anchor::covers::{covers_of, extent};
+use crate::anchor::covers::extent;
 use crate::anchor::explain::{DiffLine, Explainer, Explanation, diff_lines, read_file};
 use crate::anchor::fingerprint::Fingerprint;
 use crate::anchor::item::{Item, Status};
@@ -14,7 +14,7 @@ use crate::anchor::reason::Reason;
 use crate::anchor::text::Text;
 use crate::catalog::{Lines, Place};
 use crate::repo::{Form, ObjectId, Repo, Snapshot};
-use crate::syntax::{Cover, regions};
+use crate::syntax::{Cover, Setting};
 
 impl FileRecord<'_> {
     pub fn explain(&self, explainer: &mut Explainer, item: &Item) -> Option<Explanation> {
@@ -116,7 +116,7 @@ impl PinnedText<'_> {
     }
 
     fn is_covered(&self, data: &[u8], lines: Lines) -> bool {
-        let covers = || covers_of(&regions(self.paths[0], data), &extent(data, lines));
+        let covers = || Setting::of(self.paths[0], data).covers_of(&extent(data, lines));
         self.new_cover
             .is_some_and(|cover| covers().contains(&cover))
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
-use crate::anchor::covers::{covers_of, extent, newly_covered, presumed};
+use crate::anchor::covers::{extent, is_uncovered, newly_covered, presumed};
 use crate::anchor::explain::{Explainer, Explanation};
 use crate::anchor::files::{
     AtOwnPath, Candidate, ChangedFile, FileKind, FileRecord, InRenamedFile, Remains, RenamedFile,
@@ -18,9 +18,10 @@ use crate::anchor::pin::{Pinned, Pinner, Replacement};
 use crate::anchor::reason::Mismatch;
 use crate::anchor::recheck::RecheckContext;
 use crate::anchor::text::Text;
+use crate::anchor::whereabouts::Whereabouts;
 use crate::catalog::{FileAnchor, Lines, Place};
 use crate::error::{Code, Error, Result};
-use crate::syntax::Cover;
+use crate::syntax::{Cover, Setting};
 use crate::text::counted;
 
 pub struct LinesAnchor<'c> {
@@ -46,27 +47,29 @@ impl<'c> LinesAnchor<'c> {
         Ok(Some(locate(file.print, range, file.old, &text)))
     }
 
-    /// A cover over these bytes that the anchor did not have.
-    pub fn new_cover(
+    /// How what these bytes lie under differs from what the anchor lay under.
+    pub fn changed_cover(
         &self,
         context: &RecheckContext,
         seen: &Sighting,
-        bytes: Range<usize>,
+        bytes: &Range<usize>,
     ) -> Option<Objection> {
-        let mut over = context.outlines.regions(seen.path, seen.data);
-        over.retain(|region| region.covers(&bytes));
-        if over.is_empty() {
-            return None;
-        }
-        let pinned = self.pinned_covers(context, seen);
-        let pinned = pinned.unwrap_or_else(|| presumed(&over, has_same_line_above(seen)));
-        newly_covered(&over, &pinned, seen.data)
+        let setting = context.outlines.setting(seen.path, seen.data);
+        changed_cover(
+            &setting,
+            self.pinned_spot(context, seen).as_ref(),
+            seen,
+            bytes,
+        )
     }
 
-    /// An older anchor does not have them, so they are read from its file as it was.
-    fn pinned_covers(&self, context: &RecheckContext, seen: &Sighting) -> Option<Vec<Cover>> {
+    /// An older anchor does not have it, so it is read from its file as it was.
+    fn pinned_spot(&self, context: &RecheckContext, seen: &Sighting) -> Option<Spot> {
         if let Some(covers) = &seen.print.covers {
-            return Some(covers.clone());
+            return Some(Spot {
+                covers: covers.clone(),
+                within: seen.print.within.clone(),
+            });
         }
         let anchor = self.record.anchor;
         let is_as_pinned =
@@ -75,9 +78,41 @@ impl<'c> LinesAnchor<'c> {
             None if is_as_pinned => seen.data.to_vec(),
             old => old?,
         };
-        let regions = context.outlines.regions(&anchor.path, &old);
-        Some(covers_of(&regions, &extent(&old, anchor.lines()?)))
+        let setting = context.outlines.setting(&anchor.path, &old);
+        Some(Spot::of(&setting, &extent(&old, anchor.lines()?)))
     }
+}
+
+/// What lines lie under, and what they are a part of.
+struct Spot {
+    covers: Vec<Cover>,
+    within: Vec<String>,
+}
+
+impl Spot {
+    fn of(setting: &Setting, bytes: &Range<usize>) -> Self {
+        let owner = setting.owner_of(bytes);
+        Self {
+            covers: setting.covers_of(bytes),
+            within: owner.map_or_else(Vec::new, |owner| owner.path.clone()),
+        }
+    }
+}
+
+fn changed_cover(
+    setting: &Setting,
+    pinned: Option<&Spot>,
+    seen: &Sighting,
+    bytes: &Range<usize>,
+) -> Option<Objection> {
+    let over = setting.regions.iter().filter(|region| region.covers(bytes));
+    let over: Vec<_> = over.cloned().collect();
+    let Some(Spot { covers, .. }) = pinned else {
+        let presumed = presumed(&over, has_same_line_above(seen));
+        return newly_covered(&over, &presumed, seen.data);
+    };
+    let uncovered = || is_uncovered(&over, covers).then_some(Objection::Uncovered);
+    newly_covered(&over, covers, seen.data).or_else(uncovered)
 }
 
 fn has_same_line_above(seen: &Sighting) -> bool {
@@ -115,7 +150,9 @@ pub fn pin_part(
         copies.iter().map(|copy| print.score(&other, copy)).max()
     });
     let bytes = bytes.unwrap_or_else(|| extent(&data, lines));
-    print.covers = Some(covers_of(&pinner.outlines.regions(path, &data), &bytes));
+    let spot = Spot::of(&pinner.outlines.setting(path, &data), &bytes);
+    print.covers = Some(spot.covers);
+    print.within = spot.within;
     pinner.fingerprinted(path, Some(lines), &print)
 }
 
@@ -170,7 +207,25 @@ impl FileKind for LinesAnchor<'_> {
     }
 
     fn objection(&self, context: &RecheckContext, seen: &Sighting) -> Option<Objection> {
-        self.new_cover(context, seen, extent(seen.data, seen.lines))
+        let setting = context.outlines.setting(seen.path, seen.data);
+        let pinned = self.pinned_spot(context, seen);
+        let bytes = extent(seen.data, seen.lines);
+        if let Some(objection) = changed_cover(&setting, pinned.as_ref(), seen, &bytes) {
+            return Some(objection);
+        }
+        let text = Text::new(seen.data).ok()?;
+        let lines = Whereabouts {
+            setting: &setting,
+            data: seen.data,
+            text: &text,
+            span: seen.print.span.as_ref()?,
+            range: seen.lines.within(text.len())?,
+            bytes,
+        };
+        if pinned.is_some_and(|pinned| lines.have_left(&pinned.within)) {
+            return Some(Objection::Owner);
+        }
+        lines.overtaken_by().map(|line| Objection::Order { line })
     }
 
     fn verbatim_length(&self) -> Option<usize> {

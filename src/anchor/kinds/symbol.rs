@@ -165,8 +165,8 @@ impl FileKind for SymbolAnchor<'_> {
             let old = seen.pinned_file(context.repo)?;
             self.symbol_at(self.path(), &old, self.record().anchor.lines()?)
         };
-        let new_cover = self.lines.new_cover(context, seen, bytes);
-        new_cover.or_else(|| self.symbol.objection_to(&now, as_pinned))
+        let cover = self.lines.changed_cover(context, seen, &bytes);
+        cover.or_else(|| self.symbol.objection_to(&now, as_pinned))
     }
 
     fn copies_in(&self, print: &Fingerprint, data: &[u8]) -> Vec<Candidate> {

@@ -92,7 +92,8 @@ fn punctuation(
     match dialect {
         FirstDigest::Rust => in_rust(node, *parent),
         FirstDigest::Python => in_python(tree, node, ancestors).map(String::from),
-        FirstDigest::Script => is_hole(node, *parent).then(|| "hole".into()),
+        FirstDigest::Script if is_hole(node, *parent) => Some("hole".into()),
+        FirstDigest::Script => ends_a_chain(node, *parent).then(|| "chain".into()),
         FirstDigest::Go => None,
     }
 }
@@ -206,6 +207,17 @@ fn is_hole(node: Node, parent: Node) -> bool {
     let mut before = std::iter::successors(node.prev_sibling(), Node::prev_sibling);
     let previous = before.find(|previous| !previous.is_extra());
     previous.is_some_and(|previous| matches!(previous.kind(), "[" | ","))
+}
+
+/// `(a?.b).c` throws where `a?.b.c` does not.
+fn ends_a_chain(node: Node, parent: Node) -> bool {
+    let is_optional = |link: &Node| link.child_by_field_name("optional_chain").is_some();
+    let goes_on = matches!(parent.kind(), "member_expression" | "subscript_expression");
+    node.kind() == "parenthesized_expression"
+        && goes_on
+        && parent.child(0) == Some(node)
+        && !is_optional(&parent)
+        && node.named_child(0).as_ref().is_some_and(is_optional)
 }
 
 fn code_children(node: Node) -> Vec<Node> {

@@ -59,6 +59,10 @@ impl Condition {
         Some(value != self.is_negated)
     }
 
+    pub fn checksum(&self) -> u32 {
+        crc32fast::hash(self.words.join(" ").as_bytes())
+    }
+
     /// The part of a file that runs when the condition has this value.
     pub fn region(&self, value: bool, bytes: Range<usize>) -> Region {
         let cover = if self.constant() == Some(!value) {
@@ -80,7 +84,7 @@ impl Condition {
 pub(super) struct Branching<'t> {
     pub condition: Condition,
     pub when_true: Vec<Node<'t>>,
-    when_false: Vec<Node<'t>>,
+    pub when_false: Vec<Node<'t>>,
 }
 
 impl<'t> Branching<'t> {
@@ -109,6 +113,11 @@ impl<'t> Branching<'t> {
                 when_true.push(child);
             }
             has_child = cursor.goto_next_sibling();
+        }
+        // In these grammars the later branches stand beside this one, and not in it.
+        if matches!(node.kind(), "elif_clause" | "else_if_clause") {
+            let next = node.next_named_sibling();
+            when_false.extend(std::iter::successors(next, Node::next_named_sibling));
         }
         Some(Self {
             condition: Condition {

@@ -1,4 +1,6 @@
-//! Statements that never run, because one before them always returns, throws or exits.
+//! Statements that one before them keeps from running, since it returns, throws or exits.
+
+use std::num::NonZeroU16;
 
 use tree_sitter::Node;
 
@@ -8,7 +10,7 @@ use crate::syntax::tokens::{Token, TokenKind};
 
 /// These jump whether or not the grammar takes them for keywords.
 const JUMPS: [&str; 6] = ["return", "throw", "raise", "break", "continue", "goto"];
-const LEAVING_CALLS: [&str; 16] = [
+const LEAVING_CALLS: [&str; 22] = [
     "exit",
     "die",
     "abort",
@@ -25,6 +27,12 @@ const LEAVING_CALLS: [&str; 16] = [
     "std::process::exit",
     "System.exit",
     "Environment.Exit",
+    "pytest.skip",
+    "self.skipTest",
+    "this.skip",
+    "t.Skip",
+    "t.Skipf",
+    "t.SkipNow",
 ];
 /// Code is reached again from a node with one of these words in its kind.
 const WAYS_IN: [&str; 12] = [
@@ -69,6 +77,26 @@ pub(super) fn unreachable_in(code: &Code, parent: Node) -> Vec<Region> {
     regions
 }
 
+/// What follows an `if` that leaves. At the top of a file that would be every definition.
+pub(super) fn guarded_by(
+    code: &Code,
+    node: Node,
+    field: NonZeroU16,
+    ancestors: &[Node],
+) -> Option<Region> {
+    let branching = Branching::of(code, node, field)?;
+    let mut outwards = ancestors.get(1..)?.iter().rev();
+    let block = outwards.find(|outer| outer.kind() != "expression_statement")?;
+    let is_a_guard = node.kind().starts_with("if") || node.kind().starts_with("unless");
+    let rest = node.end_byte()..end_of_content(*block);
+    let has_a_rest = branching.when_false.is_empty() && !rest.is_empty();
+    (is_a_guard && has_a_rest && ends_in_a_jump(code, &branching)).then(|| Region {
+        cover: Cover::Guard(branching.condition.checksum()),
+        bytes: rest,
+        cause: node.start_byte(),
+    })
+}
+
 fn is_a_way_in(node: Node) -> bool {
     !node.is_named() || node.kind().split('_').any(|word| WAYS_IN.contains(&word))
 }
@@ -82,11 +110,16 @@ fn always_leaves(code: &Code, statement: Node) -> bool {
     };
     // Compilers refuse code after a bare `return`, so people write `if (true) return`.
     let is_loop = statement.kind().starts_with("while");
-    if is_loop || branching.condition.constant() != Some(true) {
-        return false;
-    }
+    !is_loop && branching.condition.constant() == Some(true) && ends_in_a_jump(code, &branching)
+}
+
+fn ends_in_a_jump(code: &Code, branching: &Branching) -> bool {
     let mut inwards = std::iter::successors(branching.when_true.last().copied(), |node| {
-        let last = node.named_children(&mut node.walk()).last();
+        let mut cursor = node.walk();
+        let last = node
+            .named_children(&mut cursor)
+            .filter(|child| !child.is_extra())
+            .last();
         last.filter(|last| last.child_by_field_name("condition").is_none())
     });
     inwards.any(|node| is_a_jump(code, node))

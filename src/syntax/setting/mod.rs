@@ -3,11 +3,16 @@
 //! The same text in a dead place is not the same code, so an anchor remembers its covers. Catalogs
 //! store them, so what makes a condition's sum cannot change.
 
+mod clauses;
 mod conditions;
 mod jumps;
+mod keys;
+mod marks;
+mod owners;
 mod plain_text;
 mod preprocessor;
 mod shadows;
+mod shelving;
 
 use std::ops::Range;
 
@@ -16,9 +21,12 @@ use tree_sitter::Node;
 
 use super::captures::Captures;
 use super::tokens::Scan;
-use super::tree::{Next, Tree, walk};
+use super::tree::{Next, Tree, contains, walk};
 use super::vocabulary::Role;
 use super::{Definition, Language, SymbolKind, markdown, reader};
+
+pub use keys::is_configuration;
+pub use owners::Owner;
 
 /// Something that text can be inside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -34,9 +42,17 @@ pub enum Cover {
     /// A later definition takes the name of the one that it is in.
     Shadowed,
     Skipped,
+    /// A name such as `legacy`, or a heading such as "Planned".
+    Shelved,
     Test,
-    /// Any other condition, by the checksum of its tokens and its branch.
+    /// Any other condition or clause, by the checksum of its tokens and its branch.
     If(u32),
+    /// A condition on which the function leaves before it gets there.
+    Guard(u32),
+    /// An attribute or decorator.
+    Marked(u32),
+    /// A section or key of a configuration file.
+    Key(u32),
 }
 
 /// A part of a file that lies under one cover.
@@ -66,25 +82,107 @@ impl Region {
     }
 }
 
-/// All the regions of a file, in any language or none.
-pub fn regions(path: &str, data: &[u8]) -> Vec<Region> {
-    let Some(language) = Language::of_file(path, data) else {
-        return plain_text::regions(path, data);
-    };
-    if !language.is_code() {
+/// All that can surround text in one file.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Setting {
+    pub regions: Vec<Region>,
+    /// In the order in which they start.
+    pub owners: Vec<Owner>,
+    pub is_code: bool,
+    /// What a script does at its top level.
+    steps: Vec<Range<usize>>,
+}
+
+impl Setting {
+    /// Of a file in any language or none.
+    pub fn of(path: &str, data: &[u8]) -> Self {
+        let language = Language::of_file(path, data);
+        let tree = language.and_then(|language| Tree::parse(language, data));
+        let mut setting = match &tree {
+            Some(tree) => Self::of_code(tree),
+            None if language.is_some_and(|it| !it.is_code()) => Self::of_document(path, data),
+            None => Self::of_plain_text(path, data),
+        };
+        if language.is_some_and(|it| it.is_code() && it.entry().has_preprocessor) {
+            setting.regions.extend(preprocessor::regions(data));
+        }
+        setting
+    }
+
+    fn of_plain_text(path: &str, data: &[u8]) -> Self {
+        let mut regions = plain_text::regions(path, data);
+        regions.extend(keys::regions(path, data));
+        Self {
+            regions,
+            ..Self::default()
+        }
+    }
+
+    fn of_document(path: &str, data: &[u8]) -> Self {
+        let sections = markdown::outline(data).definitions;
         let blocks = markdown::code_blocks(data).into_iter();
         let mut regions = plain_text::regions(path, data);
         regions.extend(blocks.map(|bytes| Region::from_its_start(Cover::String, bytes)));
-        return regions;
+        regions.extend(sections.iter().filter_map(shelving::region));
+        Self {
+            regions,
+            owners: owners::of(&sections),
+            ..Self::default()
+        }
     }
-    let mut regions = match Tree::parse(language, data) {
-        Some(tree) => in_code(&tree),
-        None => plain_text::regions(path, data),
-    };
-    if language.entry().has_preprocessor {
-        regions.extend(preprocessor::regions(data));
+
+    fn of_code(tree: &Tree) -> Self {
+        let (scan, captures) = Scan::of(tree);
+        let code = Code {
+            tree,
+            scan: &scan,
+            captures: &captures,
+        };
+        let definitions = reader::definitions(tree, &captures, &scan);
+        let mut regions = tests(&definitions);
+        regions.extend(shadows::regions(&code, &definitions));
+        regions.extend(marks::regions(&code, &definitions));
+        regions.extend(definitions.iter().filter_map(shelving::region));
+        regions.extend(captured(&code));
+        regions.extend(structural(&code));
+        Self {
+            regions,
+            owners: owners::of(&definitions),
+            is_code: true,
+            steps: owners::steps(&code, &definitions),
+        }
     }
-    regions
+
+    /// As a fingerprint stores them.
+    pub fn covers_of(&self, text: &Range<usize>) -> Vec<Cover> {
+        let over = self.regions.iter().filter(|region| region.covers(text));
+        let mut covers: Vec<Cover> = over.map(|region| region.cover).collect();
+        covers.sort_unstable();
+        covers.dedup();
+        covers
+    }
+
+    /// From the outermost inwards. What the text itself names is not its owner.
+    pub fn owners_of(&self, text: &Range<usize>) -> impl Iterator<Item = &Owner> {
+        let owners = self.owners.iter();
+        owners.filter(|owner| contains(&owner.bytes, text) && !text.contains(&owner.name_offset))
+    }
+
+    pub fn owner_of(&self, text: &Range<usize>) -> Option<&Owner> {
+        self.owners_of(text).last()
+    }
+
+    /// Whether both are parts of one function or of the script, so that their order counts.
+    pub fn run_in_turn(&self, first: &Range<usize>, second: &Range<usize>) -> bool {
+        let is_a_step = |text| self.steps.iter().any(|step| contains(step, text));
+        match (self.owner_of(first), self.owner_of(second)) {
+            (Some(one), Some(other)) => {
+                one.bytes == other.bytes
+                    && matches!(one.kind, SymbolKind::Function | SymbolKind::Test)
+            }
+            _ => is_a_step(first) && is_a_step(second),
+        }
+    }
 }
 
 /// What the readers of a tree share.
@@ -94,39 +192,47 @@ struct Code<'c> {
     captures: &'c Captures<'c>,
 }
 
-fn in_code(tree: &Tree) -> Vec<Region> {
-    let (scan, captures) = Scan::of(tree);
-    let code = Code {
-        tree,
-        scan: &scan,
-        captures: &captures,
-    };
-    let definitions = reader::definitions(tree, &captures, &scan);
-    let mut regions = tests(&definitions);
-    regions.extend(shadows::regions(&code, &definitions));
-    for &(role, node) in captures.nodes() {
+/// What the language's queries point out.
+fn captured(code: &Code) -> Vec<Region> {
+    let mut regions = Vec::new();
+    for &(role, node) in code.captures.nodes() {
         match role {
             Role::Comment if has_several_lines(node) => {
                 regions.push(Region::from_its_start(Cover::Comment, node.byte_range()));
             }
             Role::String if has_several_lines(node) => regions.push(string(node)),
             Role::Switch | Role::SwitchOfParent => {
-                regions.extend(conditions::switched(&code, node, role));
+                regions.extend(conditions::switched(code, node, role));
+            }
+            Role::Skipped => {
+                regions.push(Region::from_its_start(Cover::Skipped, node.byte_range()))
             }
             _ => {}
         }
     }
-    let condition_field = tree.grammar.field_id_for_name("condition");
-    walk(tree.root(), |node, _| {
+    regions
+}
+
+/// What the shape of the tree shows, in any language.
+fn structural(code: &Code) -> Vec<Region> {
+    let mut regions = Vec::new();
+    let condition_field = code.tree.grammar.field_id_for_name("condition");
+    walk(code.tree.root(), |node, ancestors| {
         if node.child_count() < 2 {
             return Next::Enter;
         }
         if let Some(field) = condition_field {
-            regions.extend(conditions::branches(&code, node, field));
+            regions.extend(conditions::branches(code, node, field));
+            regions.extend(jumps::guarded_by(code, node, field, ancestors));
         }
-        regions.extend(conditions::right_operand(&code, node));
+        match node.kind() {
+            "decorator" => regions.extend(marks::decorated(code, node)),
+            "dictionary" | "object" => regions.extend(shadows::repeated_keys(code, node)),
+            _ => regions.extend(clauses::region(code, node)),
+        }
+        regions.extend(conditions::right_operand(code, node));
         if node.named_child_count() > 1 && has_several_lines(node) {
-            regions.extend(jumps::unreachable_in(&code, node));
+            regions.extend(jumps::unreachable_in(code, node));
         }
         Next::Enter
     });

@@ -18,15 +18,21 @@ const BLOCK_COMMENTS: [(&str, &str); 10] = [
     ("{-", "-}"),
     ("(*", "*)"),
 ];
-/// The keys by which GitHub Actions, GitLab CI and Ansible skip a job or a step.
-const CONDITION_KEYS: [&str; 2] = ["if:", "when:"];
+/// The keys by which GitHub Actions, GitLab CI and Ansible skip a job or a step, or ignore it.
+const CONDITION_KEYS: [&str; 5] = [
+    "if:",
+    "when:",
+    "continue-on-error:",
+    "allow_failure:",
+    "ignore_errors:",
+];
 
-struct Line<'d> {
+pub(super) struct Line<'d> {
     /// Without its indentation.
-    text: &'d [u8],
+    pub text: &'d [u8],
     /// The offset of that text.
-    start: usize,
-    indentation: usize,
+    pub start: usize,
+    pub indentation: usize,
 }
 
 pub fn regions(path: &str, data: &[u8]) -> Vec<Region> {
@@ -55,7 +61,7 @@ pub fn regions(path: &str, data: &[u8]) -> Vec<Region> {
     regions
 }
 
-fn filled_lines(data: &[u8]) -> Vec<Line<'_>> {
+pub(super) fn filled_lines(data: &[u8]) -> Vec<Line<'_>> {
     let mut lines = Vec::new();
     let mut offset = 0;
     for line in data.lines_with_terminator() {
@@ -77,7 +83,7 @@ struct OpenMapping {
     /// The column of its keys.
     column: usize,
     start: usize,
-    condition: Option<Condition>,
+    conditions: Vec<Condition>,
 }
 
 /// Each mapping that has a condition among its keys.
@@ -86,7 +92,7 @@ fn conditional_mappings(lines: Vec<Line>, length: usize) -> Vec<Region> {
     let mut open: Vec<OpenMapping> = Vec::new();
     let mut close = |mapping: OpenMapping, end: usize| {
         let region = |condition: Condition| condition.region(true, mapping.start..end);
-        regions.extend(mapping.condition.map(region));
+        regions.extend(mapping.conditions.into_iter().map(region));
     };
     for line in lines.iter().filter(|line| !line.text.starts_with(b"#")) {
         while let Some(mapping) = open.pop_if(|mapping| mapping.column > line.indentation) {
@@ -99,15 +105,20 @@ fn conditional_mappings(lines: Vec<Line>, length: usize) -> Vec<Region> {
             open.push(OpenMapping {
                 column,
                 start: line.start,
-                condition: None,
+                conditions: Vec::new(),
             });
         }
         let value = |key: &&str| entry.strip_prefix(key.as_bytes());
         if let (Some(value), Some(mapping)) =
             (CONDITION_KEYS.iter().find_map(value), open.last_mut())
         {
-            let words = value.fields().map(|word| word.to_str_lossy().into_owned());
-            mapping.condition = Some(Condition::new(words.collect(), line.start));
+            // `allow_failure: false` switches nothing off, so such a key is a part of its words.
+            let skips = entry.starts_with(b"if:") || entry.starts_with(b"when:");
+            let words = if skips { value } else { entry }.fields();
+            let words = words.map(|word| word.to_str_lossy().into_owned());
+            mapping
+                .conditions
+                .push(Condition::new(words.collect(), line.start));
         }
     }
     for mapping in open {

@@ -1,4 +1,8 @@
 (program (expression_statement (assignment_expression left: (_) @rebinds)))
+(program (expression_statement (augmented_assignment_expression left: (_) @rebinds)))
+((program (expression_statement (call_expression
+   function: (member_expression object: (_) @rebinds property: (_) @_method))))
+ (#any-of? @_method "add" "clear" "delete" "pop" "push" "shift" "splice" "unshift"))
 
 ; Neither of a getter and a setter replaces the other.
 (method_definition ["static" "get" "set"] @qualifier)

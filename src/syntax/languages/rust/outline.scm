@@ -22,7 +22,7 @@
  (#match? @_macro "test"))
 
 (parameters (self_parameter) @parameter)
-(parameters (parameter pattern: (_) @parameter.name) @parameter)
+(parameters (parameter pattern: _ @parameter.name) @parameter)
 
 (attribute_item) @attribute
 ((attribute . (_) @marks_test) (#match? @marks_test "test(_case)?$"))

@@ -1,0 +1,81 @@
+//! The attributes and decorators of a definition, which bear on everything in it.
+
+use tree_sitter::Node;
+
+use super::conditions::Condition;
+use super::{Code, Cover, Region};
+use crate::syntax::vocabulary::Role;
+use crate::syntax::{Definition, SymbolKind};
+
+/// These speak to the compiler, a linter or the reader, and change nothing that the code does.
+const HARMLESS: [&str; 16] = [
+    "allow",
+    "cold",
+    "Deprecated",
+    "deprecated",
+    "derive",
+    "doc",
+    "expect",
+    "inline",
+    "must_use",
+    "Nullable",
+    "Obsolete",
+    "Override",
+    "override",
+    "rustfmt",
+    "Suppress",
+    "SuppressWarnings",
+];
+
+pub(super) fn regions(code: &Code, definitions: &[Definition]) -> Vec<Region> {
+    let mut regions = Vec::new();
+    for definition in definitions {
+        let head = definition.bytes.start..definition.name_offset;
+        let attributes = code.captures.within(head, Role::Attribute);
+        for attribute in attributes {
+            regions.extend(marked(code, attribute, definition.bytes.end));
+        }
+        regions.extend(qualified_test(code, definition));
+    }
+    regions
+}
+
+/// TypeScript's grammar puts those of a method before it, and not in it.
+pub(super) fn decorated(code: &Code, decorator: Node) -> Option<Region> {
+    if code.captures.roles(decorator).has(Role::Attribute) {
+        return None;
+    }
+    let parent = decorator.parent()?;
+    if parent.kind() != "class_body" {
+        return marked(code, decorator, parent.end_byte());
+    }
+    let mut following = std::iter::successors(Some(decorator), Node::next_named_sibling);
+    let method = following.find(|node| !node.is_extra() && node.kind() != "decorator")?;
+    marked(code, decorator, method.end_byte())
+}
+
+fn marked(code: &Code, mark: Node, end: usize) -> Option<Region> {
+    let mut tokens = code.scan.within(mark.byte_range()).iter();
+    let name = tokens.find(|token| token.is_word())?;
+    if HARMLESS.iter().any(|harmless| name.is(harmless)) {
+        return None;
+    }
+    Some(Region {
+        cover: Cover::Marked(Condition::of(code, mark.byte_range()).checksum()),
+        bytes: mark.end_byte()..end,
+        cause: mark.start_byte(),
+    })
+}
+
+/// As in `it.skipIf(slow)("title", …)`, where what is called does the work of a decorator.
+fn qualified_test(code: &Code, test: &Definition) -> Option<Region> {
+    let head = test.bytes.start..test.name_offset;
+    let [_, separator, _, ..] = code.scan.within(head.clone()) else {
+        return None;
+    };
+    let is_a_test = matches!(test.kind, SymbolKind::Test | SymbolKind::Module);
+    (is_a_test && separator.is(".")).then(|| {
+        let cover = Cover::Marked(Condition::of(code, head).checksum());
+        Region::from_its_start(cover, test.bytes.clone())
+    })
+}
