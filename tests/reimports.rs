@@ -70,6 +70,7 @@ fn two_tables_that_count_from_one_are_kept_apart() {
     import(&repo, "id,text\n1,Doors shut\n2,Lights dim\n", "").says("said: Doors lock");
     import(&repo, "id,text\n2,Lights fade\n", "--reword");
     assert_eq!(repo.statements()[..2], ["Doors shut", "Lights fade"]);
+    import(&repo, "id,text\n2,Lights fade slowly\n", "").says("updated 1");
 }
 
 #[test]

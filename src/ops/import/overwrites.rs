@@ -1,5 +1,7 @@
 //! What an import takes from existing claims: refusing what looks like a mix-up, naming the rest.
 
+use similar::TextDiff;
+
 use crate::catalog::{Catalog, Claim};
 use crate::error::{Code, Result};
 use crate::exchange::{Field, SheetRow, is_plain_number};
@@ -8,6 +10,9 @@ use crate::ops::import::fields::rewords;
 use crate::ops::import::ids::{created_at, exported_id, key_after, key_of};
 use crate::ops::import::names::ClaimRow;
 use crate::ops::notice::Overwrite;
+
+/// A statement that keeps this share of its words was edited, and not replaced by another.
+const EDITED_RATIO: f32 = 0.6;
 
 /// Refuses rows that may be about other claims than those that their ids lead to.
 pub(super) fn refuse_mix_ups(catalog: &Catalog, rows: &[ClaimRow]) -> Result<()> {
@@ -48,7 +53,7 @@ fn refuse_other_numbering(table: &[(SheetRow, &Claim)]) -> Result<()> {
             && key_of(row).is_some_and(is_plain_number)
     };
     let numbered = table.iter().copied().filter(|&(row, _)| is_numbered(row));
-    let (reworded, kept): (Vec<_>, Vec<_>) = numbered.partition(|&(row, it)| rewords(row, it));
+    let (reworded, kept): (Vec<_>, Vec<_>) = numbered.partition(|&(row, it)| replaces(row, it));
     if reworded.len() <= kept.len() {
         return Ok(());
     }
@@ -63,6 +68,15 @@ fn refuse_other_numbering(table: &[(SheetRow, &Claim)]) -> Result<()> {
          that you import it. If it is a new version of the same one, import with --reword.",
     );
     Err(row.blame(Field::Statement, error))
+}
+
+fn replaces(row: SheetRow, claim: &Claim) -> bool {
+    let Some(statement) = row.text(Field::Statement) else {
+        return false;
+    };
+    let old: Vec<&str> = claim.statement.split_whitespace().collect();
+    let new: Vec<&str> = statement.split_whitespace().collect();
+    TextDiff::from_slices(&old, &new).ratio() < EDITED_RATIO
 }
 
 /// What the old version of a claim has and the new one lacks.
