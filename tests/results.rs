@@ -1,5 +1,7 @@
 //! What a run proves: which results count, which they replace, and when it is no success.
 
+use std::time::{Duration, UNIX_EPOCH};
+
 use serde_json::Value;
 
 use crate::sandbox::Sandbox;
@@ -32,7 +34,7 @@ fn report(repo: &Sandbox, mark: &str, flags: &str) -> Value {
 }
 
 /// The ruling, unless the verdict is stale.
-fn standing(repo: &Sandbox) -> Value {
+pub fn standing(repo: &Sandbox) -> Value {
     if repo.json("list --stale")["claims"][0].is_object() {
         return "stale".into();
     }
@@ -52,12 +54,88 @@ fn a_pass_of_older_code_does_not_lift_a_failure() {
 
     let link = report(&repo, PASS, "--at HEAD~1");
     assert_eq!(link["result"], "passed");
-    assert!(link["reason"].as_str().unwrap().contains("older"), "{link}");
+    assert!(
+        link["reason"].as_str().unwrap().contains("neither"),
+        "{link}"
+    );
     assert_eq!(standing(&repo), "refuted");
 
     repo.write("notes.txt", "");
     report(&repo, PASS, "--at HEAD");
     assert_eq!(standing(&repo), "supported");
+}
+
+#[test]
+fn a_run_of_other_code_decides_nothing() {
+    let repo = linked();
+    repo.git("switch -qc other");
+    repo.write("net.py", "LIMIT = 4\n");
+    repo.commit("Raise the limit");
+    repo.git("switch -q main");
+    for here in [PASS, FAILURE] {
+        report(&repo, here, "");
+        let before = repo.read("claims.json");
+        for there in [PASS, FAILURE, SKIP] {
+            let link = report(&repo, there, "--at other");
+            assert!(link["result"].is_string() && link["reason"].is_string());
+            assert_eq!(repo.read("claims.json"), before);
+        }
+    }
+}
+
+#[test]
+fn a_report_proves_nothing_of_a_test_that_was_edited_since() {
+    let repo = linked();
+    let read_report_of = |seconds: u64| {
+        repo.write("../out.xml", case(PASS));
+        let file = std::fs::File::options()
+            .write(true)
+            .open(repo.dir.join("../out.xml"));
+        let time = UNIX_EPOCH + Duration::from_secs(seconds);
+        file.unwrap().set_modified(time).unwrap();
+        repo.json("run --junit ../out.xml")["links"][0]["reason"].clone()
+    };
+    let committed = || repo.git("log -1 --format=%ct").parse().unwrap();
+    // As in CI, the file on disk is newer than the report, and its content is older.
+    let before_the_edit = committed();
+    assert!(read_report_of(before_the_edit).is_null());
+    repo.replace("test_net.py", "== 3", "== 4");
+    assert!(read_report_of(before_the_edit).is_string());
+    repo.commit("Expect more");
+    assert!(read_report_of(before_the_edit).is_string());
+    assert!(read_report_of(committed()).is_null());
+}
+
+#[test]
+fn a_look_does_not_stand_in_for_a_run() {
+    let repo = linked();
+    report(&repo, PASS, "");
+    repo.replace("test_net.py", "== 3", "== 4");
+    let awaits_a_run = || {
+        let output = repo.claims("reaffirm 1 -m Fine").says("run --verdict");
+        assert!(!output.stdout.contains("supported"), "{output}");
+        assert_eq!(standing(&repo), "stale");
+    };
+    awaits_a_run();
+
+    repo.record("attach 1 net.py:1");
+    report(&repo, PASS, "");
+    repo.write("net.py", "LIMIT = 4\n");
+    repo.claims("reaffirm 1 -m Fine").says("as supported");
+
+    repo.write("test_more.py", "def test_more(): pass\n");
+    repo.record("attach 1 --test test_more");
+    repo.write("net.py", "LIMIT = 5\n");
+    awaits_a_run();
+}
+
+#[test]
+fn a_renamed_test_is_linked_again_by_its_name() {
+    let repo = linked();
+    repo.write("test_net.py", "def test_cap(): pass\n");
+    let remedy = "attach CLM-0001 --supersedes EVD-0001 --test NAME";
+    repo.claims("reaffirm 1 -m Fine").exits(2).says(remedy);
+    repo.record(&remedy.replace("NAME", "test_cap"));
 }
 
 #[test]
@@ -207,6 +285,7 @@ fn a_placeholder_takes_no_result_that_may_be_a_computed_titles() {
     repo.write("../out.xml", pass);
     assert!(repo.json("run --junit ../out.xml")["links"][0]["result"].is_null());
     repo.replace("a.test.js", "title", "'subtracts'");
+    repo.write("../out.xml", pass);
     let run = repo.json("run --junit ../out.xml");
     assert_eq!(run["links"][0]["result"], "passed");
 }

@@ -1,6 +1,7 @@
 //! Tests as evidence. Those that need more than Cargo are ignored by default, and CI runs them.
 #![cfg(unix)]
 
+use crate::results::standing;
 use crate::sandbox::Sandbox;
 
 const LIBRARY: &str = "\
@@ -76,6 +77,43 @@ fn cargo_results_are_recorded_once_and_go_stale_with_the_test() {
     assert_eq!(repo.json("list --stale")["claims"][0]["id"], "CLM-0001");
     repo.record("run --verdict");
     assert!(repo.json("list --stale")["claims"][0].is_null());
+}
+
+#[test]
+fn a_whole_run_withdraws_the_pass_of_a_test_that_it_does_not_report() {
+    let repo = cargo_project();
+    repo.record("run --verdict\nrun -- cargo test --test other");
+    assert_eq!(outcome(&repo, "--timeout 0", 2), "environment-limitation");
+    assert_eq!(standing(&repo), "supported");
+    for (path, text) in [
+        ("tests/other.rs", "fn"),
+        ("Cargo.toml", &(repo.read("Cargo.toml") + "test = false\n")),
+    ] {
+        let before = repo.read(path);
+        repo.write(path, text);
+        repo.claims("run").says("withdraws its last pass");
+        assert_eq!(standing(&repo), "stale");
+        repo.write(path, before);
+        repo.record("run --verdict");
+    }
+}
+
+#[test]
+fn what_a_child_process_prints_is_no_result() {
+    for (ending, result) in [
+        ("panic!()", Some("failed")),
+        ("std::process::exit(1)", None),
+    ] {
+        let repo = cargo_project();
+        let child = r#"std::process::Command::new("echo").arg("ok").status().unwrap()"#;
+        let test = format!("#[test]\nfn spawns() {{ {child}; {ending} }}\n");
+        repo.write("tests/other.rs", test);
+        repo.record("add Spawns\nattach 2 --test spawns");
+        let run = repo
+            .run("env RUST_TEST_THREADS=1 git claims --json run")
+            .json();
+        assert_eq!(run["links"][1]["result"].as_str(), result, "{run}");
+    }
 }
 
 #[test]

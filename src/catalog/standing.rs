@@ -1,6 +1,6 @@
 //! What the catalog alone says of a verdict: which evidence stands, and what has happened since.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,9 @@ pub struct TestRecord {
     /// It ran although its class, suite or module was marked as skipped.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub forced: bool,
+    /// A digest of the name of each set of parameters, subtest or subclass that fails.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub failing: BTreeSet<String>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

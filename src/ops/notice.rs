@@ -110,6 +110,11 @@ pub enum VerdictNotice {
     },
     /// It could not be repeated, because nothing that it cited still stands.
     Unfounded(ClaimId),
+    /// It could not be repeated, because this linked test has no result that bears it out.
+    AwaitsTest {
+        claim: ClaimId,
+        test: String,
+    },
     NotAllTestsRan(ClaimId),
 }
 

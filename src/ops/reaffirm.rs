@@ -12,7 +12,7 @@ use super::remedy::{can_reaffirm, remedies};
 use crate::anchor::{Anchored, Item, Pinned, Pinner, Replacement, Status};
 use crate::catalog::{
     Anchor, Catalog, Claim, ClaimId, Evidence, EvidenceId, Identities, NewEvidence, NewVerdict,
-    REAFFIRMS, RecordId, Ruling, Study, TEST, WITHDRAWAL,
+    REAFFIRMS, RESULT, RecordId, Ruling, Staleness, Stance, Study, TEST, WITHDRAWAL,
 };
 use crate::error::{Code, Error, Result};
 use crate::text::joined;
@@ -89,18 +89,22 @@ impl Review<'_> {
         items: &[Item],
     ) -> Result<Reaffirmed> {
         let identities = Identities::new(catalog);
-        for reason in catalog.claim(claim)?.staleness(&identities, |_| false) {
-            self.ws
-                .notify(VerdictNotice::VouchesDespite { claim, reason });
-        }
+        let overlooked = catalog.claim(claim)?.staleness(&identities, |_| false);
         let mut anchors = Vec::new();
         for item in items {
             anchors.push(self.pin_again(catalog, item)?);
         }
+        let verdict = self.judge_again(catalog, claim)?;
+        if verdict.is_some() {
+            for reason in overlooked {
+                self.ws
+                    .notify(VerdictNotice::VouchesDespite { claim, reason });
+            }
+        }
         Ok(Reaffirmed {
             claim,
             anchors,
-            verdict: self.judge_again(catalog, claim)?,
+            verdict,
         })
     }
 
@@ -148,10 +152,23 @@ impl Review<'_> {
         };
         let ruling = old.verdict;
         let cited = latest_versions(claim, &old.evidence_ids);
+        let anchors = Anchored::all(claim).collect();
+        let cache = self.ws.anchor_cache();
+        let survey = Survey::at(self.ws, &cache, catalog, anchors, self.pinner.working);
+        if let Some(test) = test_to_run(&survey, claim, ruling, &cited) {
+            self.ws
+                .notify(VerdictNotice::AwaitsTest { claim: id, test });
+            return Ok(None);
+        }
         let is_founded = cited.iter().any(|item| item.stance.ruling() == ruling);
         if !is_founded && ruling != Ruling::NotEnoughInfo {
             self.ws.notify(VerdictNotice::Unfounded(id));
             return Ok(None);
+        }
+        if let Some(item) = cited.iter().find(|item| survey.fails(claim, item)) {
+            let reason = Staleness::EvidenceFails { evidence: item.id };
+            self.ws
+                .notify(VerdictNotice::StartsStale { claim: id, reason });
         }
         let verdict = NewVerdict {
             ruling,
@@ -162,6 +179,29 @@ impl Review<'_> {
         catalog.judge(id, verdict)?;
         Ok(Some(ruling))
     }
+}
+
+/// A test that keeps the verdict from being repeated, since a look is no run: its cited result is
+/// stale or, for support, it has no pass that holds.
+fn test_to_run(
+    survey: &Survey,
+    claim: &Claim,
+    ruling: Ruling,
+    cited: &[&Evidence],
+) -> Option<String> {
+    let test_of = |item: &Evidence| item.ext.get(RESULT).map(|result| result.test);
+    let mut stale = cited.iter().filter(|item| survey.fails(claim, item));
+    if let Some(test) = stale.find_map(|item| test_of(item)) {
+        return Some(test);
+    }
+    if ruling != Ruling::Supported {
+        return None;
+    }
+    let holds = |item: &&Evidence| item.stance == Stance::Supports && !survey.fails(claim, item);
+    let passes = claim.standing_evidence().filter(holds);
+    let passed: Vec<String> = passes.filter_map(test_of).collect();
+    let mut linked = claim.standing_evidence().filter_map(|it| it.ext.get(TEST));
+    linked.find(|test| !passed.contains(test))
 }
 
 /// A source anchor is a field of its claim, so it is edited where evidence is superseded.

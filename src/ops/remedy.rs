@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::anchor::{Found, Item, Status};
-use crate::catalog::{Catalog, ClaimId, EvidenceId, Stance};
+use crate::catalog::{Catalog, ClaimId, EvidenceId, Stance, TEST};
 use crate::ops::Workspace;
 
 #[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
@@ -37,6 +37,11 @@ pub enum Action {
     FetchHistory,
     MoveSource(ClaimId),
     ClearSource(ClaimId),
+    /// Link a test in the place of the one that is gone.
+    Relink {
+        claim: ClaimId,
+        evidence: EvidenceId,
+    },
     /// Attach new evidence in the place of the old: this search, or else lines.
     Supersede {
         claim: ClaimId,
@@ -103,7 +108,7 @@ pub(super) fn remedies(ws: &Workspace, catalog: &Catalog, item: &Item) -> Vec<Re
         ));
     }
     remedies.extend(match item.evidence {
-        Some(evidence) => for_evidence(ws, item, evidence),
+        Some(evidence) => for_evidence(ws, catalog, item, evidence),
         None => for_source(item.claim),
     });
     remedies
@@ -130,16 +135,27 @@ fn for_source(claim: ClaimId) -> [Remedy; 2] {
     ]
 }
 
-fn for_evidence(ws: &Workspace, item: &Item, evidence: EvidenceId) -> [Remedy; 2] {
+fn for_evidence(
+    ws: &Workspace,
+    catalog: &Catalog,
+    item: &Item,
+    evidence: EvidenceId,
+) -> [Remedy; 2] {
     let when = if item.status == Status::Overturned {
         Circumstance::ClaimIsFalse
     } else {
         Circumstance::NewPinWanted
     };
-    let supersede = Action::Supersede {
-        claim: item.claim,
-        evidence,
-        search: new_search(ws, item),
+    let claim = item.claim;
+    let old = catalog.get(claim).and_then(|claim| claim.item(evidence));
+    let supersede = if old.is_some_and(|old| old.ext.has(TEST)) {
+        Action::Relink { claim, evidence }
+    } else {
+        Action::Supersede {
+            claim,
+            evidence,
+            search: new_search(ws, item),
+        }
     };
     [
         Remedy::new(when, supersede),

@@ -1,5 +1,7 @@
 //! What a runner reported: each test's result, and whether anything else went wrong.
 
+use std::time::SystemTime;
+
 use crate::catalog::vocabulary;
 
 vocabulary! {
@@ -12,13 +14,15 @@ pub struct Report {
     pub(super) cases: Vec<Case>,
     /// Something failed that is no test, such as loading a file or a suite's teardown.
     pub(super) has_errors: bool,
+    /// The runner stopped early, so a test may have rows that it never reached.
+    pub(super) is_cut_short: bool,
 }
 
 impl Report {
     pub(super) fn of(cases: Vec<Case>) -> Self {
         Self {
             cases,
-            has_errors: false,
+            ..Self::default()
         }
     }
 }
@@ -29,6 +33,7 @@ impl FromIterator<Self> for Report {
         for report in reports {
             all.cases.extend(report.cases);
             all.has_errors |= report.has_errors;
+            all.is_cut_short |= report.is_cut_short;
         }
         all
     }
@@ -54,6 +59,10 @@ pub struct Case {
     pub(super) line: Option<u32>,
     /// The start of what it printed.
     pub(super) first_output: String,
+    /// It counts as skipped, because it failed and was marked as known to.
+    pub(super) failed_as_expected: bool,
+    /// When its report was written, if the user named that.
+    pub(super) reported_at: Option<SystemTime>,
 }
 
 impl Case {
@@ -74,6 +83,8 @@ impl Case {
             start: None,
             line: None,
             first_output: String::new(),
+            failed_as_expected: false,
+            reported_at: None,
         }
     }
 
@@ -83,6 +94,16 @@ impl Case {
             suites_are_groups: true,
             ..Self::new(name, result)
         }
+    }
+
+    /// Whether a report would show no difference between the two, but for white space.
+    pub(super) fn is_named_as(&self, other: &Self) -> bool {
+        self.file == other.file && self.words().eq(other.words())
+    }
+
+    fn words(&self) -> impl Iterator<Item = &str> {
+        let names = self.suites.iter().chain([&self.class, &self.name]);
+        names.flat_map(|name| name.split_whitespace())
     }
 
     /// The innermost suite around it. Empty if there is none.

@@ -1,25 +1,23 @@
 //! A commit's files in a temporary folder, and what a checkout lacks.
 
-#[cfg(unix)]
-use std::os::unix::fs::symlink as link_folder;
-#[cfg(windows)]
-use std::os::windows::fs::symlink_dir as link_folder;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
 
+use super::lending::Loan;
 use crate::error::{Code, Error, Result};
 use crate::repo::{ObjectId, Repo};
 
-/// Installed dependencies, which are lent from the working tree because nothing here downloads.
-const LENT: [&str; 3] = ["node_modules", ".venv", "venv"];
-/// Dependencies are installed at the root, or beside one of these.
-const MANIFESTS: [&str; 2] = ["package.json", "pyproject.toml"];
 /// How `git ls-files --stage` begins the entry of a submodule.
 const SUBMODULE_MODE: &str = "160000 ";
 
-pub struct Checkout(TempDir);
+pub struct Checkout {
+    folder: TempDir,
+    /// The user's search paths, made to lead here and not into the working tree.
+    pub variables: Vec<(&'static str, OsString)>,
+}
 
 pub fn temporary_folder() -> Result<TempDir> {
     tempfile::Builder::new()
@@ -32,18 +30,23 @@ impl Checkout {
     /// A clone that shares the objects, so that tests which call git work and the repository
     /// gains no worktree.
     pub fn new(repo: &Repo, commit: ObjectId, files: &[String]) -> Result<Self> {
-        let checkout = Self(temporary_folder()?);
+        let mut checkout = Self {
+            folder: temporary_folder()?,
+            variables: Vec::new(),
+        };
         let root = checkout.root();
         clone_at(repo.common_dir(), &commit.to_string(), &root)?;
         if let Ok(working) = repo.root() {
             lend_submodules(working, &root);
-            lend_dependencies(working, &root, files);
+            let loan = Loan::new(working, &root);
+            loan.lend_dependencies(files);
+            checkout.variables = loan.search_paths();
         }
         Ok(checkout)
     }
 
     pub fn root(&self) -> PathBuf {
-        self.0.path().join("checkout")
+        self.folder.path().join("checkout")
     }
 }
 
@@ -120,20 +123,4 @@ pub fn missing_part(root: &Path, files: &[String]) -> Option<String> {
         }
         missing_part(&folder, &[]).map(|inner| format!("{path}/{inner}"))
     })
-}
-
-fn lend_dependencies(working: &Path, checkout: &Path, files: &[String]) {
-    let folders = files
-        .iter()
-        .filter(|path| MANIFESTS.iter().any(|name| path.ends_with(name)))
-        .filter_map(|path| Path::new(path).parent());
-    for folder in folders.chain([Path::new("")]) {
-        for name in LENT {
-            let installed = working.join(folder).join(name);
-            if installed.is_dir() {
-                // Without the link, the run says that the dependencies are missing.
-                let _ = link_folder(installed, checkout.join(folder).join(name));
-            }
-        }
-    }
 }

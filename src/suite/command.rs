@@ -1,5 +1,6 @@
 //! One command of a suite.
 
+use std::ffi::OsString;
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -28,6 +29,8 @@ pub struct Command {
     /// After the arguments. They only serve this tool, so a person is not shown them.
     unshown: Vec<String>,
     variables: Vec<(&'static str, String)>,
+    /// Folders to put ahead of those in an inherited search path.
+    search_paths: Vec<(&'static str, Vec<PathBuf>)>,
 }
 
 impl Command {
@@ -37,6 +40,7 @@ impl Command {
             arguments: Vec::new(),
             unshown: Vec::new(),
             variables: Vec::new(),
+            search_paths: Vec::new(),
         }
     }
 
@@ -70,28 +74,48 @@ impl Command {
     }
 
     /// Puts folders ahead of those in an inherited search path.
-    pub fn env_path(self, name: &'static str, first: impl Into<Vec<PathBuf>>) -> Self {
-        let mut folders = first.into();
-        if let Some(inherited) = std::env::var_os(name) {
-            folders.extend(std::env::split_paths(&inherited));
-        }
-        let path = std::env::join_paths(folders).unwrap_or_default();
-        self.env(name, path.to_string_lossy())
+    pub fn env_path(mut self, name: &'static str, first: impl Into<Vec<PathBuf>>) -> Self {
+        self.search_paths.push((name, first.into()));
+        self
     }
 
-    pub fn execute(&self, folder: &Path, scratch: &Path, limit: Duration) -> Result<Finished> {
-        let fill = |text: &String| {
+    /// `inherited` takes the place of some of our own variables.
+    pub fn execute(
+        &self,
+        folder: &Path,
+        scratch: &Path,
+        inherited: &[(&str, OsString)],
+        limit: Duration,
+    ) -> Result<Finished> {
+        let fill = |text: &str| {
             text.replace(REPORT, &report_in(scratch).to_string_lossy())
                 .replace(SCRATCH, &scratch.to_string_lossy())
         };
         let mut process = crate::process::command(&self.program);
-        process.args(self.arguments.iter().chain(&self.unshown).map(fill));
+        process.args(
+            self.arguments
+                .iter()
+                .chain(&self.unshown)
+                .map(|it| fill(it)),
+        );
         process.current_dir(folder).envs(PLAIN_OUTPUT);
+        process.envs(inherited.iter().cloned());
         for (name, value) in &self.variables {
             process.env(name, fill(value));
         }
+        for (name, first) in &self.search_paths {
+            let path = search_path(name, first, inherited);
+            process.env(name, fill(&path.to_string_lossy()));
+        }
         supervise(process, None, limit, &self.to_string())
     }
+}
+
+fn search_path(name: &str, first: &[PathBuf], inherited: &[(&str, OsString)]) -> OsString {
+    let given = inherited.iter().find(|(other, _)| *other == name);
+    let rest = given.map_or_else(|| std::env::var_os(name), |(_, value)| Some(value.clone()));
+    let rest = rest.iter().flat_map(std::env::split_paths);
+    std::env::join_paths(first.iter().cloned().chain(rest)).unwrap_or_default()
 }
 
 /// As a person would type it, which is without the arguments that ask for a report.

@@ -1,5 +1,6 @@
 //! Runs one project's build and tests, and judges how they ended.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -33,6 +34,8 @@ pub struct Suite {
     pub(super) helper: Option<Helper>,
     /// Why it cannot run, where that is plain beforehand.
     pub(super) obstacle: Option<Reason>,
+    /// For all its commands, in the place of those that they would inherit.
+    pub variables: Vec<(&'static str, OsString)>,
 }
 
 /// A file of ours that a runner loads from the scratch folder.
@@ -130,6 +133,7 @@ impl Suite {
             && let Some(exited) = self.step(test, &session, &mut run)?
         {
             run.set_report(exited.report);
+            run.is_cut_short |= runners::ended_early(&exited.output);
             self.weigh_exit(&mut run, exited.code);
             if run.outcome == Outcome::UnrunnableSuite && self.did_not_compile(&exited.output) {
                 run.end(Outcome::BuildFailed, Reason::BuildFailed);
@@ -193,8 +197,10 @@ impl Suite {
     }
 
     fn begin(&self, outcome: Outcome) -> SuiteRun {
+        let tells_of_tests = self.format != Format::Undeclared;
         SuiteRun {
             runner: self.runner,
+            is_unfiltered: tells_of_tests && self.runner.is_some_and(|it| !it.is_filtered()),
             ..SuiteRun::new(self.name, &self.folder, outcome)
         }
     }
@@ -209,7 +215,8 @@ impl Suite {
         let time_left = session.limit.saturating_sub(session.started.elapsed());
         let earlier = Earlier::of(self.reports_in_tree(&session.root));
         let folder = session.root.join(&self.folder);
-        let finished = command.execute(&folder, session.scratch.path(), time_left)?;
+        let scratch = session.scratch.path();
+        let finished = command.execute(&folder, scratch, &self.variables, time_left)?;
         run.steps.push(Step {
             command: command.to_string(),
             exit: match finished.ending {

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, HashSet};
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
 use super::case::{Case, TestResult};
-use super::naming::{Fit, Kinship};
+use super::naming::{Fit, may_be_inherited};
 use super::run::SuiteRun;
 use super::runners;
 use super::sought::Sought;
 use super::sources::{Clues, Sources};
-use super::tally::Tally;
+use super::tally::{Bearing, Observation, Tally};
 use super::test::Test;
 use crate::code::FileClass;
 use crate::code::paths::follow;
@@ -26,12 +26,6 @@ pub struct TestIndex {
     wanted: Vec<usize>,
     /// Every file of the snapshot.
     files: HashSet<String>,
-}
-
-/// What one case says of one test.
-enum Bearing {
-    Own(Fit),
-    Kin(Kinship),
 }
 
 impl TestIndex {
@@ -95,21 +89,24 @@ impl TestIndex {
 
     /// The result of each wanted test that the runs tell of, by its position.
     pub fn results(&self, runs: &[SuiteRun]) -> BTreeMap<usize, TestResult> {
+        let observations = self.observations(runs).into_iter();
+        observations.map(|(at, seen)| (at, seen.result)).collect()
+    }
+
+    /// Likewise, with what each result is made of.
+    pub fn observations(&self, runs: &[SuiteRun]) -> BTreeMap<usize, Observation> {
         let mut tallies: BTreeMap<usize, Tally> = BTreeMap::new();
         for run in runs {
-            for (position, bearing, result) in self.bearings(run) {
-                let tally = tallies.entry(position).or_default();
-                match bearing {
-                    // What the checkout lacks may be why it did not pass.
-                    _ if !run.had_all_files && result != TestResult::Passed => {
-                        tally.add(Fit::Possible, result);
-                    }
-                    Bearing::Own(fit) => tally.add(fit, result),
-                    Bearing::Kin(kinship) => tally.add_kin(kinship, result),
+            for (position, mut bearing, case) in self.bearings(run) {
+                // What the checkout lacks may be why it did not pass.
+                if !run.had_all_files && case.result != TestResult::Passed {
+                    bearing = Bearing::Own(Fit::Possible);
                 }
+                let tally = tallies.entry(position).or_default();
+                tally.add(&self.tests[position], case, bearing, run.is_cut_short);
             }
         }
-        let conclude = |(at, tally): (usize, Tally)| Some((at, tally.result(&self.tests[at])?));
+        let conclude = |(at, tally): (usize, Tally)| Some((at, tally.conclude(&self.tests[at])?));
         tallies.into_iter().filter_map(conclude).collect()
     }
 
@@ -125,26 +122,53 @@ impl TestIndex {
     }
 
     /// All that a run's cases say of the wanted tests.
-    fn bearings(&self, run: &SuiteRun) -> Vec<(usize, Bearing, TestResult)> {
+    fn bearings<'r>(&self, run: &'r SuiteRun) -> Vec<(usize, Bearing, &'r Case)> {
         let candidates = self.within(run, 0..self.tests.len());
         let wanted = self.within(run, self.wanted.iter().copied());
-        let of_case = |case: &Case| {
-            let case = self.located(case, run.start());
+        let of_case = |reported: &'r Case| {
+            let case = self.located(reported, run.start());
+            let is_repeated = || {
+                run.cases
+                    .iter()
+                    .filter(|it| it.is_named_as(reported))
+                    .count()
+                    > 1
+            };
             let mut bearings = Vec::new();
             for &at in &wanted {
                 let test = &self.tests[at];
                 if let Some(kinship) = test.runner.kinship(test, &case) {
-                    bearings.push((at, Bearing::Kin(kinship), case.result));
+                    bearings.push((at, Bearing::Kin(kinship), reported));
+                }
+                if case.result == TestResult::Failed
+                    && self.may_own(test, &case, &candidates, is_repeated)
+                {
+                    bearings.push((at, Bearing::Own(Fit::Possible), reported));
                 }
             }
             if wanted.iter().any(|&at| self.tests[at].fit(&case).is_some()) {
                 let owners = self.owners(&case, &candidates).into_iter();
-                bearings.extend(owners.map(|(at, fit)| (at, Bearing::Own(fit), case.result)));
+                bearings.extend(owners.map(|(at, fit)| (at, Bearing::Own(fit), reported)));
             }
             bearings
         };
         let cases = run.cases.par_iter().chain(run.groups.par_iter());
         cases.flat_map_iter(of_case).collect()
+    }
+
+    /// Whether a case may be the test's, even if its name gives it to another test or to none.
+    fn may_own(
+        &self,
+        test: &Test,
+        case: &Case,
+        candidates: &[usize],
+        is_repeated: impl Fn() -> bool,
+    ) -> bool {
+        match test.fit(case) {
+            // A row may take the very name of another test, which then fits better.
+            Some(fit) => fit == Fit::Likely && is_repeated(),
+            None => may_be_inherited(test, case) && self.owners(case, candidates).is_empty(),
+        }
     }
 
     /// Those of the tests that the run could have run.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::case::{Case, Report, TestResult};
 use super::outcome::{Outcome, Reason};
+use super::projects::lies_in;
 use super::runners::Runner;
 use super::test::Test;
 
@@ -37,6 +38,11 @@ pub struct SuiteRun {
     pub(super) runner: Option<&'static dyn Runner>,
     #[serde(skip)]
     pub(super) built: bool,
+    /// It is a runner's usual command, which reports each test and is told to leave none out.
+    #[serde(skip)]
+    pub(super) is_unfiltered: bool,
+    #[serde(skip)]
+    pub(super) is_cut_short: bool,
 }
 
 impl SuiteRun {
@@ -52,6 +58,8 @@ impl SuiteRun {
             had_all_files: true,
             runner: None,
             built: false,
+            is_unfiltered: false,
+            is_cut_short: false,
         }
     }
 
@@ -66,6 +74,7 @@ impl SuiteRun {
     /// command that failed.
     pub fn adopt(&mut self, report: Report) {
         let by_exit = self.outcome;
+        self.is_cut_short |= self.gave_no_answer();
         let reason = self.reason.take();
         self.set_report(report);
         if by_exit != Outcome::TestsCompleted && self.outcome != Outcome::FailingTest {
@@ -103,6 +112,18 @@ impl SuiteRun {
             .is_none_or(|runner| runner.covers(&test.file) || runner.starts_others())
     }
 
+    /// Whether the test lies in its project, and is in its runner's language.
+    pub fn is_meant_to_run(&self, test: &Test) -> bool {
+        self.covers(&test.file) && lies_in(&test.file, &self.folder)
+    }
+
+    /// Whether only the code can have kept a test from being reported.
+    pub fn is_whole(&self) -> bool {
+        let was_hindered = self.outcome == Outcome::EnvironmentLimitation
+            || matches!(self.reason, Some(Reason::Killed | Reason::NotConfigured));
+        self.is_unfiltered && self.had_all_files && !was_hindered
+    }
+
     /// Whether it never started, or was stopped before its end.
     pub fn gave_no_answer(&self) -> bool {
         let outcomes = [Outcome::UnrunnableSuite, Outcome::EnvironmentLimitation];
@@ -132,6 +153,7 @@ impl SuiteRun {
     /// Also sets the outcome to what the report alone shows.
     pub(super) fn set_report(&mut self, report: Report) {
         (self.groups, self.cases) = report.cases.into_iter().partition(|case| case.is_group);
+        self.is_cut_short |= report.is_cut_short;
         self.reason = None;
         match self.cases.iter().map(|case| case.result).min() {
             Some(TestResult::Failed) => self.outcome = Outcome::FailingTest,

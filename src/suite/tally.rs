@@ -1,10 +1,29 @@
 //! Makes one result of all the cases that bear on a test.
 
-use super::case::TestResult;
+use std::collections::BTreeMap;
+use std::time::SystemTime;
+
+use super::case::{Case, TestResult};
 use super::naming::{Fit, Kinship};
 use super::test::Test;
 
-/// Each field has the worst result among the cases of its kind.
+/// What one case says of one test.
+#[derive(Clone, Copy)]
+pub enum Bearing {
+    Own(Fit),
+    Kin(Kinship),
+}
+
+/// What the runs showed of one test.
+pub struct Observation {
+    pub result: TestResult,
+    /// The result of each set of parameters, subtest or subclass.
+    pub rows: BTreeMap<String, TestResult>,
+    /// When the oldest of the user's reports that tell of it was written.
+    pub reported_at: Option<SystemTime>,
+}
+
+/// Each result is the worst among the cases of its kind.
 #[derive(Default)]
 pub struct Tally {
     exact: Option<TestResult>,
@@ -12,26 +31,51 @@ pub struct Tally {
     possible: Option<TestResult>,
     parts: Option<TestResult>,
     wholes: Option<TestResult>,
+    rows: BTreeMap<String, TestResult>,
+    reported_at: Option<SystemTime>,
+    has_expected_failure: bool,
+    /// A run ended among its rows, for all that is known.
+    may_lack_rows: bool,
 }
 
 impl Tally {
-    pub fn add(&mut self, fit: Fit, result: TestResult) {
-        match fit {
-            Fit::Exact => keep_worst(&mut self.exact, result),
-            Fit::Likely => keep_worst(&mut self.likely, result),
-            Fit::Possible => keep_worst(&mut self.possible, result),
+    pub fn add(&mut self, test: &Test, case: &Case, bearing: Bearing, is_cut_short: bool) {
+        let worst = match bearing {
+            Bearing::Own(Fit::Exact) => &mut self.exact,
+            Bearing::Own(Fit::Likely) => &mut self.likely,
+            Bearing::Own(Fit::Possible) => &mut self.possible,
+            Bearing::Kin(Kinship::Part) => &mut self.parts,
+            Bearing::Kin(Kinship::Whole) => &mut self.wholes,
+        };
+        keep_least(worst, case.result);
+        self.has_expected_failure |= case.failed_as_expected;
+        if let Some(time) = case.reported_at {
+            keep_least(&mut self.reported_at, time);
+        }
+        if let Bearing::Own(Fit::Exact | Fit::Likely) | Bearing::Kin(Kinship::Part) = bearing {
+            self.add_row(test.runner.row(test, case), case.result, is_cut_short);
         }
     }
 
-    pub fn add_kin(&mut self, kinship: Kinship, result: TestResult) {
-        match kinship {
-            Kinship::Part => keep_worst(&mut self.parts, result),
-            Kinship::Whole => keep_worst(&mut self.wholes, result),
+    fn add_row(&mut self, row: String, result: TestResult, is_cut_short: bool) {
+        if row.is_empty() {
+            return;
         }
+        self.may_lack_rows |= is_cut_short;
+        let worst = self.rows.entry(row).or_insert(result);
+        *worst = result.min(*worst);
     }
 
     /// `None` if the cases leave it in doubt.
-    pub fn result(&self, test: &Test) -> Option<TestResult> {
+    pub fn conclude(self, test: &Test) -> Option<Observation> {
+        Some(Observation {
+            result: self.result(test)?,
+            rows: self.rows,
+            reported_at: self.reported_at,
+        })
+    }
+
+    fn result(&self, test: &Test) -> Option<TestResult> {
         // A test that is reported under its very name is not also those that merely resemble it.
         let Some(own) = self.exact.or(self.likely) else {
             return self.wholes.filter(|&whole| whole == TestResult::Skipped);
@@ -42,14 +86,18 @@ impl Tally {
         if own != TestResult::Passed {
             return Some(own);
         }
-        if [self.likely, self.possible].contains(&Some(TestResult::Failed)) {
+        if [self.likely, self.possible].contains(&Some(TestResult::Failed)) || self.may_lack_rows {
             return None;
+        }
+        let did_nothing = self.parts.is_none() && test.runner.needs_subtests(test);
+        if self.has_expected_failure || did_nothing {
+            return Some(TestResult::Skipped);
         }
         // Runners pass a test whose subtests were all skipped.
         Some(self.parts.unwrap_or(own))
     }
 }
 
-fn keep_worst(worst: &mut Option<TestResult>, result: TestResult) {
-    *worst = Some(worst.map_or(result, |earlier| earlier.min(result)));
+fn keep_least<T: Ord + Copy>(least: &mut Option<T>, value: T) {
+    *least = Some(least.map_or(value, |earlier| earlier.min(value)));
 }

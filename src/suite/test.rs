@@ -9,7 +9,7 @@ use super::naming::Fit;
 use super::runners::{self, Runner};
 use super::skips::{encloses, is_in_skipped_group};
 use crate::catalog::Lines;
-use crate::syntax::{Definition, Language, Outline, SourceFile, qualifies};
+use crate::syntax::{Definition, Language, Outline, SourceFile, SymbolKind, qualifies};
 
 pub struct Test {
     pub file: String,
@@ -89,6 +89,12 @@ impl Test {
     /// The modules, classes or suites around it, from the outermost.
     pub(super) fn outer_names(&self) -> &[String] {
         self.definition().owners()
+    }
+
+    /// The class that declares it.
+    pub(super) fn class(&self) -> Option<&Definition> {
+        let mut definitions = self.outline.definitions.iter();
+        definitions.find(|found| found.kind == SymbolKind::Type && found.path == self.outer_names())
     }
 
     pub(super) fn has_parameters(&self) -> bool {

@@ -224,6 +224,10 @@ fn about_verdict(notice: VerdictNotice) -> Aside {
         VerdictNotice::Unfounded(claim) => warning!(
             "The evidence behind the verdict on {claim} no longer stands. Record a new verdict."
         ),
+        VerdictNotice::AwaitsTest { claim, test } => warning!(
+            "The verdict on {claim} is not renewed, because no current result of {test} bears it \
+             out. Run `git claims run --verdict`."
+        ),
         VerdictNotice::NotAllTestsRan(claim) => {
             warning!("{claim} gets no verdict, because not all its tests ran.")
         }

@@ -37,6 +37,12 @@ impl Display for Action {
             Self::FetchHistory => f.write_str("git fetch --unshallow"),
             Self::MoveSource(claim) => write!(f, "git claims edit {claim} --from PATH:A-B"),
             Self::ClearSource(claim) => write!(f, "git claims edit {claim} --clear from"),
+            Self::Relink { claim, evidence } => {
+                write!(
+                    f,
+                    "git claims attach {claim} --supersedes {evidence} --test NAME"
+                )
+            }
             Self::Supersede {
                 claim,
                 evidence,

@@ -20,7 +20,8 @@ use crate::text::counted;
 /// nothing ran or a suite could not.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Run in a temporary checkout of this commit
+    /// Run in a temporary checkout of this commit. Results are recorded only if its code is HEAD's
+    /// or the working tree's
     #[arg(long, value_name = "REV")]
     at: Option<String>,
     /// Read these JUnit or TRX reports, or folders of them: after COMMAND, or else instead of
@@ -158,7 +159,11 @@ fn link_outcome(link: &LinkResult) -> String {
             .recorded
             .map(|id| format!(", so {id} withdraws its last pass"));
         let withdrawal = withdrawal.unwrap_or_default();
-        return format!("{}: {reason}{withdrawal}", "proves nothing".yellow());
+        let shown = link.result.filter(|&result| result != TestResult::Skipped);
+        let shown = shown
+            .map(|result| format!("{result}, but "))
+            .unwrap_or_default();
+        return format!("{shown}{}: {reason}{withdrawal}", "proves nothing".yellow());
     }
     let Some(result) = link.result else {
         return String::new();

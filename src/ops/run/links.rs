@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
+use super::rows::Rows;
+use super::tested::Tested;
 use crate::anchor::Anchored;
 use crate::catalog::{Catalog, ClaimId, EvidenceId, TEST, vocabulary};
 use crate::code::Outlines;
@@ -11,7 +13,7 @@ use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::recheck::Survey;
 use crate::repo::{Repo, Snapshot};
-use crate::suite::{Sought, SuiteRun, Test, TestIndex, TestResult};
+use crate::suite::{Observation, Sought, SuiteRun, Test, TestIndex, TestResult};
 use crate::syntax::DigestVersion;
 
 vocabulary! {
@@ -22,6 +24,9 @@ vocabulary! {
         Skipped = "it was skipped",
         Incomplete = "it did not pass, but the checkout is incomplete",
         OlderCode = "this code may be older than that of its last result",
+        OtherCode = "this code is neither HEAD's nor the working tree's",
+        OldReport = "its file was edited after the report was written",
+        FailureNotRetried = "the parameters or subtests that last failed were not seen to pass",
     }
 }
 
@@ -36,6 +41,11 @@ pub struct LinkResult {
     pub recorded: Option<EvidenceId>,
     #[serde(skip)]
     pub(super) source: LinkedSource,
+    #[serde(skip)]
+    pub(super) rows: Rows,
+    /// Its whole suite was run, with no filter and nothing in the way.
+    #[serde(skip)]
+    pub(super) is_of_whole_run: bool,
 }
 
 /// What the source of a linked test was when it ran.
@@ -92,20 +102,27 @@ impl Links {
         Ok(Self { index, links })
     }
 
-    pub fn results(self, suites: &[SuiteRun]) -> Vec<LinkResult> {
-        let reported = self.index.results(suites);
+    pub fn results(self, repo: &Repo, tested: &Tested, suites: &[SuiteRun]) -> Vec<LinkResult> {
+        let observed = self.index.observations(suites);
         let lacked_files = suites.iter().any(SuiteRun::failed_for_lack_of_files);
         let mut results = Vec::new();
         for link in self.links {
-            let result = link.found.as_ref().and_then(|(position, source)| {
-                // Some runners say nothing of the tests in a group that they skip.
-                let unreported = source.is_in_skipped_group.then_some(TestResult::Skipped);
-                reported.get(position).copied().or(unreported)
-            });
+            let test = link.position().map(|at| &self.index.tests()[at]);
+            let seen = link.position().and_then(|at| observed.get(&at));
+            let source = link.found.map(|(_, source)| source).unwrap_or_default();
+            // Some runners say nothing of the tests in a group that they skip.
+            let unreported = source.is_in_skipped_group.then_some(TestResult::Skipped);
+            let result = seen.map(|seen| seen.result).or(unreported);
+            let is_outdated = |(test, seen): (&Test, &Observation)| {
+                let is_older = |time| tested.was_edited_since(repo, &test.file, time);
+                seen.reported_at.is_some_and(is_older)
+            };
             let reason = match result {
-                None if link.found.is_none() => Some(Unproven::NotFound),
+                None if test.is_none() => Some(Unproven::NotFound),
                 None if lacked_files => Some(Unproven::Incomplete),
                 None => Some(Unproven::NotReported),
+                _ if !tested.is_at_hand() => Some(Unproven::OtherCode),
+                _ if test.zip(seen).is_some_and(is_outdated) => Some(Unproven::OldReport),
                 Some(TestResult::Skipped) => Some(Unproven::Skipped),
                 Some(TestResult::Passed | TestResult::Failed) => None,
             };
@@ -115,11 +132,19 @@ impl Links {
                 result,
                 reason,
                 recorded: None,
-                source: link.found.map(|(_, source)| source).unwrap_or_default(),
+                source,
+                rows: seen.map(Rows::of).unwrap_or_default(),
+                is_of_whole_run: test.is_some_and(|test| ran_whole(suites, test)),
             });
         }
         results
     }
+}
+
+/// Whether a suite was meant to run the test, and each such suite ran whole.
+fn ran_whole(suites: &[SuiteRun], test: &Test) -> bool {
+    let mut own = suites.iter().filter(|suite| suite.is_meant_to_run(test));
+    own.clone().next().is_some() && own.all(SuiteRun::is_whole)
 }
 
 impl Link {

@@ -2,6 +2,7 @@
 
 mod links;
 mod record;
+mod rows;
 mod suites;
 mod tested;
 
@@ -58,12 +59,9 @@ pub fn run(ws: &Workspace, options: &RunOptions) -> Result<Run> {
     if options.dry_run {
         return Ok(run);
     }
-    run.links = links.results(&run.suites);
-    if run
-        .links
-        .iter()
-        .any(|link| record::may_change(&catalog, link))
-    {
+    run.links = links.results(&ws.repo, &tested, &run.suites);
+    let may_change = |link| record::may_change(&catalog, link);
+    if tested.is_at_hand() && run.links.iter().any(may_change) {
         ws.write(|catalog| {
             record::results(ws, catalog, &mut run, &tested)?;
             match &auditor {

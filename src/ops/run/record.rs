@@ -1,5 +1,7 @@
 //! Writes a run's results, and the verdicts that follow from them, into the catalog.
 
+use std::collections::BTreeSet;
+
 use super::links::Unproven;
 use super::{LinkResult, Run, Tested};
 use crate::catalog::{
@@ -22,7 +24,7 @@ pub fn may_change(catalog: &Catalog, link: &LinkResult) -> bool {
     link.reason.is_none() || catalog.get(link.claim).is_some_and(ends_a_pass)
 }
 
-/// Attaches each result that is news, and withdraws the pass of each test that is now skipped.
+/// Attaches each result that is news, and withdraws the pass of each test that no longer runs.
 pub fn results(
     ws: &Workspace,
     catalog: &mut Catalog,
@@ -33,18 +35,21 @@ pub fn results(
     for link in &mut run.links {
         let claim = catalog.claim(link.claim)?;
         let last_record = last_record(claim, &link.test);
-        let is_older = last_record.map_or(Ok(false), |it| tested.may_predate(&ws.repo, &it))?;
+        let is_older = last_record.is_some_and(|it| tested.may_predate(&ws.repo, &it));
         let previous = latest_result(claim, &link.test);
         let was_passing = previous.is_some_and(|item| item.stance == Stance::Supports);
-        let evidence = match link.result {
-            None => None,
+        let evidence = match link.result.filter(|_| link.reason.is_none()) {
+            None => pass_ended_by(link, claim)
+                .filter(|_| !is_older)
+                .map(|pass| withdrawal(pass, &why_withdrawn(link, &code))),
             Some(TestResult::Passed) if is_older && !was_passing => {
                 link.reason = Some(Unproven::OlderCode);
                 None
             }
-            Some(TestResult::Skipped) => pass_ended_by(link, claim)
-                .filter(|_| !is_older)
-                .map(|pass| withdrawal(pass, &format!("The test was skipped at {code}"))),
+            Some(TestResult::Passed) if !failing_rows(link, previous).is_empty() => {
+                link.reason = Some(Unproven::FailureNotRetried);
+                None
+            }
             Some(result) => news(link, result, previous, tested, &code),
         };
         if let Some(evidence) = evidence {
@@ -67,7 +72,9 @@ fn news(
         TestResult::Failed => Stance::Refutes,
         TestResult::Skipped => return None,
     };
-    if previous.is_some_and(|item| item.stance == stance && ran_same_source(item, link)) {
+    let failing = failing_rows(link, previous);
+    let is_same = |item: &Evidence| item.stance == stance && ran_same_source(item, link);
+    if previous.is_some_and(is_same) && failing.is_subset(&known_failing_rows(link, previous)) {
         return None;
     }
     let mut evidence = NewEvidence {
@@ -82,18 +89,42 @@ fn news(
         commit: tested.commit.to_string(),
         dirty: tested.dirty,
         forced: link.source.is_in_skipped_group,
+        failing,
     };
     evidence.ext.set(RESULT, &record);
     Some(evidence)
 }
 
-/// The standing pass of a test that was skipped this time.
+/// The rows that the last result left failing, unless the test has changed since.
+fn known_failing_rows(link: &LinkResult, previous: Option<&Evidence>) -> BTreeSet<String> {
+    let record = previous.and_then(|item| item.ext.get(RESULT));
+    let record = record.filter(|ran| ran.tokens == link.source.tokens);
+    record.map(|ran| ran.failing).unwrap_or_default()
+}
+
+fn failing_rows(link: &LinkResult, previous: Option<&Evidence>) -> BTreeSet<String> {
+    let before = known_failing_rows(link, previous);
+    link.rows.failing(&before, link.is_of_whole_run)
+}
+
+/// The standing pass of a test that was skipped this time, or that a whole run gave no result.
 fn pass_ended_by(link: &LinkResult, claim: &Claim) -> Option<EvidenceId> {
     let pass = latest_result(claim, &link.test).filter(|item| item.stance == Stance::Supports)?;
     // It passed with the same mark, as `#[ignore]` allows with a flag. So the skip is no news.
     let is_marked = link.source.skips_itself || link.source.is_in_skipped_group;
-    let was_forced = is_marked && ran_same_source(pass, link);
-    (link.result == Some(TestResult::Skipped) && !was_forced).then_some(pass.id)
+    let is_ended = match link.reason {
+        Some(Unproven::Skipped) => !(is_marked && ran_same_source(pass, link)),
+        Some(Unproven::NotReported) => link.is_of_whole_run,
+        _ => false,
+    };
+    is_ended.then_some(pass.id)
+}
+
+fn why_withdrawn(link: &LinkResult, code: &str) -> String {
+    match link.result {
+        Some(_) => format!("The test was skipped at {code}"),
+        None => format!("A whole run gave the test no result at {code}"),
+    }
 }
 
 /// Judges each linked claim, unless its verdict says as much already.

@@ -1,5 +1,6 @@
 //! Chooses what to run and where, and runs it.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::RunOptions;
@@ -20,15 +21,16 @@ pub fn execute(ws: &Workspace, snapshot: Snapshot, options: &RunOptions) -> Resu
     match &options.at {
         Some(name) => {
             let checkout = Checkout::new(&ws.repo, ws.repo.resolve(name)?.id, &files)?;
-            execute_in(ws, &checkout.root(), &files, options)
+            execute_in(ws, &checkout.root(), &checkout.variables, &files, options)
         }
-        None => execute_in(ws, ws.repo.root()?, &files, options),
+        None => execute_in(ws, ws.repo.root()?, &[], &files, options),
     }
 }
 
 fn execute_in(
     ws: &Workspace,
     root: &Path,
+    variables: &[(&'static str, OsString)],
     files: &[String],
     options: &RunOptions,
 ) -> Result<Vec<SuiteRun>> {
@@ -44,8 +46,9 @@ fn execute_in(
     }
     let missing = missing_part(root, files);
     let mut runs = Vec::new();
-    for suite in &suites {
-        let mut run = run_suite(suite, root, options)?;
+    for mut suite in suites {
+        suite.variables = variables.to_vec();
+        let mut run = run_suite(&suite, root, options)?;
         if let Some(path) = &missing {
             run.ran_without(path);
         }

@@ -1,6 +1,7 @@
-//! The code that the tests run on, and whether it is older than an earlier result's.
+//! The code that the tests run on, and how it stands to the present and to earlier results.
 
 use std::path::PathBuf;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::RunOptions;
 use crate::catalog::TestRecord;
@@ -15,6 +16,8 @@ pub(super) struct Tested {
     pub dirty: bool,
     /// It is what the working tree holds.
     is_present: bool,
+    /// It is what `HEAD` holds.
+    is_head: bool,
 }
 
 impl Tested {
@@ -27,29 +30,59 @@ impl Tested {
                 commit: commit.id,
                 dirty: false,
                 is_present: !differ(&ws.repo, commit.snapshot, ws.present()?, &reports)?,
+                is_head: !differ(
+                    &ws.repo,
+                    commit.snapshot,
+                    ws.repo.head_snapshot()?,
+                    &reports,
+                )?,
             });
         }
         let snapshot = ws
             .repo
             .snapshot(&Target::WorkingTree, &Scope::everything())?;
+        let dirty = differ(&ws.repo, ws.repo.head_snapshot()?, snapshot, &reports)?;
         Ok(Self {
             snapshot,
             commit: ws.repo.head_or_zeros()?,
-            dirty: differ(&ws.repo, ws.repo.head_snapshot()?, snapshot, &reports)?,
+            dirty,
             is_present: true,
+            is_head: !dirty,
         })
     }
 
+    /// Claims are about the code at hand, so the results of any other decide nothing.
+    pub fn is_at_hand(&self) -> bool {
+        self.is_present || self.is_head
+    }
+
     /// Whether the code of that result may have changes that this lacks.
-    pub fn may_predate(&self, repo: &Repo, result: &TestRecord) -> Result<bool> {
+    pub fn may_predate(&self, repo: &Repo, result: &TestRecord) -> bool {
         let theirs = repo.parse_id(&result.commit);
         let is_behind = theirs.is_some_and(|id| id != self.commit && has(repo, id, self.commit));
         if self.is_present {
-            return Ok(is_behind && !self.dirty);
+            return is_behind && !self.dirty;
         }
-        // A result is not written again while it stays the same, so it may be as new as `HEAD`.
-        let lacks_head = !has(repo, self.commit, repo.head_or_zeros()?);
-        Ok(is_behind || lacks_head || result.dirty)
+        is_behind || result.dirty
+    }
+
+    /// Whether the file got its content after that time. A checkout also renews a file's own time,
+    /// so history has to agree.
+    pub fn was_edited_since(&self, repo: &Repo, path: &str, time: SystemTime) -> bool {
+        let on_disk = repo.root().ok().map(|root| root.join(path));
+        let modified = on_disk.and_then(|file| file.metadata().ok()?.modified().ok());
+        if modified.is_none_or(|modified| modified <= time) {
+            return false;
+        }
+        let seconds = time
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default()
+            .as_secs();
+        let tip = repo.commit(self.commit);
+        let mut history = tip.into_iter().flat_map(|tip| repo.first_parents(tip));
+        let then = history.find(|commit| commit.time <= seconds.cast_signed());
+        let content = |snapshot| repo.file(snapshot, path).ok().flatten();
+        then.is_none_or(|commit| content(commit.snapshot) != content(self.snapshot))
     }
 }
 

@@ -62,7 +62,7 @@ impl<'s> Hierarchy<'s> {
         };
         for (child, class) in hierarchy.classes.iter().enumerate() {
             for name in &class.definition.supertypes {
-                if let Some(parent) = hierarchy.parent_named(name, child) {
+                if let Some(parent) = hierarchy.parent_named(class.unaliased(name), child) {
                     hierarchy.subclasses.entry(parent).or_default().push(child);
                 }
             }
@@ -107,6 +107,13 @@ impl<'s> Hierarchy<'s> {
 }
 
 impl Class<'_> {
+    /// What a name that its file imports is called where it is defined.
+    fn unaliased<'n>(&'n self, name: &'n str) -> &'n str {
+        let mut bindings = self.outline.imports.iter().flat_map(|it| &it.bindings);
+        let binding = bindings.find(|binding| binding.local == name);
+        binding.map_or(name, |binding| &binding.name)
+    }
+
     fn shares_file(&self, other: &Self) -> bool {
         self.file == other.file
     }

@@ -64,6 +64,16 @@ pub fn kinship(test: &Test, case: &Case) -> Option<Kinship> {
     (may_be_whole && pattern.goes_on_from(&title)).then_some(Kinship::Whole)
 }
 
+/// The whole title, unless the source fixes it. It reads the same in every reporter.
+pub fn row(test: &Test, case: &Case) -> String {
+    let pattern = Pattern::of(test.outline(), &test.definition().bytes);
+    match full_titles(test, case).find(|title| pattern.matches(title)) {
+        Some(_) if pattern.is_fixed() => String::new(),
+        Some(title) => title,
+        None => super::after_own_name(test, case).into(),
+    }
+}
+
 /// No flag makes these run, but some reporters write them as they write a pass.
 pub fn never_runs(test: &Test) -> bool {
     let definition = test.definition();

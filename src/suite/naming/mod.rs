@@ -61,6 +61,39 @@ pub fn strict(test: &Test, case: &Case) -> Option<Fit> {
     is_there.then_some(Fit::Exact)
 }
 
+/// What tells a case from the test's others: its parameters or subtest, and its class if the test
+/// runs in several. Empty for a test that runs once.
+pub fn row(test: &Test, case: &Case) -> String {
+    let own = after_own_name(test, case);
+    // A fixture's arguments or a suite's type follow the name of the class.
+    let is_instance = test.outer_names().last().is_some_and(|class| {
+        let mut marks = ['(', '<', '/'].iter();
+        marks.any(|mark| case.class.contains(&format!("{class}{mark}")))
+    });
+    if test.homes.len() > 1 || is_instance {
+        format!("{} {own}", case.class)
+    } else {
+        own.into()
+    }
+}
+
+/// The whole name, if the test's own is not in it.
+fn after_own_name<'c>(test: &Test, case: &'c Case) -> &'c str {
+    if case.name.ends_with(test.own_name()) {
+        return "";
+    }
+    match case.name.split_once(test.own_name()) {
+        Some((_, rest)) => rest.trim_start_matches("()"),
+        None => &case.name,
+    }
+}
+
+/// Whether the case has the name of this method, in whatever class. A class may inherit a test in
+/// ways that the source does not show.
+pub fn may_be_inherited(test: &Test, case: &Case) -> bool {
+    before_any(&case.name, &['(', '[', '{', ' ']) == test.own_name() && test.class().is_some()
+}
+
 fn segments(name: &str) -> impl Iterator<Item = &str> {
     name.split(SEPARATORS).filter(|segment| !segment.is_empty())
 }

@@ -7,6 +7,7 @@ use crate::code::paths::{lies_in, without_extension};
 use crate::suite::case::Case;
 use crate::suite::homes::Home;
 use crate::suite::test::Test;
+use crate::syntax::Import;
 
 pub fn fit(test: &Test, case: &Case) -> Option<Fit> {
     let rest = case.name.strip_prefix(test.own_name())?;
@@ -49,4 +50,23 @@ fn module_fit(file: &str, module: &[&str], case: &Case) -> Option<Fit> {
         return Some(Fit::Exact);
     }
     names_from("").ends_with(module).then_some(Fit::Likely)
+}
+
+/// `unittest.TestCase` passes an `async def` without awaiting it. A decorator or a subclass might.
+pub fn is_never_awaited(test: &Test) -> bool {
+    if test.opening_word != "async" || test.homes.len() > 1 {
+        return false;
+    }
+    let Some(class) = test.class().filter(|class| class.attributes.is_empty()) else {
+        return false;
+    };
+    let is_from_unittest = |import: &Import| {
+        import.module.as_deref() == Some("unittest")
+            && import
+                .bindings
+                .iter()
+                .any(|it| it.local == it.name && it.name == "TestCase")
+    };
+    class.supertypes == ["unittest", "TestCase"]
+        || (class.supertypes == ["TestCase"] && test.outline().imports.iter().any(is_from_unittest))
 }

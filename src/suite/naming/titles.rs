@@ -81,11 +81,19 @@ impl Pattern {
         let [first, middle @ .., last] = &self.0[..] else {
             return self.0[0] == title;
         };
-        let mut rest = title.strip_prefix(first.as_str());
-        for piece in middle {
-            rest = rest.and_then(|rest| Some(rest.split_once(piece.as_str())?.1));
+        // A value may be blank. The spaces on its two sides are then one, or none at the end.
+        let (title, last) = (format!("{title} "), format!("{} ", last.trim_end()));
+        if !title.starts_with(first.as_str()) {
+            return false;
         }
-        rest.is_some_and(|rest| rest.ends_with(last.as_str()))
+        let mut at = length_before_space(first);
+        for piece in middle {
+            let Some(start) = title[at..].find(piece.as_str()) else {
+                return false;
+            };
+            at += start + length_before_space(piece);
+        }
+        title[at..].ends_with(&last)
     }
 
     /// Whether it begins with this whole title, and has more.
@@ -93,6 +101,10 @@ impl Pattern {
         let rest = self.0[0].strip_prefix(title);
         rest.is_some_and(|rest| rest.starts_with(' '))
     }
+}
+
+fn length_before_space(piece: &str) -> usize {
+    piece.trim_end().len()
 }
 
 /// Whether the bytes are in a named function that starts at `from` or later.

@@ -64,7 +64,7 @@ fn read_report(path: &Path) -> Result<Report> {
     } else {
         ("JUnit", junit::parse(&text))
     };
-    parsed.map_err(|malformed| {
+    let mut report = parsed.map_err(|malformed| {
         let before = text.bytes().take(malformed.offset);
         let line = before.filter(|&byte| byte == b'\n').count() + 1;
         let place = format!("{}:{line}", path.display());
@@ -72,7 +72,12 @@ fn read_report(path: &Path) -> Result<Report> {
             format!("{place}: this is not a {format} report: {}", malformed.flaw),
             "Name the XML file that the test runner wrote, once it has finished.",
         )
-    })
+    })?;
+    let written = modified(path);
+    for case in &mut report.cases {
+        case.reported_at = written;
+    }
+    Ok(report)
 }
 
 /// Reports as they were before a command ran. One that is not written again is an earlier run's.

@@ -62,6 +62,11 @@ impl Visitor for Reader {
                 file: element.attribute("file"),
                 worst: None,
             }),
+            // pytest leaves this of the test that it was interrupted in.
+            ("testcase", _) if is_only_a_time(element) => {
+                self.report.has_errors = true;
+                self.report.is_cut_short = true;
+            }
             ("testcase", _) => {
                 self.is_todo = false;
                 self.open_case = Some(self.case(element));
@@ -70,6 +75,10 @@ impl Visitor for Reader {
             ("error", Some(_)) if is_collection_failure(element) => {
                 self.report.has_errors = true;
                 self.open_case = None;
+            }
+            ("skipped", Some(case)) if is_xfail(element) && case.result != TestResult::Failed => {
+                case.result = TestResult::Skipped;
+                case.failed_as_expected = true;
             }
             // node runs a test that is still to do, and does not mind if it fails.
             ("skipped", Some(case)) if element.attribute("type").as_deref() == Some("todo") => {
@@ -191,6 +200,14 @@ fn was_run(case: &Element) -> bool {
         .iter()
         .filter_map(|name| case.attribute(name));
     !marks.any(|mark| NOT_RUN.contains(&mark.as_str()))
+}
+
+fn is_only_a_time(case: &Element) -> bool {
+    case.attribute("name").is_none() && case.attribute("classname").is_none()
+}
+
+fn is_xfail(skip: &Element) -> bool {
+    skip.attribute("type").as_deref() == Some("pytest.xfail")
 }
 
 /// pytest reports a file that it cannot import as a test with an error.

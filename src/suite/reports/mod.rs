@@ -44,7 +44,7 @@ impl Format {
         let written = || read(report).unwrap_or_default();
         let either = |formats: [Self; 2]| formats.map(|format| format.read(report, output));
         match self {
-            Self::Libtest => Report::of(libtest::parse(output)),
+            Self::Libtest => libtest::parse(output),
             Self::GoEvents => Report::of(go::parse(output)),
             Self::Ctest => Report::of(ctest::read(report)),
             Self::Junit | Self::Trx if report.is_dir() => {

@@ -1,6 +1,6 @@
 //! `go test`.
 
-use super::Runner;
+use super::{Runner, sets_a_flag};
 use crate::suite::case::Case;
 use crate::suite::command::Command;
 use crate::suite::execution::Suite;
@@ -51,6 +51,15 @@ impl Runner for Go {
 
     fn kinship(&self, test: &Test, case: &Case) -> Option<Kinship> {
         go::kinship(test, case)
+    }
+
+    /// A fuzz test runs each of its seeds as a subtest, and passes if it has none.
+    fn needs_subtests(&self, test: &Test) -> bool {
+        test.own_name().starts_with("Fuzz")
+    }
+
+    fn is_filtered(&self) -> bool {
+        sets_a_flag("GOFLAGS", &["-run", "-skip"])
     }
 
     fn signs_of_a_missing_tool(&self) -> &'static [&'static str] {

@@ -82,6 +82,21 @@ pub trait Runner: Sync {
         None
     }
 
+    /// What tells one of a test's cases from the others.
+    fn row(&self, test: &Test, case: &Case) -> String {
+        naming::row(test, case)
+    }
+
+    /// Whether the test checks nothing but in its subtests.
+    fn needs_subtests(&self, _test: &Test) -> bool {
+        false
+    }
+
+    /// Whether a variable of the user's makes its usual command leave tests out.
+    fn is_filtered(&self) -> bool {
+        false
+    }
+
     /// Whether the source shows that the test does not run, whatever a report says.
     fn never_runs(&self, _test: &Test) -> bool {
         false
@@ -94,6 +109,11 @@ pub trait Runner: Sync {
 
     /// What it prints when a tool or a download is missing, and never for a fault in the code.
     fn signs_of_a_missing_tool(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// What it prints when it stops before its last test.
+    fn signs_of_an_early_end(&self) -> &'static [&'static str] {
         &[]
     }
 
@@ -189,6 +209,19 @@ pub fn lacks_a_tool(exit: Option<i32>, output: &str) -> bool {
         Some(COMMAND_NOT_FOUND) => true,
         _ => signs.any(|sign| output.contains(sign)),
     }
+}
+
+/// Whether a runner says that it stopped before its last test.
+pub fn ended_early(output: &str) -> bool {
+    let mut signs = RUNNERS.iter().flat_map(|it| it.signs_of_an_early_end());
+    signs.any(|sign| output.contains(sign))
+}
+
+/// Whether a word of the variable begins with one of the flags.
+fn sets_a_flag(variable: &str, flags: &[&str]) -> bool {
+    let value = std::env::var(variable).unwrap_or_default();
+    let mut words = value.split_whitespace();
+    words.any(|word| flags.iter().any(|flag| word.starts_with(flag)))
 }
 
 #[cfg(test)]

@@ -45,6 +45,10 @@ impl Runner for Node {
         javascript::kinship(test, case)
     }
 
+    fn row(&self, test: &Test, case: &Case) -> String {
+        javascript::row(test, case)
+    }
+
     fn never_runs(&self, test: &Test) -> bool {
         javascript::never_runs(test)
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Runner;
+use super::{Runner, sets_a_flag};
 use crate::suite::case::Case;
 use crate::suite::command::{Command, REPORT};
 use crate::suite::execution::Suite;
@@ -18,6 +18,15 @@ const VIRTUAL_PYTHONS: [&str; 3] = [
     ".venv/bin/python",
     "venv/bin/python",
     ".venv/Scripts/python.exe",
+];
+
+const FILTERS: [&str; 6] = [
+    "-k",
+    "-m",
+    "--deselect",
+    "--ignore",
+    "--lf",
+    "--last-failed",
 ];
 
 pub struct Pytest;
@@ -52,6 +61,22 @@ impl Runner for Pytest {
 
     fn kinship(&self, test: &Test, case: &Case) -> Option<Kinship> {
         python::kinship(test, case)
+    }
+
+    fn never_runs(&self, test: &Test) -> bool {
+        python::is_never_awaited(test)
+    }
+
+    fn is_filtered(&self) -> bool {
+        sets_a_flag("PYTEST_ADDOPTS", &FILTERS)
+    }
+
+    fn signs_of_an_early_end(&self) -> &'static [&'static str] {
+        &[
+            "! KeyboardInterrupt !",
+            "! _pytest.outcomes.Exit",
+            "! stopping after ",
+        ]
     }
 
     fn signs_of_a_missing_tool(&self) -> &'static [&'static str] {
