@@ -164,6 +164,16 @@ fn similar_files_that_move_together_are_not_taken_for_each_other() {
 }
 
 #[test]
+fn a_file_that_only_gets_another_ending_is_followed_without_history() {
+    let repo = Sandbox::with(&[("a.js", "function f() {\n  verifyTheCertificate();\n}\n")]);
+    repo.record("add Verifies\nattach 1 a.js:2\nattach 1 a.js#f");
+    repo.git("mv a.js a.ts");
+    repo.commit("Use types");
+    let shallow = repo.clone_as("shallow", "--depth 1");
+    assert_eq!(shallow.recheck(""), ["moved a.ts:2-2", "moved a.ts:1-3"]);
+}
+
+#[test]
 fn the_reason_names_the_line_and_the_commit_and_a_look_settles_it() {
     let repo = Sandbox::with(&[("a.py", "if strict:\n    verify_the_certificate()\n")]);
     repo.record("add Verifies\nattach 1 a.py:2 --verdict");

@@ -74,7 +74,10 @@ fn describe_cover(f: &mut fmt::Formatter<'_>, cover: Cover, line: usize) -> fmt:
         Cover::Shelved => write!(f, "the name on line {line} says that it is not in use"),
         Cover::Guard(_) => write!(f, "line {line} may now leave before it is reached"),
         Cover::Marked(_) => write!(f, "it is under a new or changed mark, on line {line}"),
-        Cover::Key(_) => write!(f, "it is under another key or section, on line {line}"),
+        Cover::Key(_) => write!(
+            f,
+            "it is under another key, section or call, on line {line}"
+        ),
         Cover::Test => write!(f, "it is now in a test, from line {line}"),
         Cover::If(_) => write!(
             f,

@@ -48,7 +48,7 @@ const GO_PLATFORMS: [&str; 11] = [
     "386", "amd64", "android", "arm", "arm64", "darwin", "freebsd", "js", "linux", "wasm",
     "windows",
 ];
-const FIXTURE_WORDS: [&str; 8] = [
+const FIXTURE_WORDS: [&str; 9] = [
     "conftest",
     "fixture",
     "fixtures",
@@ -56,6 +56,7 @@ const FIXTURE_WORDS: [&str; 8] = [
     "mocks",
     "samples",
     "snapshots",
+    "stories",
     "testdata",
 ];
 
@@ -117,7 +118,8 @@ fn owner_of(path: &str) -> FileClass {
 }
 
 fn is_code(path: &str) -> bool {
-    Language::of(path).is_some_and(Language::is_code)
+    let only_declares = path.ends_with(".d.ts") || path.ends_with(".pyi");
+    Language::of(path).is_some_and(Language::is_code) && !only_declares
 }
 
 /// As with `ci.yml.off` and `net.rs~`.
@@ -130,19 +132,21 @@ fn is_switched_off(from: &str, to: &str) -> bool {
 fn loses_its_name(from: &str, to: &str) -> bool {
     let (old, new) = (name_of(from), name_of(to));
     if is_configuration(old) || old.starts_with('.') {
-        return without_extension(old) != without_extension(new);
+        // Every file in this folder is run, whatever its name.
+        let is_a_workflow = folder_of(from).ends_with("/workflows");
+        return !is_a_workflow && without_extension(old) != without_extension(new);
     }
     if is_named_like_a_test(old) && !is_named_like_a_test(new) {
         return true;
     }
-    extension_of(new) == "go" && go_restriction(old) != go_restriction(new)
+    extension_of(new) == "go" && go_restriction(from) != go_restriction(to)
 }
 
-fn go_restriction(name: &str) -> Option<&str> {
-    if name.starts_with(['_', '.']) {
+fn go_restriction(path: &str) -> Option<&str> {
+    if path.split('/').any(|name| name.starts_with(['_', '.'])) {
         return Some("ignored");
     }
-    let stem = without_extension(name).trim_end_matches("_test");
+    let stem = without_extension(name_of(path)).trim_end_matches("_test");
     let (_, last) = stem.rsplit_once('_')?;
     GO_PLATFORMS.contains(&last).then_some(last)
 }
@@ -185,6 +189,9 @@ mod tests {
             ("a.go", "b_c.go", None),
             ("prod.yml", "dev.yml", Some(Shelf::OtherName)),
             (".npmrc", "npmrc", Some(Shelf::OtherName)),
+            (".github/workflows/a.yml", ".github/workflows/b.yml", None),
+            ("a.ts", "a.d.ts", Some(Shelf::NotCode)),
+            ("pay/a.go", "_pay/a.go", Some(Shelf::OtherName)),
             ("a.go", "_a.go", Some(Shelf::OtherName)),
             ("a.go", "a_windows.go", Some(Shelf::OtherName)),
             ("tests/test_a.py", "tests/a.py", Some(Shelf::OtherName)),

@@ -6,7 +6,7 @@ use super::covers::extent;
 use super::fingerprint::{Span, Surroundings};
 use super::text::Text;
 use crate::catalog::Lines;
-use crate::syntax::{Owner, Setting};
+use crate::syntax::{Owner, Setting, SymbolKind};
 
 /// An owner with a new name is the old one if this many neighbouring lines are. One, such as a
 /// closing brace, agrees by chance.
@@ -40,13 +40,16 @@ impl Whereabouts<'_> {
         match setting.owner_of(&self.bytes) {
             None => !pinned.is_empty(),
             Some(owner) if is_theirs(owner) => false,
-            Some(_) => is_still_there || pinned.is_empty() || self.neighbours() < RENAMED_SCORE,
+            Some(owner) => is_still_there || !self.was_renamed(owner, pinned),
         }
     }
 
-    fn neighbours(&self) -> u8 {
-        let around = self.span.around;
-        around.resemblance(self.text, self.range.clone()).score()
+    /// A list or table has no meaning but its name, so it is never merely renamed.
+    fn was_renamed(&self, owner: &Owner, pinned: &[String]) -> bool {
+        let neighbours = self.span.around.resemblance(self.text, self.range.clone());
+        !matches!(owner.kind, SymbolKind::Value | SymbolKind::Member)
+            && owner.path.len() == pinned.len()
+            && neighbours.score() >= RENAMED_SCORE
     }
 
     /// The number of a line that ran before them and now runs after, or the other way round.

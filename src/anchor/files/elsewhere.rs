@@ -16,6 +16,7 @@ use crate::anchor::shelf::Shelf;
 use crate::anchor::text::Text;
 use crate::anchor::twins::extension;
 use crate::catalog::{FileAnchor, Place};
+use crate::code::paths::without_extension;
 use crate::error::Result;
 use crate::repo::{BStr, Form, ObjectId, Scope, Snapshot};
 use crate::search::{Question, Tally, tally};
@@ -230,7 +231,8 @@ impl<'a> LostAnchor<'a> {
 
     /// Code that is quoted in a changelog has not moved there.
     fn may_move_to(&self, path: &str) -> bool {
-        let may_be_renamed = self.file_is_gone && self.pin.is_some();
+        let has_its_stem = without_extension(path) == without_extension(&self.anchor.path);
+        let may_be_renamed = self.file_is_gone && (self.pin.is_some() || has_its_stem);
         path != self.anchor.path
             && (may_be_renamed || extension(path) == extension(&self.anchor.path))
             && Shelf::reached(&self.anchor.path, path).is_none()

@@ -6,7 +6,7 @@ use super::conditions::{Condition, end_of_content};
 use super::{Code, Region};
 
 /// The kinds of node, in any of the grammars.
-const CLAUSES: [&str; 34] = [
+const CLAUSES: [&str; 37] = [
     "case_clause",
     "case_item",
     "case_statement",
@@ -27,6 +27,7 @@ const CLAUSES: [&str; 34] = [
     "for_statement",
     "foreach_statement",
     "in_clause",
+    "lock_statement",
     "match_arm",
     "rescue",
     "switch_block_statement_group",
@@ -36,8 +37,10 @@ const CLAUSES: [&str; 34] = [
     "switch_expression_arm",
     "switch_rule",
     "switch_section",
+    "synchronized_statement",
     "try_statement",
     "type_case",
+    "using_statement",
     "when",
     "when_entry",
     "with_statement",

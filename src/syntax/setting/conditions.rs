@@ -84,7 +84,7 @@ impl Condition {
 pub(super) struct Branching<'t> {
     pub condition: Condition,
     pub when_true: Vec<Node<'t>>,
-    pub when_false: Vec<Node<'t>>,
+    when_false: Vec<Node<'t>>,
 }
 
 impl<'t> Branching<'t> {
@@ -144,7 +144,7 @@ pub(super) fn branches(code: &Code, node: Node, field: NonZeroU16) -> Vec<Region
     regions
 }
 
-/// What follows `&&` or `||`, if it is a block of its own, as in JSX and the shell.
+/// What follows `&&` or `||`, if it is a block of its own, as in JSX, or a command.
 pub(super) fn right_operand(code: &Code, node: Node) -> Option<Region> {
     if node.child_count() != 3 || !has_several_lines(node) {
         return None;
@@ -154,7 +154,10 @@ pub(super) fn right_operand(code: &Code, node: Node) -> Option<Region> {
         "||" | "or" => false,
         _ => return None,
     };
-    let right = node.child(2).filter(|right| has_several_lines(*right))?;
+    let is_a_command = node.kind() == "list";
+    let right = node
+        .child(2)
+        .filter(|right| is_a_command || has_several_lines(*right))?;
     let condition = Condition::of(code, node.child(0)?.byte_range());
     Some(condition.region(runs_when, right.start_byte()..end_of_content(right)))
 }

@@ -1,6 +1,4 @@
-//! Statements that one before them keeps from running, since it returns, throws or exits.
-
-use std::num::NonZeroU16;
+//! Statements that never run, because one before them always returns, throws or exits.
 
 use tree_sitter::Node;
 
@@ -10,11 +8,12 @@ use crate::syntax::tokens::{Token, TokenKind};
 
 /// These jump whether or not the grammar takes them for keywords.
 const JUMPS: [&str; 6] = ["return", "throw", "raise", "break", "continue", "goto"];
-const LEAVING_CALLS: [&str; 22] = [
+const LEAVING_CALLS: [&str; 26] = [
     "exit",
     "die",
     "abort",
     "panic",
+    "bail",
     "todo",
     "unimplemented",
     "unreachable",
@@ -22,6 +21,9 @@ const LEAVING_CALLS: [&str; 22] = [
     "TODO",
     "sys.exit",
     "os.Exit",
+    "log.Fatal",
+    "log.Fatalf",
+    "anyhow::bail",
     "process.exit",
     "process::exit",
     "std::process::exit",
@@ -77,26 +79,6 @@ pub(super) fn unreachable_in(code: &Code, parent: Node) -> Vec<Region> {
     regions
 }
 
-/// What follows an `if` that leaves. At the top of a file that would be every definition.
-pub(super) fn guarded_by(
-    code: &Code,
-    node: Node,
-    field: NonZeroU16,
-    ancestors: &[Node],
-) -> Option<Region> {
-    let branching = Branching::of(code, node, field)?;
-    let mut outwards = ancestors.get(1..)?.iter().rev();
-    let block = outwards.find(|outer| outer.kind() != "expression_statement")?;
-    let is_a_guard = node.kind().starts_with("if") || node.kind().starts_with("unless");
-    let rest = node.end_byte()..end_of_content(*block);
-    let has_a_rest = branching.when_false.is_empty() && !rest.is_empty();
-    (is_a_guard && has_a_rest && ends_in_a_jump(code, &branching)).then(|| Region {
-        cover: Cover::Guard(branching.condition.checksum()),
-        bytes: rest,
-        cause: node.start_byte(),
-    })
-}
-
 fn is_a_way_in(node: Node) -> bool {
     !node.is_named() || node.kind().split('_').any(|word| WAYS_IN.contains(&word))
 }
@@ -110,19 +92,21 @@ fn always_leaves(code: &Code, statement: Node) -> bool {
     };
     // Compilers refuse code after a bare `return`, so people write `if (true) return`.
     let is_loop = statement.kind().starts_with("while");
-    !is_loop && branching.condition.constant() == Some(true) && ends_in_a_jump(code, &branching)
+    let last = branching.when_true.last();
+    !is_loop
+        && branching.condition.constant() == Some(true)
+        && last.is_some_and(|last| final_jump(code, *last).is_some())
 }
 
-fn ends_in_a_jump(code: &Code, branching: &Branching) -> bool {
-    let mut inwards = std::iter::successors(branching.when_true.last().copied(), |node| {
+/// The jump that a branch ends in, under no further condition.
+pub(super) fn final_jump<'t>(code: &Code, branch: Node<'t>) -> Option<Node<'t>> {
+    let mut inwards = std::iter::successors(Some(branch), |node| {
         let mut cursor = node.walk();
-        let last = node
-            .named_children(&mut cursor)
-            .filter(|child| !child.is_extra())
-            .last();
+        let children = node.named_children(&mut cursor);
+        let last = children.filter(|child| !child.is_extra()).last();
         last.filter(|last| last.child_by_field_name("condition").is_none())
     });
-    inwards.any(|node| is_a_jump(code, node))
+    inwards.find(|node| is_a_jump(code, *node))
 }
 
 fn without_wrapping(statement: Node) -> Node {
@@ -152,7 +136,7 @@ fn is_a_jump(code: &Code, node: Node) -> bool {
 }
 
 /// Such as `sys.exit`, with the tokens after it.
-fn leading_name<'t, 'd>(tokens: &'t [Token<'d>]) -> (String, &'t [Token<'d>]) {
+pub(super) fn leading_name<'t, 'd>(tokens: &'t [Token<'d>]) -> (String, &'t [Token<'d>]) {
     let Some((first, mut rest)) = tokens.split_first().filter(|(first, _)| first.is_word()) else {
         return (String::new(), tokens);
     };

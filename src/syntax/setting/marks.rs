@@ -7,8 +7,8 @@ use super::{Code, Cover, Region};
 use crate::syntax::vocabulary::Role;
 use crate::syntax::{Definition, SymbolKind};
 
-/// These speak to the compiler, a linter or the reader, and change nothing that the code does.
-const HARMLESS: [&str; 16] = [
+/// These speak to the compiler, a linter, a log or the reader, and switch nothing on or off.
+const HARMLESS: [&str; 19] = [
     "allow",
     "cold",
     "Deprecated",
@@ -17,19 +17,22 @@ const HARMLESS: [&str; 16] = [
     "doc",
     "expect",
     "inline",
+    "instrument",
     "must_use",
     "Nullable",
     "Obsolete",
     "Override",
     "override",
     "rustfmt",
+    "Slf4j",
     "Suppress",
     "SuppressWarnings",
+    "tracing",
 ];
 
-pub(super) fn regions(code: &Code, definitions: &[Definition]) -> Vec<Region> {
+pub(super) fn regions(code: &Code) -> Vec<Region> {
     let mut regions = Vec::new();
-    for definition in definitions {
+    for definition in code.definitions {
         let head = definition.bytes.start..definition.name_offset;
         let attributes = code.captures.within(head, Role::Attribute);
         for attribute in attributes {

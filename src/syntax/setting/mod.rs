@@ -5,12 +5,14 @@
 
 mod clauses;
 mod conditions;
+mod guards;
 mod jumps;
 mod keys;
 mod marks;
 mod owners;
 mod plain_text;
 mod preprocessor;
+mod receivers;
 mod shadows;
 mod shelving;
 
@@ -51,7 +53,7 @@ pub enum Cover {
     Guard(u32),
     /// An attribute or decorator.
     Marked(u32),
-    /// A section or key of a configuration file.
+    /// A section or key that it is under, or a call that it is an argument of.
     Key(u32),
 }
 
@@ -133,15 +135,16 @@ impl Setting {
 
     fn of_code(tree: &Tree) -> Self {
         let (scan, captures) = Scan::of(tree);
+        let definitions = reader::definitions(tree, &captures, &scan);
         let code = Code {
             tree,
             scan: &scan,
             captures: &captures,
+            definitions: &definitions,
         };
-        let definitions = reader::definitions(tree, &captures, &scan);
         let mut regions = tests(&definitions);
-        regions.extend(shadows::regions(&code, &definitions));
-        regions.extend(marks::regions(&code, &definitions));
+        regions.extend(shadows::regions(&code));
+        regions.extend(marks::regions(&code));
         regions.extend(definitions.iter().filter_map(shelving::region));
         regions.extend(captured(&code));
         regions.extend(structural(&code));
@@ -149,7 +152,7 @@ impl Setting {
             regions,
             owners: owners::of(&definitions),
             is_code: true,
-            steps: owners::steps(&code, &definitions),
+            steps: owners::steps(&code),
         }
     }
 
@@ -190,6 +193,22 @@ struct Code<'c> {
     tree: &'c Tree<'c>,
     scan: &'c Scan<'c>,
     captures: &'c Captures<'c>,
+    definitions: &'c [Definition],
+}
+
+impl Code<'_> {
+    /// Whether a definition begins in these bytes.
+    fn defines(&self, bytes: &Range<usize>) -> bool {
+        let next = self
+            .definitions
+            .partition_point(|it| it.bytes.start < bytes.start);
+        let next = self.definitions.get(next);
+        next.is_some_and(|it| it.bytes.start < bytes.end)
+    }
+
+    fn begins_a_definition(&self, node: Node) -> bool {
+        self.defines(&(node.start_byte()..node.start_byte() + 1))
+    }
 }
 
 /// What the language's queries point out.
@@ -223,13 +242,14 @@ fn structural(code: &Code) -> Vec<Region> {
         }
         if let Some(field) = condition_field {
             regions.extend(conditions::branches(code, node, field));
-            regions.extend(jumps::guarded_by(code, node, field, ancestors));
         }
         match node.kind() {
             "decorator" => regions.extend(marks::decorated(code, node)),
             "dictionary" | "object" => regions.extend(shadows::repeated_keys(code, node)),
             _ => regions.extend(clauses::region(code, node)),
         }
+        regions.extend(guards::regions(code, node, ancestors));
+        regions.extend(receivers::region(code, node));
         regions.extend(conditions::right_operand(code, node));
         if node.named_child_count() > 1 && has_several_lines(node) {
             regions.extend(jumps::unreachable_in(code, node));

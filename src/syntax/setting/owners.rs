@@ -47,7 +47,7 @@ pub(super) fn of(definitions: &[Definition]) -> Vec<Owner> {
 }
 
 /// The statements at the top of a file that do something, and neither define nor import.
-pub(super) fn steps(code: &Code, definitions: &[Definition]) -> Vec<Range<usize>> {
+pub(super) fn steps(code: &Code) -> Vec<Range<usize>> {
     let root = code.tree.root();
     let mut steps = Vec::new();
     for statement in root.named_children(&mut root.walk()) {
@@ -56,10 +56,8 @@ pub(super) fn steps(code: &Code, definitions: &[Definition]) -> Vec<Range<usize>
             statement.kind(),
             "expression_statement" | "call" | "command" | "pipeline"
         );
-        let next = definitions.partition_point(|it| it.bytes.start < bytes.start);
-        let defines = (definitions.get(next)).is_some_and(|it| it.bytes.start < bytes.end);
         let mut imports = code.captures.within(bytes.clone(), Role::Import);
-        if acts && !defines && imports.next().is_none() {
+        if acts && !code.defines(&bytes) && imports.next().is_none() {
             steps.push(bytes);
         }
     }

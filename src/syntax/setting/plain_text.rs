@@ -19,9 +19,10 @@ const BLOCK_COMMENTS: [(&str, &str); 10] = [
     ("(*", "*)"),
 ];
 /// The keys by which GitHub Actions, GitLab CI and Ansible skip a job or a step, or ignore it.
-const CONDITION_KEYS: [&str; 5] = [
+const CONDITION_KEYS: [&str; 6] = [
     "if:",
     "when:",
+    "rules:",
     "continue-on-error:",
     "allow_failure:",
     "ignore_errors:",

@@ -13,10 +13,10 @@ use crate::syntax::{Definition, SymbolKind};
 /// Only the last few namesakes are tried, so that a file with thousands is not slow.
 const MAX_TRIED: usize = 8;
 
-pub(super) fn regions(code: &Code, definitions: &[Definition]) -> Vec<Region> {
+pub(super) fn regions(code: &Code) -> Vec<Region> {
     let replaceable = code.tree.language.entry().replaceable;
     let mut by_path: HashMap<&[String], Vec<&Definition>> = HashMap::new();
-    for definition in definitions {
+    for definition in code.definitions {
         if replaceable.contains(&definition.kind) || definition.kind == SymbolKind::Value {
             let namesakes = by_path.entry(&definition.path).or_default();
             namesakes.push(definition);

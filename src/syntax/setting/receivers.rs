@@ -1,0 +1,49 @@
+//! What takes the text in it: the call that it is an argument of, or the key that it is under.
+
+use tree_sitter::Node;
+
+use super::conditions::end_of_content;
+use super::{Code, Cover, Region, has_several_lines};
+use crate::syntax::tokens::TokenKind;
+
+pub(super) fn region(code: &Code, node: Node) -> Option<Region> {
+    // On one line the receiver is a part of any anchored lines, but not of a symbol.
+    if !has_several_lines(node) && !code.defines(&node.byte_range()) {
+        return None;
+    }
+    let is_a_call = matches!(
+        node.kind(),
+        "call"
+            | "call_expression"
+            | "invocation_expression"
+            | "method_invocation"
+            | "function_call_expression"
+            | "member_call_expression"
+            | "scoped_call_expression"
+    );
+    let is_an_entry = matches!(node.kind(), "pair" | "keyword_argument" | "keyed_element");
+    // A test's title and a method's key are names, which anchors follow in their own way.
+    if !(is_a_call || is_an_entry) || code.begins_a_definition(node) {
+        return None;
+    }
+    let content = node.children(&mut node.walk()).last()?;
+    let head = code.scan.within(node.start_byte()..content.start_byte());
+    let name = head
+        .iter()
+        .rfind(|it| it.is_word() || it.kind == TokenKind::String)?;
+    let mut label = name.value();
+    // As the address in `app.post("/pay", …)`.
+    if let [_, first, after, ..] = code.scan.within(content.byte_range())
+        && is_a_call
+        && first.kind == TokenKind::String
+        && after.is(",")
+        && !first.bytes.contains(&b' ')
+    {
+        label += &first.value();
+    }
+    Some(Region {
+        cover: Cover::Key(crc32fast::hash(label.as_bytes())),
+        bytes: content.start_byte()..end_of_content(content),
+        cause: name.start,
+    })
+}
