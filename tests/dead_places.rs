@@ -152,6 +152,19 @@ fn a_changed_rename_beats_an_unchanged_copy() {
 }
 
 #[test]
+fn a_rename_that_drops_the_lines_beats_an_unchanged_copy() {
+    let repo = Sandbox::with(&[("src/net.rs", NET)]);
+    repo.record("add Verifies\nattach 1 src/net.rs:3");
+    repo.git("mv src/net.rs src/net_v1.rs");
+    repo.write(
+        "src/http.rs",
+        NET.replace("    let conn = connect(url);\n", ""),
+    );
+    repo.commit("Rename");
+    assert!(repo.recheck("")[0].starts_with("changed src/http.rs"));
+}
+
+#[test]
 fn similar_files_that_move_together_are_not_taken_for_each_other() {
     let lenient = NET.replace("return false", "warn()");
     let repo = Sandbox::with(&[("a/net.rs", NET), ("a/lenient.rs", &lenient)]);

@@ -87,3 +87,18 @@ fn a_copy_of_the_file_does_not_hide_a_deletion_and_a_split_is_a_move() {
     repo.write("app2.py", format!("import net\n\n{check}"));
     assert_eq!(repo.recheck(""), ["moved app2.py:3-4", "moved app2.py:4-4"]);
 }
+
+#[test]
+fn lines_have_not_moved_while_their_function_stays_behind() {
+    let code = "def fetch(url):\n    verify_the_certificate(url)\n    send(url)\n    close(url)\n";
+    let repo = Sandbox::with(&[("net.py", code)]);
+    repo.record("add Verifies\nattach 1 net.py:2-4");
+    repo.write("secure.py", code);
+    repo.write(
+        "net.py",
+        "import plain\n\ndef fetch(url): return plain.get(url)\n",
+    );
+    repo.claims("recheck").exits(1).says("something else");
+    repo.write("net.py", "from secure import fetch\n");
+    assert_eq!(repo.recheck(""), ["moved secure.py:2-4"]);
+}

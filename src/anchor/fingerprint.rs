@@ -7,6 +7,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::text::{BLANK, Text, digest, lines_of};
+use super::whereabouts::Within;
 use crate::catalog::{Key, SOURCE_FINGERPRINT};
 use crate::repo::ObjectId;
 use crate::syntax::Cover;
@@ -39,9 +40,9 @@ pub struct Fingerprint {
     /// What the lines lay under. Absent for a whole file, and from an older anchor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub covers: Option<Vec<Cover>>,
-    /// The path of the function, type or section that they were in. It goes with `covers`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub within: Vec<String>,
+    /// What they were a part of, if anything. It goes with `covers`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub within: Option<Within>,
 }
 
 /// How a range of lines stood in its file.
@@ -169,7 +170,7 @@ impl Fingerprint {
             span: None,
             twin_elsewhere: None,
             covers: None,
-            within: Vec::new(),
+            within: None,
         }
     }
 
@@ -194,7 +195,7 @@ impl Fingerprint {
             span: Some(span.clone()),
             twin_elsewhere: None,
             covers: None,
-            within: Vec::new(),
+            within: None,
         };
         let copies = print.copies_in(text, range.len());
         let twins = copies.iter().filter(|&copy| *copy != range);

@@ -53,7 +53,9 @@ impl Display for Objection {
             Self::CopiedFile => f.write_str("it is left only in a copy of its file"),
             Self::Shelved(shelf) => write!(f, "it has moved to {}", describe_shelf(*shelf)),
             Self::Rival(path) => write!(f, "this may be a copy: {path} has it edited"),
-            Self::Owner => f.write_str("it belongs to something else now"),
+            Self::Owner => {
+                f.write_str("it belongs to something else now, or its owner has another name")
+            }
             Self::Position => f.write_str("its place in its list has changed, and so its value"),
             Self::Directives => {
                 f.write_str("a directive beside it, or a link that it refers to, has changed")
@@ -73,6 +75,7 @@ fn describe_cover(f: &mut fmt::Formatter<'_>, cover: Cover, line: usize) -> fmt:
         Cover::Skipped => write!(f, "it is now skipped, from line {line}"),
         Cover::Shelved => write!(f, "the name on line {line} says that it is not in use"),
         Cover::Guard(_) => write!(f, "line {line} may now leave before it is reached"),
+        Cover::Formula(_) => write!(f, "the expression around it has changed, from line {line}"),
         Cover::Marked(_) => write!(f, "it is under a new or changed mark, on line {line}"),
         Cover::Key(_) => write!(
             f,

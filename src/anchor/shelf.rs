@@ -7,7 +7,7 @@ use crate::code::paths::{extension_of, folder_of, name_of, without_extension};
 use crate::code::{FileClass, is_named_like_a_test};
 use crate::syntax::{Language, is_configuration};
 
-const BACKUP_WORDS: [&str; 24] = [
+const BACKUP_WORDS: [&str; 26] = [
     "archive",
     "archived",
     "attic",
@@ -26,6 +26,8 @@ const BACKUP_WORDS: [&str; 24] = [
     "old",
     "orig",
     "original",
+    "prev",
+    "previous",
     "rej",
     "removed",
     "scratch",
@@ -88,6 +90,10 @@ impl Shelf {
         }
         if gains(&FIXTURE_WORDS) {
             return Some(Self::Fixture);
+        }
+        let shows_code = |path| has_word(folder_of(path), &["demo", "demos", "doc", "docs"]);
+        if is_code(from) && is_code(to) && shows_code(to) && !shows_code(from) {
+            return Some(Self::Example);
         }
         if is_code(from) && !is_code(to) && !extension_of(to).is_empty() {
             return Some(Self::NotCode);
@@ -182,6 +188,7 @@ mod tests {
             ("net.go", "net_test.go", Some(Shelf::Test)),
             ("README.md", "tests/notes.md", Some(Shelf::Test)),
             ("src/a.rs", "examples/a.rs", Some(Shelf::Example)),
+            ("src/a.py", "docs/a.py", Some(Shelf::Example)),
             ("src/a.js", "dist/a.js", Some(Shelf::Generated)),
             ("src/a.rs", "src/a.txt", Some(Shelf::NotCode)),
             ("app.toml", "docs/app.md", Some(Shelf::NotCode)),

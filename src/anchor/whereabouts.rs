@@ -2,19 +2,45 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::covers::extent;
 use super::fingerprint::{Span, Surroundings};
 use super::text::Text;
 use crate::catalog::Lines;
-use crate::syntax::{Owner, Setting, SymbolKind};
+use crate::syntax::{Owner, Setting};
 
-/// An owner with a new name is the old one if this many neighbouring lines are. One, such as a
-/// closing brace, agrees by chance.
-const RENAMED_SCORE: u8 = 2;
 /// A neighbour that is still within this many lines on its own side has not changed sides.
 const NEARBY_LINES: usize = 10;
 /// A shorter line is a bracket or a keyword, and stands on both sides of anything.
 const MIN_NEIGHBOUR_BYTES: usize = 10;
+
+/// The function, type or section that lines were pinned in.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Within {
+    path: Vec<String>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    signature: String,
+}
+
+impl Within {
+    pub fn of(owner: &Owner) -> Self {
+        Self {
+            path: owner.path.clone(),
+            signature: owner.signature.clone(),
+        }
+    }
+
+    fn is(&self, owner: &Owner) -> bool {
+        owner.path == self.path && owner.signature == self.signature
+    }
+
+    /// Whether a file that has lost the lines has kept their function, which is what gets called.
+    pub fn stays_in(&self, file: &Setting) -> bool {
+        let mut functions = file.owners.iter().filter(|owner| owner.is_a_function());
+        functions.any(|function| function.path == self.path)
+    }
+}
 
 /// Anchored lines where they have been found.
 pub struct Whereabouts<'w> {
@@ -28,28 +54,20 @@ pub struct Whereabouts<'w> {
 }
 
 impl Whereabouts<'_> {
-    /// `pinned` is the path of their owner. To rename that is not to leave it.
-    pub fn have_left(&self, pinned: &[String]) -> bool {
+    /// A renamed function cannot be told from one that is no longer called, so that counts too.
+    pub fn have_left(&self, pinned: Option<&Within>) -> bool {
         let setting = self.setting;
-        let is_theirs = |owner: &Owner| owner.path == pinned;
-        let is_still_there = setting.owners.iter().any(is_theirs);
+        let now = setting.owner_of(&self.bytes);
+        let Some(pinned) = pinned else {
+            return setting.is_code && now.is_some();
+        };
+        let is_still_there = setting.owners.iter().any(|owner| pinned.is(owner));
         if !setting.is_code {
-            // A section may be split into smaller ones, or be given up.
-            return is_still_there && !setting.owners_of(&self.bytes).any(is_theirs);
+            // A section may be given a new title, or be split into smaller ones.
+            return is_still_there && !setting.owners_of(&self.bytes).any(|it| pinned.is(it));
         }
-        match setting.owner_of(&self.bytes) {
-            None => !pinned.is_empty(),
-            Some(owner) if is_theirs(owner) => false,
-            Some(owner) => is_still_there || !self.was_renamed(owner, pinned),
-        }
-    }
-
-    /// A list or table has no meaning but its name, so it is never merely renamed.
-    fn was_renamed(&self, owner: &Owner, pinned: &[String]) -> bool {
-        let neighbours = self.span.around.resemblance(self.text, self.range.clone());
-        !matches!(owner.kind, SymbolKind::Value | SymbolKind::Member)
-            && owner.path.len() == pinned.len()
-            && neighbours.score() >= RENAMED_SCORE
+        // A signature may change, unless the old one stays as another overload.
+        now.is_none_or(|now| now.path != pinned.path || (is_still_there && !pinned.is(now)))
     }
 
     /// The number of a line that ran before them and now runs after, or the other way round.

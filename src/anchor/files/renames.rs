@@ -14,6 +14,9 @@ use crate::catalog::Place;
 use crate::code::paths::name_of;
 use crate::repo::{BStr, ObjectId, Scope, Snapshot};
 
+/// A new file that shares this much with the old one is all of it, and no half of a split.
+const WHOLE_PERCENT: usize = 75;
+
 /// A new file that is much like the anchor's old one.
 struct Heir<'p> {
     path: &'p str,
@@ -25,8 +28,11 @@ struct Heir<'p> {
 }
 
 impl Heir<'_> {
-    fn has_it_edited(&self) -> bool {
-        self.shelf.is_none() && self.found.as_ref().is_some_and(|found| found.is_edited)
+    /// Alone, a file that lacks the lines may have given them to another. Not beside a copy.
+    fn has_it_edited(&self, is_alone: bool) -> bool {
+        let is_whole = !is_alone && self.likeness >= WHOLE_PERCENT;
+        let is_edited = |found: &InRenamedFile| found.is_edited || (is_whole && !found.holds);
+        self.shelf.is_none() && self.found.as_ref().is_some_and(is_edited)
     }
 }
 
@@ -47,8 +53,11 @@ impl LostAnchor<'_> {
             (heir.shelf.is_some(), Reverse((heir.likeness, has_its_name)))
         });
         // An edited rename beats an unchanged copy, although the copy is more alike.
-        let is_ours = |heir: &Heir| heirs.len() == 1 || !self.has_another_parent(pin, heir);
-        let edited = heirs.iter().find(|it| it.has_it_edited() && is_ours(it));
+        let is_alone = heirs.len() == 1;
+        let is_ours = |heir: &Heir| is_alone || !self.has_another_parent(pin, heir);
+        let edited = heirs
+            .iter()
+            .find(|it| it.has_it_edited(is_alone) && is_ours(it));
         let heir = edited.or(heirs.first())?;
         let found = heir.found.as_ref()?;
         let place = Place {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::memmem::Finder;
 
 use crate::anchor::covers::{extent, is_uncovered, newly_covered, presumed};
-use crate::anchor::explain::{Explainer, Explanation};
+use crate::anchor::explain::{Explainer, Explanation, read_file};
 use crate::anchor::files::{
     AtOwnPath, Candidate, ChangedFile, FileKind, FileRecord, InRenamedFile, Remains, RenamedFile,
     Sighting,
@@ -18,7 +18,7 @@ use crate::anchor::pin::{Pinned, Pinner, Replacement};
 use crate::anchor::reason::Mismatch;
 use crate::anchor::recheck::RecheckContext;
 use crate::anchor::text::Text;
-use crate::anchor::whereabouts::Whereabouts;
+use crate::anchor::whereabouts::{Whereabouts, Within};
 use crate::catalog::{FileAnchor, Lines, Place};
 use crate::error::{Code, Error, Result};
 use crate::syntax::{Cover, Setting};
@@ -63,6 +63,15 @@ impl<'c> LinesAnchor<'c> {
         )
     }
 
+    /// Whether the lines are in another file, and their function is still in their own.
+    fn stays_behind(&self, context: &RecheckContext, seen: &Sighting, within: &Within) -> bool {
+        let own = &self.record.anchor.path;
+        let read = || read_file(context.repo, context.target, own, self.record.form());
+        seen.path != own
+            && read()
+                .is_some_and(|(_, data)| within.stays_in(&context.outlines.setting(own, &data)))
+    }
+
     /// An older anchor does not have it, so it is read from its file as it was.
     fn pinned_spot(&self, context: &RecheckContext, seen: &Sighting) -> Option<Spot> {
         if let Some(covers) = &seen.print.covers {
@@ -86,15 +95,14 @@ impl<'c> LinesAnchor<'c> {
 /// What lines lie under, and what they are a part of.
 struct Spot {
     covers: Vec<Cover>,
-    within: Vec<String>,
+    within: Option<Within>,
 }
 
 impl Spot {
     fn of(setting: &Setting, bytes: &Range<usize>) -> Self {
-        let owner = setting.owner_of(bytes);
         Self {
             covers: setting.covers_of(bytes),
-            within: owner.map_or_else(Vec::new, |owner| owner.path.clone()),
+            within: setting.owner_of(bytes).map(Within::of),
         }
     }
 }
@@ -222,7 +230,11 @@ impl FileKind for LinesAnchor<'_> {
             range: seen.lines.within(text.len())?,
             bytes,
         };
-        if pinned.is_some_and(|pinned| lines.have_left(&pinned.within)) {
+        let has_left = |Spot { within, .. }| {
+            let stays = |within| self.stays_behind(context, seen, within);
+            lines.have_left(within.as_ref()) || within.as_ref().is_some_and(stays)
+        };
+        if pinned.is_some_and(has_left) {
             return Some(Objection::Owner);
         }
         lines.overtaken_by().map(|line| Objection::Order { line })

@@ -5,6 +5,7 @@
 
 mod clauses;
 mod conditions;
+mod expressions;
 mod guards;
 mod jumps;
 mod keys;
@@ -51,6 +52,8 @@ pub enum Cover {
     If(u32),
     /// A condition on which the function leaves before it gets there.
     Guard(u32),
+    /// An expression that it is a part of.
+    Formula(u32),
     /// An attribute or decorator.
     Marked(u32),
     /// A section or key that it is under, or a call that it is an argument of.
@@ -70,8 +73,12 @@ impl Region {
     /// A cause within the text is a part of that text, and is compared with it.
     pub fn covers(&self, text: &Range<usize>) -> bool {
         let overlaps = self.bytes.start < text.end && text.start < self.bytes.end;
-        // A test is also skipped by marks that are nowhere near it.
-        overlaps && (self.cover == Cover::Skipped || !text.contains(&self.cause))
+        match self.cover {
+            // A test is also skipped by marks that are nowhere near it.
+            Cover::Skipped => overlaps,
+            Cover::Formula(_) => overlaps && !contains(text, &self.bytes),
+            _ => overlaps && !text.contains(&self.cause),
+        }
     }
 
     fn from_its_start(cover: Cover, bytes: Range<usize>) -> Self {
@@ -179,10 +186,7 @@ impl Setting {
     pub fn run_in_turn(&self, first: &Range<usize>, second: &Range<usize>) -> bool {
         let is_a_step = |text| self.steps.iter().any(|step| contains(step, text));
         match (self.owner_of(first), self.owner_of(second)) {
-            (Some(one), Some(other)) => {
-                one.bytes == other.bytes
-                    && matches!(one.kind, SymbolKind::Function | SymbolKind::Test)
-            }
+            (Some(one), Some(other)) => one.bytes == other.bytes && one.is_a_function(),
             _ => is_a_step(first) && is_a_step(second),
         }
     }
@@ -245,10 +249,12 @@ fn structural(code: &Code) -> Vec<Region> {
         }
         match node.kind() {
             "decorator" => regions.extend(marks::decorated(code, node)),
+            "jsx_element" => regions.extend(receivers::component(code, node)),
             "dictionary" | "object" => regions.extend(shadows::repeated_keys(code, node)),
             _ => regions.extend(clauses::region(code, node)),
         }
         regions.extend(guards::regions(code, node, ancestors));
+        regions.extend(expressions::region(code, node, ancestors));
         regions.extend(receivers::region(code, node));
         regions.extend(conditions::right_operand(code, node));
         if node.named_child_count() > 1 && has_several_lines(node) {

@@ -13,9 +13,17 @@ use crate::syntax::{Definition, SymbolKind};
 pub struct Owner {
     /// Without modules, between which code may move freely. A section has only its own name.
     pub path: Vec<String>,
+    /// What tells it from an overload.
+    pub signature: String,
     pub kind: SymbolKind,
     pub bytes: Range<usize>,
     pub name_offset: usize,
+}
+
+impl Owner {
+    pub fn is_a_function(&self) -> bool {
+        matches!(self.kind, SymbolKind::Function | SymbolKind::Test)
+    }
 }
 
 pub(super) fn of(definitions: &[Definition]) -> Vec<Owner> {
@@ -36,6 +44,7 @@ pub(super) fn of(definitions: &[Definition]) -> Vec<Owner> {
             path.extend_from_slice(&definition.path[named..]);
             owners.push(Owner {
                 path: path.clone(),
+                signature: definition.signature_text(),
                 kind: definition.kind,
                 bytes: definition.bytes.clone(),
                 name_offset: definition.name_offset,

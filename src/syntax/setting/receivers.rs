@@ -47,3 +47,15 @@ pub(super) fn region(code: &Code, node: Node) -> Option<Region> {
         cause: name.start,
     })
 }
+
+/// A component decides whether its children are shown. A plain tag, such as `div`, does not.
+pub(super) fn component(code: &Code, element: Node) -> Option<Region> {
+    let opening = element.child_by_field_name("open_tag")?;
+    let closing = element.child_by_field_name("close_tag")?;
+    let name = code.tree.text(opening.child_by_field_name("name")?);
+    name.starts_with(char::is_uppercase).then(|| Region {
+        cover: Cover::Key(crc32fast::hash(name.as_bytes())),
+        bytes: opening.end_byte()..closing.start_byte(),
+        cause: opening.start_byte(),
+    })
+}
