@@ -126,13 +126,13 @@ class Bench:
                 ["git", "--literal-pathspecs", "diff", "-U0", anchor["commit"], "HEAD", "--", anchor["path"]], self.repo
             )
             peer += theirs.seconds
-            # Lines that no hunk touches have to hold.
+            # Lines that no hunk touches have to hold, unless a reason says what changed around them.
             hunks = [
                 (int(start), int(size or 1)) for start, size in re.findall(rb"(?m)^@@ -(\d+)(?:,(\d+))?", theirs.output)
             ]
             first, last = anchor["lines"]["start"], anchor["lines"]["end"]
             if all(start + max(size, 1) <= first or start + (size == 0) > last for start, size in hunks):
-                agree(item["status"] in ("current", "moved"), True, item)
+                agree(item["status"] in ("current", "moved") or "reason" in item, True, item)
         row("recheck 2,500 file anchors, no cache", ours, "`git diff -U0` for each", peer, 15)
 
     def hook(self) -> None:

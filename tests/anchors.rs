@@ -522,3 +522,18 @@ fn the_cache_never_changes_an_answer() {
         assert!(repo.dir.join(CACHE).exists());
     }
 }
+
+#[test]
+fn no_cache_means_none_of_them() {
+    let repo = Sandbox::with(&[("src/net.rs", RETRY)]);
+    repo.record("add Retries\nattach 1 src/net.rs:5\nattach 1 src/net.rs#retry");
+    repo.write("src/net.rs", format!("\n{RETRY}"));
+    let folder = repo.dir.join(".git/claims");
+    std::fs::remove_dir_all(&folder).unwrap();
+    repo.record("recheck --no-cache");
+    for file in std::fs::read_dir(&folder).into_iter().flatten() {
+        assert_ne!(file.unwrap().path().extension(), Some("cache".as_ref()));
+    }
+    repo.record("recheck");
+    assert!(folder.join("settings.cache").exists());
+}

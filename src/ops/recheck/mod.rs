@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::notice::LookupNotice;
 use crate::ops::remedy::{Remedy, remedies};
-use crate::repo::{Cache, Scope, Target};
+use crate::repo::{Scope, Target};
 
 /// Explaining walks history, and nobody reads more than this many at once.
 const MAX_EXPLAINED: usize = 10;
@@ -78,11 +78,10 @@ pub fn recheck(
     );
     let catalog = catalog?;
     let snapshot = snapshot?;
-    let cache = if use_cache {
-        ws.anchor_cache()
-    } else {
-        Cache::default()
-    };
+    if !use_cache {
+        ws.repo.bypass_caches();
+    }
+    let cache = ws.anchor_cache();
     let mut survey = Survey::at(ws, &cache, &catalog, select(ws, &catalog, ids)?, snapshot);
 
     let checks_all = ids.is_empty();
