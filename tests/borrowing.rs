@@ -42,3 +42,15 @@ fn an_editable_install_leads_to_the_commits_package() {
     repo.run("sh -c '. .venv/bin/activate; git claims run --at HEAD -- check-size'")
         .exits(0);
 }
+
+#[test]
+fn a_commit_is_not_built_in_cargos_shared_folder() {
+    let manifest = "[package]\nname = 'size'\nversion = '0.1.0'\n[workspace]\n";
+    let source = "#[test]\nfn fits() { assert!(1 < 2) }\n";
+    let repo = Sandbox::with(&[("Cargo.toml", manifest), ("src/lib.rs", source)]);
+    let shared = repo.dir.join("../shared");
+    let variable = format!("CARGO_TARGET_DIR='{}'", shared.display());
+    repo.run(&format!("env {variable} git claims run --at HEAD"))
+        .exits(0);
+    assert!(!shared.exists());
+}

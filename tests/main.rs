@@ -14,6 +14,7 @@ mod code_hosts;
 mod counting;
 mod dead_places;
 mod documents;
+mod doubts;
 mod drift;
 mod exchange;
 mod explaining;

@@ -49,8 +49,7 @@ fn a_pass_of_older_code_does_not_lift_a_failure() {
         repo.write("net.py", limit);
         repo.commit("Change the limit");
     }
-    // This failure is the same as before, so the catalog still names the first commit.
-    assert!(report(&repo, FAILURE, "")["recorded"].is_null());
+    report(&repo, FAILURE, "");
 
     let link = report(&repo, PASS, "--at HEAD~1");
     assert_eq!(link["result"], "passed");
@@ -63,6 +62,72 @@ fn a_pass_of_older_code_does_not_lift_a_failure() {
     repo.write("notes.txt", "");
     report(&repo, PASS, "--at HEAD");
     assert_eq!(standing(&repo), "supported");
+}
+
+#[test]
+fn a_failure_is_recorded_again_only_if_the_code_has_changed() {
+    let repo = linked();
+    let is_recorded = || report(&repo, FAILURE, "")["recorded"].is_string();
+    assert!(is_recorded());
+    repo.commit("Record the failure");
+    assert!(!is_recorded());
+    for limit in ["1", "2"] {
+        repo.write("net.py", limit);
+        assert!(is_recorded());
+        assert!(!is_recorded());
+    }
+    repo.commit("Change the limit");
+    assert!(!is_recorded());
+    for limit in ["3", "2"] {
+        repo.write("net.py", limit);
+        repo.commit("Change the limit");
+    }
+    assert!(is_recorded());
+
+    repo.write("net.py", "3");
+    repo.commit("Mend the limit");
+    repo.write("net.py", "2");
+    assert!(is_recorded());
+    report(&repo, PASS, "--at HEAD");
+    assert_eq!(standing(&repo), "refuted");
+}
+
+#[test]
+fn a_report_from_before_a_failure_does_not_lift_it() {
+    let repo = linked();
+    let path = repo.dir.join("../old.xml");
+    repo.write("../old.xml", case(PASS));
+    let committed = repo.git("log -1 --format=%ct").parse().unwrap();
+    let file = std::fs::File::options().write(true).open(path).unwrap();
+    file.set_modified(UNIX_EPOCH + Duration::from_secs(committed))
+        .unwrap();
+    report(&repo, FAILURE, "");
+    repo.claims("run --verdict --junit ../old.xml")
+        .says("before its last failure");
+    assert_eq!(standing(&repo), "refuted");
+}
+
+#[test]
+fn a_renamed_test_takes_its_link_and_its_results_along() {
+    let repo = linked();
+    report(&repo, FAILURE, "");
+    repo.replace("test_net.py", "test_limit", "test_cap");
+    repo.record("reaffirm 1 -m Renamed\nattach 1 --test test_cap");
+    repo.write("../out.xml", case(PASS).replace("test_limit", "test_cap"));
+    let links = repo.json("run --verdict --junit ../out.xml")["links"].clone();
+    assert_eq!(links[0]["test"], "test_net.py::TestNet::test_cap");
+    assert!(links[1].is_null(), "{links}");
+    assert_eq!(standing(&repo), "supported");
+    let catalog = repo.catalog();
+    let evidence = catalog["claims"][0]["evidence"].as_array().unwrap();
+    assert!(evidence.last().unwrap()["ext"]["supersedes"].is_string());
+}
+
+#[test]
+fn a_command_with_no_report_is_asked_for_one() {
+    linked()
+        .claims("run -- git --version")
+        .says("name its report with --junit");
 }
 
 #[test]

@@ -23,6 +23,11 @@ impl Stamp {
         }
     }
 
+    pub fn of(time: std::time::SystemTime) -> Option<Self> {
+        let time = Timestamp::try_from(time).ok()?;
+        Some(Self { time, leap: false })
+    }
+
     pub fn from_seconds(seconds: i64) -> Self {
         Self {
             time: Timestamp::from_second(seconds).unwrap_or_default(),

@@ -38,6 +38,9 @@ pub struct TestRecord {
     /// A digest of the name of each set of parameters, subtest or subclass that fails.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub failing: BTreeSet<String>,
+    /// On a failure: a digest of all the files that it was of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

@@ -15,6 +15,7 @@ use crate::catalog::{
     REAFFIRMS, RESULT, RecordId, Ruling, Staleness, Stance, Study, TEST, WITHDRAWAL,
 };
 use crate::error::{Code, Error, Result};
+use crate::suite::find_test;
 use crate::text::joined;
 
 #[derive(Serialize, schemars::JsonSchema)]
@@ -127,9 +128,13 @@ impl Review<'_> {
 
     /// Evidence that says what the old did, of the new anchor.
     fn successor(&self, old: &Evidence, replacement: Replacement) -> NewEvidence {
+        let test = old
+            .ext
+            .get(TEST)
+            .map(|name| self.test_name(&replacement).unwrap_or(name));
         let mut ext = replacement.ext;
         ext.set(REAFFIRMS, &true);
-        if let Some(test) = old.ext.get(TEST) {
+        if let Some(test) = test {
             ext.set(TEST, &test);
         }
         Study::of(&old.ext).store(&mut ext);
@@ -142,6 +147,13 @@ impl Review<'_> {
             ext,
             supersedes: Some(old.id),
         }
+    }
+
+    /// What the test in the new anchor is called, since it may have been renamed.
+    fn test_name(&self, replacement: &Replacement) -> Option<String> {
+        let name = replacement.locator.replacen('#', "::", 1);
+        let test = find_test(&self.ws.repo, self.pinner.working, &name).ok()?;
+        Some(test.to_string())
     }
 
     /// Repeats the current verdict, citing whatever now stands in for the evidence that it cited.

@@ -2,6 +2,7 @@
 
 use std::time::SystemTime;
 
+use super::errors::Origin;
 use crate::catalog::vocabulary;
 
 vocabulary! {
@@ -14,6 +15,8 @@ pub struct Report {
     pub(super) cases: Vec<Case>,
     /// Something failed that is no test, such as loading a file or a suite's teardown.
     pub(super) has_errors: bool,
+    /// Where errors arose that may be those of tests that passed.
+    pub(super) doubts: Vec<Origin>,
     /// The runner stopped early, so a test may have rows that it never reached.
     pub(super) is_cut_short: bool,
 }
@@ -25,6 +28,11 @@ impl Report {
             ..Self::default()
         }
     }
+
+    pub(super) fn add_error(&mut self, origin: Origin) {
+        self.has_errors = true;
+        self.doubts.push(origin);
+    }
 }
 
 impl FromIterator<Self> for Report {
@@ -33,6 +41,7 @@ impl FromIterator<Self> for Report {
         for report in reports {
             all.cases.extend(report.cases);
             all.has_errors |= report.has_errors;
+            all.doubts.extend(report.doubts);
             all.is_cut_short |= report.is_cut_short;
         }
         all
@@ -104,6 +113,15 @@ impl Case {
     fn words(&self) -> impl Iterator<Item = &str> {
         let names = self.suites.iter().chain([&self.class, &self.name]);
         names.flat_map(|name| name.split_whitespace())
+    }
+
+    /// Its full name, and what follows that in the full name of a subtest.
+    pub(super) fn path(&self) -> String {
+        if self.suites_are_groups {
+            format!("{}\n{}\n", self.suites.join("\n"), self.name)
+        } else {
+            format!("{}/", self.name)
+        }
     }
 
     /// The innermost suite around it. Empty if there is none.

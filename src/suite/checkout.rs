@@ -13,9 +13,16 @@ use crate::repo::{ObjectId, Repo};
 /// How `git ls-files --stage` begins the entry of a submodule.
 const SUBMODULE_MODE: &str = "160000 ";
 
+/// Cargo goes by the times of files, so in a shared folder each tree would run the other's build.
+/// These start from where Cargo is run.
+const OWN_BUILD_FOLDERS: [(&str, &str); 2] = [
+    ("CARGO_TARGET_DIR", "target"),
+    ("CARGO_BUILD_BUILD_DIR", "target"),
+];
+
 pub struct Checkout {
     folder: TempDir,
-    /// The user's search paths, made to lead here and not into the working tree.
+    /// The user's search paths and build folders, made to lead here and not into the working tree.
     pub variables: Vec<(&'static str, OsString)>,
 }
 
@@ -32,7 +39,9 @@ impl Checkout {
     pub fn new(repo: &Repo, commit: ObjectId, files: &[String]) -> Result<Self> {
         let mut checkout = Self {
             folder: temporary_folder()?,
-            variables: Vec::new(),
+            variables: OWN_BUILD_FOLDERS
+                .map(|(name, path)| (name, path.into()))
+                .into(),
         };
         let root = checkout.root();
         clone_at(repo.common_dir(), &commit.to_string(), &root)?;
@@ -40,7 +49,7 @@ impl Checkout {
             lend_submodules(working, &root);
             let loan = Loan::new(working, &root);
             loan.lend_dependencies(files);
-            checkout.variables = loan.search_paths();
+            checkout.variables.extend(loan.search_paths());
         }
         Ok(checkout)
     }

@@ -193,7 +193,9 @@ impl Suite {
         let in_tree = self.reports_in_tree(&session.root);
         let written = in_tree.filter(|path| earlier.was_written_since(path));
         let others = written.map(|path| self.format.read(&path, ""));
-        std::iter::once(asked_for).chain(others).collect()
+        let mut report: Report = std::iter::once(asked_for).chain(others).collect();
+        report.doubts.extend(reports::unhandled_errors(output));
+        report
     }
 
     fn begin(&self, outcome: Outcome) -> SuiteRun {
@@ -248,7 +250,7 @@ impl Suite {
     /// Weighs the exit status of the tests against what their cases showed.
     fn weigh_exit(&self, run: &mut SuiteRun, code: Option<i32>) {
         if run.outcome == Outcome::TestsCompleted && code != Some(0) {
-            run.end(Outcome::FailingTest, Reason::FailedOutsideTests);
+            run.fail_outside_tests();
         }
         let all_skipped = !run.cases.is_empty() && code == Some(0);
         if run.outcome != Outcome::Unknown || all_skipped {

@@ -90,7 +90,8 @@ impl TestIndex {
     /// The result of each wanted test that the runs tell of, by its position.
     pub fn results(&self, runs: &[SuiteRun]) -> BTreeMap<usize, TestResult> {
         let observations = self.observations(runs).into_iter();
-        observations.map(|(at, seen)| (at, seen.result)).collect()
+        let certain = observations.filter(|(_, seen)| !seen.is_beside_error);
+        certain.map(|(at, seen)| (at, seen.result)).collect()
     }
 
     /// Likewise, with what each result is made of.
@@ -98,12 +99,14 @@ impl TestIndex {
         let mut tallies: BTreeMap<usize, Tally> = BTreeMap::new();
         for run in runs {
             for (position, mut bearing, case) in self.bearings(run) {
+                let is_doubted = case.result == TestResult::Passed && run.casts_doubt_on(case);
                 // What the checkout lacks may be why it did not pass.
-                if !run.had_all_files && case.result != TestResult::Passed {
+                if !run.had_all_files && (case.result != TestResult::Passed || is_doubted) {
                     bearing = Bearing::Own(Fit::Possible);
                 }
                 let tally = tallies.entry(position).or_default();
                 tally.add(&self.tests[position], case, bearing, run.is_cut_short);
+                tally.is_beside_error |= is_doubted;
             }
         }
         let conclude = |(at, tally): (usize, Tally)| Some((at, tally.conclude(&self.tests[at])?));

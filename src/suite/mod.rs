@@ -7,6 +7,7 @@
 mod case;
 mod checkout;
 mod command;
+mod errors;
 mod execution;
 mod homes;
 mod index;

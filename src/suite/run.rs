@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::case::{Case, Report, TestResult};
+use super::errors::{self, Origin};
 use super::outcome::{Outcome, Reason};
 use super::projects::lies_in;
 use super::runners::Runner;
@@ -31,6 +32,9 @@ pub struct SuiteRun {
     /// The cases that only sum up others.
     #[serde(skip)]
     pub(super) groups: Vec<Case>,
+    /// Where errors arose outside any test.
+    #[serde(skip)]
+    pub(super) doubts: Vec<Origin>,
     /// False if a file or a submodule was not checked out.
     #[serde(skip)]
     pub had_all_files: bool,
@@ -55,6 +59,7 @@ impl SuiteRun {
             steps: Vec::new(),
             cases: Vec::new(),
             groups: Vec::new(),
+            doubts: Vec::new(),
             had_all_files: true,
             runner: None,
             built: false,
@@ -77,6 +82,9 @@ impl SuiteRun {
         self.is_cut_short |= self.gave_no_answer();
         let reason = self.reason.take();
         self.set_report(report);
+        if by_exit == Outcome::FailingTest && self.outcome == Outcome::TestsCompleted {
+            self.fail_outside_tests();
+        }
         if by_exit != Outcome::TestsCompleted && self.outcome != Outcome::FailingTest {
             self.outcome = by_exit;
             self.reason = reason;
@@ -145,6 +153,24 @@ impl SuiteRun {
         matches!(self.reason, Some(Reason::Incomplete(_)))
     }
 
+    pub fn gave_only_its_exit_status(&self) -> bool {
+        self.reason == Some(Reason::OnlyExitStatus)
+    }
+
+    /// Whether an error outside any test may be this case's.
+    pub(super) fn casts_doubt_on(&self, case: &Case) -> bool {
+        self.doubts.iter().any(|origin| origin.holds(case))
+    }
+
+    /// Notes that the command failed, though all the tests that it reported passed.
+    pub(super) fn fail_outside_tests(&mut self) {
+        // A run that was cut short ended in a test that has no result.
+        if self.doubts.is_empty() && !self.is_cut_short {
+            self.doubts.push(Origin::Unknown);
+        }
+        self.end(Outcome::FailingTest, Reason::FailedOutsideTests);
+    }
+
     pub(super) fn end(&mut self, outcome: Outcome, reason: Reason) {
         self.outcome = outcome;
         self.reason = Some(reason);
@@ -153,6 +179,8 @@ impl SuiteRun {
     /// Also sets the outcome to what the report alone shows.
     pub(super) fn set_report(&mut self, report: Report) {
         (self.groups, self.cases) = report.cases.into_iter().partition(|case| case.is_group);
+        self.doubts.extend(report.doubts);
+        self.doubts.extend(errors::among(&self.cases));
         self.is_cut_short |= report.is_cut_short;
         self.reason = None;
         match self.cases.iter().map(|case| case.result).min() {

@@ -21,6 +21,8 @@ pub struct Observation {
     pub rows: BTreeMap<String, TestResult>,
     /// When the oldest of the user's reports that tell of it was written.
     pub reported_at: Option<SystemTime>,
+    /// It passed, but an error outside any test may be its own.
+    pub is_beside_error: bool,
 }
 
 /// Each result is the worst among the cases of its kind.
@@ -29,25 +31,27 @@ pub struct Tally {
     exact: Option<TestResult>,
     likely: Option<TestResult>,
     possible: Option<TestResult>,
-    parts: Option<TestResult>,
+    /// The result of each subtest, by its path.
+    parts: BTreeMap<String, TestResult>,
     wholes: Option<TestResult>,
     rows: BTreeMap<String, TestResult>,
     reported_at: Option<SystemTime>,
     has_expected_failure: bool,
     /// A run ended among its rows, for all that is known.
     may_lack_rows: bool,
+    pub is_beside_error: bool,
 }
 
 impl Tally {
     pub fn add(&mut self, test: &Test, case: &Case, bearing: Bearing, is_cut_short: bool) {
-        let worst = match bearing {
-            Bearing::Own(Fit::Exact) => &mut self.exact,
-            Bearing::Own(Fit::Likely) => &mut self.likely,
-            Bearing::Own(Fit::Possible) => &mut self.possible,
-            Bearing::Kin(Kinship::Part) => &mut self.parts,
-            Bearing::Kin(Kinship::Whole) => &mut self.wholes,
-        };
-        keep_least(worst, case.result);
+        let result = case.result;
+        match bearing {
+            Bearing::Own(Fit::Exact) => keep_least(&mut self.exact, result),
+            Bearing::Own(Fit::Likely) => keep_least(&mut self.likely, result),
+            Bearing::Own(Fit::Possible) => keep_least(&mut self.possible, result),
+            Bearing::Kin(Kinship::Part) => keep_worst(&mut self.parts, case.path(), result),
+            Bearing::Kin(Kinship::Whole) => keep_least(&mut self.wholes, result),
+        }
         self.has_expected_failure |= case.failed_as_expected;
         if let Some(time) = case.reported_at {
             keep_least(&mut self.reported_at, time);
@@ -62,14 +66,15 @@ impl Tally {
             return;
         }
         self.may_lack_rows |= is_cut_short;
-        let worst = self.rows.entry(row).or_insert(result);
-        *worst = result.min(*worst);
+        keep_worst(&mut self.rows, row, result);
     }
 
     /// `None` if the cases leave it in doubt.
     pub fn conclude(self, test: &Test) -> Option<Observation> {
+        let result = self.result(test)?;
         Some(Observation {
-            result: self.result(test)?,
+            result,
+            is_beside_error: self.is_beside_error && result == TestResult::Passed,
             rows: self.rows,
             reported_at: self.reported_at,
         })
@@ -89,13 +94,30 @@ impl Tally {
         if [self.likely, self.possible].contains(&Some(TestResult::Failed)) || self.may_lack_rows {
             return None;
         }
-        let did_nothing = self.parts.is_none() && test.runner.needs_subtests(test);
+        let did_nothing = self.parts.is_empty() && test.runner.needs_subtests(test);
         if self.has_expected_failure || did_nothing {
             return Some(TestResult::Skipped);
         }
-        // Runners pass a test whose subtests were all skipped.
-        Some(self.parts.unwrap_or(own))
+        Some(self.result_of_parts().unwrap_or(own))
     }
+
+    /// Runners pass a test whose subtests were all skipped, so only the innermost passes count.
+    fn result_of_parts(&self) -> Option<TestResult> {
+        let mut worst = None;
+        let mut parts = self.parts.iter().peekable();
+        while let Some((path, &result)) = parts.next() {
+            let has_parts = parts.peek().is_some_and(|(next, _)| next.starts_with(path));
+            if result != TestResult::Passed || !has_parts {
+                keep_least(&mut worst, result);
+            }
+        }
+        worst
+    }
+}
+
+fn keep_worst(results: &mut BTreeMap<String, TestResult>, name: String, result: TestResult) {
+    let worst = results.entry(name).or_insert(result);
+    *worst = result.min(*worst);
 }
 
 fn keep_least<T: Ord + Copy>(least: &mut Option<T>, value: T) {

@@ -1,7 +1,9 @@
 //! A test, as its source declares it.
 
 use std::fmt::{self, Display};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex::bytes::Regex;
 
 use super::case::Case;
 use super::homes::Home;
@@ -11,10 +13,18 @@ use super::skips::{encloses, is_in_skipped_group};
 use crate::catalog::Lines;
 use crate::syntax::{Definition, Language, Outline, SourceFile, SymbolKind, qualifies};
 
+/// Captures the keyword. Long strings are matched only to pass over them.
+static YIELD: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?ms)""".*?"""|'''.*?'''|^[ \t]*(?:[\w., ]+= *)?(yield)\b"#)
+        .expect("the pattern is valid")
+});
+
 pub struct Test {
     pub file: String,
     /// The keyword or macro that its source begins with.
     pub(super) opening_word: String,
+    /// One of its own statements is a `yield`.
+    pub(super) yields: bool,
     /// The runner whose rules its reported name follows.
     pub(super) runner: &'static dyn Runner,
     /// Empty until its runner has looked for them.
@@ -38,6 +48,7 @@ impl Test {
                 tests.push(Self {
                     file: file.into(),
                     opening_word: first_word(&data[definition.bytes.clone()]),
+                    yields: yields(data, outline, definition),
                     runner,
                     homes: Vec::new(),
                     outline: Arc::clone(outline),
@@ -143,6 +154,18 @@ impl Display for Test {
             write!(f, "{}::{}", self.file, path.join("::"))
         }
     }
+}
+
+fn yields(data: &[u8], outline: &Outline, test: &Definition) -> bool {
+    let is_nested = |offset: usize| {
+        let mut others = outline.definitions.iter();
+        others.any(|it| it.bytes.start > test.bytes.start && it.bytes.contains(&offset))
+    };
+    let mut statements = YIELD.captures_iter(&data[test.bytes.clone()]);
+    statements.any(|found| {
+        let keyword = found.get(1);
+        keyword.is_some_and(|it| !is_nested(test.bytes.start + it.start()))
+    })
 }
 
 fn first_word(source: &[u8]) -> String {

@@ -1,6 +1,7 @@
 //! The tests that claims link to, and what a run showed of each.
 
 use std::collections::HashSet;
+use std::time::SystemTime;
 
 use serde::Serialize;
 
@@ -21,11 +22,14 @@ vocabulary! {
     Unproven {
         NotFound = "it was not found in the source",
         NotReported = "it was not run, or its result could not be told from another test's",
+        OnlyExitStatus = "the command gave only its exit status; name its report with --junit",
+        BesideError = "an error outside any test may be its own",
         Skipped = "it was skipped",
         Incomplete = "it did not pass, but the checkout is incomplete",
         OlderCode = "this code may be older than that of its last result",
         OtherCode = "this code is neither HEAD's nor the working tree's",
         OldReport = "its file was edited after the report was written",
+        ReportBeforeFailure = "the report was written before its last failure was recorded",
         FailureNotRetried = "the parameters or subtests that last failed were not seen to pass",
     }
 }
@@ -43,6 +47,9 @@ pub struct LinkResult {
     pub(super) source: LinkedSource,
     #[serde(skip)]
     pub(super) rows: Rows,
+    /// When the oldest of the user's reports that tell of it was written.
+    #[serde(skip)]
+    pub(super) reported_at: Option<SystemTime>,
     /// Its whole suite was run, with no filter and nothing in the way.
     #[serde(skip)]
     pub(super) is_of_whole_run: bool,
@@ -105,6 +112,8 @@ impl Links {
     pub fn results(self, repo: &Repo, tested: &Tested, suites: &[SuiteRun]) -> Vec<LinkResult> {
         let observed = self.index.observations(suites);
         let lacked_files = suites.iter().any(SuiteRun::failed_for_lack_of_files);
+        let lacks_report =
+            !suites.is_empty() && suites.iter().all(SuiteRun::gave_only_its_exit_status);
         let mut results = Vec::new();
         for link in self.links {
             let test = link.position().map(|at| &self.index.tests()[at]);
@@ -120,9 +129,11 @@ impl Links {
             let reason = match result {
                 None if test.is_none() => Some(Unproven::NotFound),
                 None if lacked_files => Some(Unproven::Incomplete),
+                None if lacks_report => Some(Unproven::OnlyExitStatus),
                 None => Some(Unproven::NotReported),
                 _ if !tested.is_at_hand() => Some(Unproven::OtherCode),
                 _ if test.zip(seen).is_some_and(is_outdated) => Some(Unproven::OldReport),
+                _ if seen.is_some_and(|seen| seen.is_beside_error) => Some(Unproven::BesideError),
                 Some(TestResult::Skipped) => Some(Unproven::Skipped),
                 Some(TestResult::Passed | TestResult::Failed) => None,
             };
@@ -134,6 +145,7 @@ impl Links {
                 recorded: None,
                 source,
                 rows: seen.map(Rows::of).unwrap_or_default(),
+                reported_at: seen.and_then(|seen| seen.reported_at),
                 is_of_whole_run: test.is_some_and(|test| ran_whole(suites, test)),
             });
         }

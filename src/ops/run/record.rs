@@ -1,22 +1,27 @@
 //! Writes a run's results, and the verdicts that follow from them, into the catalog.
 
 use std::collections::BTreeSet;
+use std::iter;
+use std::time::Duration;
 
 use super::links::Unproven;
 use super::{LinkResult, Run, Tested};
 use crate::catalog::{
     Catalog, Claim, Evidence, EvidenceId, EvidenceKind, Identities, NewEvidence, NewVerdict,
-    RESULT, Ruling, Stance, TestRecord,
+    RESULT, Ruling, Stamp, Stance, TEST, TestRecord,
 };
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::evidence::{unanchored, withdrawal};
 use crate::ops::notice::VerdictNotice;
+use crate::repo::Repo;
 use crate::suite::TestResult;
 use crate::text::{joined, short_id};
 
 /// A rationale names this many tests. The verdict cites them all.
 const MAX_NAMED: usize = 5;
+/// A file's time comes from a clock that may lag ours by one tick of the kernel.
+const FILE_CLOCK_LAG: Duration = Duration::from_millis(10);
 
 /// Whether the catalog has to be opened for writing.
 pub fn may_change(catalog: &Catalog, link: &LinkResult) -> bool {
@@ -46,11 +51,15 @@ pub fn results(
                 link.reason = Some(Unproven::OlderCode);
                 None
             }
+            Some(TestResult::Passed) if is_reported_before_failure(link, previous) => {
+                link.reason = Some(Unproven::ReportBeforeFailure);
+                None
+            }
             Some(TestResult::Passed) if !failing_rows(link, previous).is_empty() => {
                 link.reason = Some(Unproven::FailureNotRetried);
                 None
             }
-            Some(result) => news(link, result, previous, tested, &code),
+            Some(result) => news(&ws.repo, link, result, previous, tested, &code),
         };
         if let Some(evidence) = evidence {
             link.recorded = Some(catalog.attach(link.claim, evidence)?.id);
@@ -59,8 +68,21 @@ pub fn results(
     Ok(())
 }
 
+fn is_reported_before_failure(link: &LinkResult, previous: Option<&Evidence>) -> bool {
+    let failure = previous.filter(|item| item.stance == Stance::Refutes);
+    let written = link
+        .reported_at
+        .and_then(|time| Stamp::of(time.checked_add(FILE_CLOCK_LAG)?));
+    failure
+        .zip(written)
+        .is_some_and(|(failure, written)| written < failure.recorded_at)
+}
+
 /// The evidence for a pass or a failure, unless the same source had the same result last time.
+///
+/// A failure of other code is news, or a pass from between the two could take its place.
 fn news(
+    repo: &Repo,
     link: &LinkResult,
     result: TestResult,
     previous: Option<&Evidence>,
@@ -73,7 +95,15 @@ fn news(
         TestResult::Skipped => return None,
     };
     let failing = failing_rows(link, previous);
-    let is_same = |item: &Evidence| item.stance == stance && ran_same_source(item, link);
+    let is_failure = stance == Stance::Refutes;
+    let is_same = |item: &Evidence| {
+        let is_same_code = || {
+            item.ext
+                .get(RESULT)
+                .is_some_and(|ran| tested.is_unchanged_since(repo, &ran))
+        };
+        item.stance == stance && ran_same_source(item, link) && (!is_failure || is_same_code())
+    };
     if previous.is_some_and(is_same) && failing.is_subset(&known_failing_rows(link, previous)) {
         return None;
     }
@@ -90,6 +120,7 @@ fn news(
         dirty: tested.dirty,
         forced: link.source.is_in_skipped_group,
         failing,
+        code: is_failure.then(|| tested.digest.clone()),
     };
     evidence.ext.set(RESULT, &record);
     Some(evidence)
@@ -107,7 +138,7 @@ fn failing_rows(link: &LinkResult, previous: Option<&Evidence>) -> BTreeSet<Stri
     link.rows.failing(&before, link.is_of_whole_run)
 }
 
-/// The standing pass of a test that was skipped this time, or that a whole run gave no result.
+/// The standing pass of a test that was skipped or left in doubt, or that a whole run gave no result.
 fn pass_ended_by(link: &LinkResult, claim: &Claim) -> Option<EvidenceId> {
     let pass = latest_result(claim, &link.test).filter(|item| item.stance == Stance::Supports)?;
     // It passed with the same mark, as `#[ignore]` allows with a flag. So the skip is no news.
@@ -115,6 +146,7 @@ fn pass_ended_by(link: &LinkResult, claim: &Claim) -> Option<EvidenceId> {
     let is_ended = match link.reason {
         Some(Unproven::Skipped) => !(is_marked && ran_same_source(pass, link)),
         Some(Unproven::NotReported) => link.is_of_whole_run,
+        Some(Unproven::BesideError) => true,
         _ => false,
     };
     is_ended.then_some(pass.id)
@@ -122,6 +154,7 @@ fn pass_ended_by(link: &LinkResult, claim: &Claim) -> Option<EvidenceId> {
 
 fn why_withdrawn(link: &LinkResult, code: &str) -> String {
     match link.result {
+        Some(TestResult::Passed) => format!("An error outside any test arose at {code}"),
         Some(_) => format!("The test was skipped at {code}"),
         None => format!("A whole run gave the test no result at {code}"),
     }
@@ -199,22 +232,48 @@ fn tested_code(run: &Run) -> String {
 }
 
 fn latest_result<'c>(claim: &'c Claim, test: &str) -> Option<&'c Evidence> {
-    let is_of_test = |item: &&Evidence| item.ext.get(RESULT).is_some_and(|ran| ran.test == test);
+    let names = names_of(claim, test);
+    let is_of_test = |item: &&Evidence| {
+        item.ext
+            .get(RESULT)
+            .is_some_and(|ran| names.contains(&ran.test))
+    };
     claim.standing_evidence().filter(is_of_test).last()
+}
+
+/// The test's name, and those that its link had before and that no other link has now.
+fn names_of(claim: &Claim, test: &str) -> BTreeSet<String> {
+    let successors = claim.successors();
+    let mut names = BTreeSet::new();
+    for link in claim.evidence.iter().filter(|item| item.ext.has(TEST)) {
+        let versions = iter::successors(Some(link), |item| successors.get(&item.id).copied());
+        // In a catalog that was edited by hand, items may supersede each other in a ring.
+        let latest = versions.take(claim.evidence.len()).last();
+        if latest.and_then(|it| it.ext.get(TEST)).as_deref() == Some(test) {
+            names.extend(link.ext.get(TEST));
+        }
+    }
+    for taken in claim.standing_evidence().filter_map(|it| it.ext.get(TEST)) {
+        names.remove(&taken);
+    }
+    names.insert(test.into());
+    names
 }
 
 /// Of the test's last result, even if that was withdrawn.
 fn last_record(claim: &Claim, test: &str) -> Option<TestRecord> {
+    let names = names_of(claim, test);
     let mut records = claim
         .evidence
         .iter()
         .filter_map(|item| item.ext.get(RESULT));
-    records.rfind(|ran| ran.test == test)
+    records.rfind(|ran| names.contains(&ran.test))
 }
 
 fn ran_same_source(item: &Evidence, link: &LinkResult) -> bool {
-    let record = item.ext.get(RESULT);
+    let Some(ran) = item.ext.get(RESULT) else {
+        return false;
+    };
     let source = &link.source;
-    record
-        .is_some_and(|ran| ran.tokens == source.tokens && ran.forced == source.is_in_skipped_group)
+    ran.test == link.test && ran.tokens == source.tokens && ran.forced == source.is_in_skipped_group
 }

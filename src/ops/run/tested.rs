@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use sha2::{Digest, Sha256};
+
 use super::RunOptions;
 use crate::catalog::TestRecord;
 use crate::error::Result;
@@ -14,6 +16,10 @@ pub(super) struct Tested {
     pub snapshot: Snapshot,
     pub commit: ObjectId,
     pub dirty: bool,
+    /// Of all its files.
+    pub digest: String,
+    /// They lie in the tree, but are no part of the code.
+    reports: Vec<PathBuf>,
     /// It is what the working tree holds.
     is_present: bool,
     /// It is what `HEAD` holds.
@@ -36,6 +42,8 @@ impl Tested {
                     ws.repo.head_snapshot()?,
                     &reports,
                 )?,
+                digest: digest(&ws.repo, commit.snapshot, &reports)?,
+                reports,
             });
         }
         let snapshot = ws
@@ -48,6 +56,8 @@ impl Tested {
             dirty,
             is_present: true,
             is_head: !dirty,
+            digest: digest(&ws.repo, snapshot, &reports)?,
+            reports,
         })
     }
 
@@ -64,6 +74,28 @@ impl Tested {
             return is_behind && !self.dirty;
         }
         is_behind || result.dirty
+    }
+
+    /// Whether this is the code of that result, and was not changed and changed back in between.
+    pub fn is_unchanged_since(&self, repo: &Repo, result: &TestRecord) -> bool {
+        let theirs = repo.parse_id(&result.commit).and_then(|id| repo.commit(id));
+        // Earlier releases stored no digest.
+        let of_commit = || digest(repo, theirs.as_ref()?.snapshot, &self.reports).ok();
+        if result.code.clone().or_else(of_commit).as_ref() != Some(&self.digest) {
+            return false;
+        }
+        if self.dirty {
+            return result.dirty;
+        }
+        let Some(theirs) = theirs.filter(|it| has(repo, self.commit, it.id)) else {
+            return true;
+        };
+        let tip = repo.commit(self.commit);
+        let history = tip.into_iter().flat_map(|tip| repo.first_parents(tip));
+        let mut since = history.take_while(|commit| commit.id != theirs.id);
+        since.all(|it| {
+            differ(repo, it.snapshot, self.snapshot, &self.reports).is_ok_and(|differs| !differs)
+        })
     }
 
     /// Whether the file got its content after that time. A checkout also renews a file's own time,
@@ -95,15 +127,43 @@ fn has(repo: &Repo, tip: ObjectId, ancestor: ObjectId) -> bool {
     bases.iter().any(|base| base.id == ancestor.id)
 }
 
-/// The reports are no part of the code, so they do not count.
 fn differ(repo: &Repo, old: Snapshot, new: Snapshot, reports: &[PathBuf]) -> Result<bool> {
+    let mut differs = false;
+    each_change(repo, old, new, reports, |_, _| differs = true)?;
+    Ok(differs)
+}
+
+fn digest(repo: &Repo, snapshot: Snapshot, reports: &[PathBuf]) -> Result<String> {
+    let mut hash = Sha256::new();
+    each_change(
+        repo,
+        repo.empty_snapshot(),
+        snapshot,
+        reports,
+        |path, blob| {
+            hash.update(path);
+            hash.update([0]);
+            hash.update(blob.as_ref().map_or(&[][..], ObjectId::as_slice));
+        },
+    )?;
+    Ok(hex::encode(hash.finalize()))
+}
+
+/// Visits each path with its new blob. The reports are no part of the code, so they do not count.
+fn each_change(
+    repo: &Repo,
+    old: Snapshot,
+    new: Snapshot,
+    reports: &[PathBuf],
+    mut visit: impl FnMut(&[u8], Option<ObjectId>),
+) -> Result<()> {
     let reports: Vec<String> = reports
         .iter()
         .filter_map(|report| repo.path_from_root(report).ok())
         .collect();
-    let mut differs = false;
-    repo.diff(old, new, &Scope::everything(), &mut |path, _, _| {
-        differs |= !reports.iter().any(|report| *path == *report);
-    })?;
-    Ok(differs)
+    repo.diff(old, new, &Scope::everything(), &mut |path, _, blob| {
+        if !reports.iter().any(|report| *path == *report) {
+            visit(path, blob);
+        }
+    })
 }

@@ -48,16 +48,18 @@ pub fn fit(test: &Test, case: &Case) -> Option<Fit> {
 
 /// node reports a test's subtests, and a group that is skipped without any of its tests.
 pub fn kinship(test: &Test, case: &Case) -> Option<Kinship> {
-    let may_be_part = case.suite() == test.own_name();
+    let depth = case.suites.iter().rposition(|it| it == test.own_name());
     let may_be_whole = case.is_group && case.result == TestResult::Skipped;
-    if !case.suites_are_groups || case.file.is_none() || !(may_be_part || may_be_whole) {
+    if !case.suites_are_groups || case.file.is_none() || !(depth.is_some() || may_be_whole) {
         return None;
     }
     file_fit(test, case)?;
     let (outline, bytes) = (test.outline(), &test.definition().bytes);
     let pattern = Pattern::of(outline, bytes);
-    let parent = titles::plain(&case.suites.join(" "));
-    if may_be_part && titles::has_inner_groups(outline, bytes) && pattern.matches(&parent) {
+    let is_the_test = |depth| pattern.matches(&titles::plain(&case.suites[..=depth].join(" ")));
+    if depth.is_some_and(|depth| (0..=depth).any(is_the_test))
+        && titles::has_inner_groups(outline, bytes)
+    {
         return Some(Kinship::Part);
     }
     let title = full_titles(test, case).next()?;

@@ -52,6 +52,12 @@ fn module_fit(file: &str, module: &[&str], case: &Case) -> Option<Fit> {
     names_from("").ends_with(module).then_some(Fit::Likely)
 }
 
+/// `unittest` passes a generator without iterating it. A decorator might.
+pub fn is_never_iterated(test: &Test) -> bool {
+    let is_plain = test.class().is_some_and(|it| it.attributes.is_empty());
+    test.yields && test.opening_word == "def" && is_plain
+}
+
 /// `unittest.TestCase` passes an `async def` without awaiting it. A decorator or a subclass might.
 pub fn is_never_awaited(test: &Test) -> bool {
     if test.opening_word != "async" || test.homes.len() > 1 {

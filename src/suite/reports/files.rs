@@ -60,7 +60,7 @@ pub fn read_reports(paths: &[PathBuf]) -> Result<Report> {
 fn read_report(path: &Path) -> Result<Report> {
     let text = read(path)?;
     let (format, parsed) = if xml::root(&text).is_some_and(|root| root == trx::ROOT) {
-        ("TRX", trx::parse(&text).map(Report::of))
+        ("TRX", trx::parse(&text))
     } else {
         ("JUnit", junit::parse(&text))
     };

@@ -2,6 +2,7 @@
 
 use super::xml::{self, Element, Flaw, Malformed, Visitor};
 use crate::suite::case::{Case, Report, TestResult};
+use crate::suite::errors::{NODE_CLASS, Origin};
 use crate::syntax::Language;
 use crate::text::clipped;
 
@@ -11,8 +12,8 @@ const MAX_SUITES: usize = 20;
 /// Enough of a test's output to know the framework by.
 const FIRST_OUTPUT_CHARS: usize = 40;
 const NOT_RUN: [&str; 3] = ["skipped", "notrun", "disabled"];
-/// The class that `node --test` gives a test, for lack of one.
-const NODE_CLASS: &str = "test";
+/// In node's comment on an error that came after its test had passed.
+const LATE_ERROR: &str = "generated asynchronous activity after";
 
 pub fn parse(text: &str) -> Result<Report, Malformed> {
     let mut reader = Reader::default();
@@ -71,7 +72,7 @@ impl Visitor for Reader {
                 self.is_todo = false;
                 self.open_case = Some(self.case(element));
             }
-            ("failure" | "error", None) => self.report.has_errors = true,
+            ("failure" | "error", None) => self.report.add_error(Origin::Unknown),
             ("error", Some(_)) if is_collection_failure(element) => {
                 self.report.has_errors = true;
                 self.open_case = None;
@@ -105,6 +106,9 @@ impl Visitor for Reader {
     }
 
     fn comment(&mut self, text: &str) {
+        if text.contains(LATE_ERROR) {
+            self.report.add_error(Origin::Unknown);
+        }
         if let Some(("fail" | "cancelled", count)) = text.trim().split_once(' ')
             && let Ok(count) = count.parse()
         {
@@ -172,7 +176,9 @@ impl Reader {
     }
 
     fn finish(mut self) -> Report {
-        self.report.has_errors |= self.counts_a_failure && !self.shows_a_failure;
+        if self.counts_a_failure && !self.shows_a_failure {
+            self.report.add_error(Origin::Unknown);
+        }
         // node writes a test with subtests as a suite, and leaves out whether the test itself
         // failed. Only its total can show that none did.
         if let Some(total) = self.failed_by_node {

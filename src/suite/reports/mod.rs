@@ -9,11 +9,13 @@ mod libtest;
 mod node;
 mod rspec;
 mod trx;
+mod vitest;
 mod xml;
 
 use std::path::{Path, PathBuf};
 
 pub use self::files::{Earlier, read_reports, reports_at};
+pub(super) use self::vitest::unhandled_errors;
 use super::case::Report;
 use crate::text::{clipped, read};
 
@@ -45,7 +47,7 @@ impl Format {
         let either = |formats: [Self; 2]| formats.map(|format| format.read(report, output));
         match self {
             Self::Libtest => libtest::parse(output),
-            Self::GoEvents => Report::of(go::parse(output)),
+            Self::GoEvents => go::parse(output),
             Self::Ctest => Report::of(ctest::read(report)),
             Self::Junit | Self::Trx if report.is_dir() => {
                 let files = files_in(report);
@@ -53,8 +55,8 @@ impl Format {
             }
             Self::Jest => jest::parse(&written()),
             Self::Node => node::parse(&written()),
-            Self::Rspec => Report::of(rspec::parse(&written())),
-            Self::Trx => Report::of(trx::parse(&written()).unwrap_or_default()),
+            Self::Rspec => rspec::parse(&written()),
+            Self::Trx => trx::parse(&written()).unwrap_or_default(),
             Self::Junit => junit::parse(&written()).unwrap_or_default(),
             Self::Undeclared if report.exists() => {
                 Report::from_iter(either([Self::Jest, Self::Junit]))

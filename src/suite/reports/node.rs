@@ -1,34 +1,48 @@
-//! What `runners/record_node.mjs` writes for `node --test`: one test or suite to a line.
+//! What `runners/record_node.mjs` writes for `node --test`: one test, suite or error to a line.
 
 use serde::Deserialize;
 
 use crate::suite::case::{Case, Report, TestResult};
+use crate::suite::errors::Origin;
 
 #[derive(Deserialize)]
-struct Record {
-    file: Option<String>,
-    groups: Vec<String>,
-    name: String,
-    is_suite: bool,
-    result: TestResult,
+#[serde(untagged)]
+enum Record {
+    Test {
+        file: Option<String>,
+        groups: Vec<String>,
+        name: String,
+        is_suite: bool,
+        result: TestResult,
+    },
+    /// Empty if its file is not known.
+    Error { error_in: String },
 }
 
 pub fn parse(text: &str) -> Report {
     let mut report = Report::default();
     for line in text.lines() {
-        let Ok(record) = serde_json::from_str::<Record>(line) else {
-            continue;
-        };
-        // A suite matters only for its skip, which is all that is told of the tests in it.
-        if record.is_suite && record.result != TestResult::Skipped {
-            report.has_errors |= record.result == TestResult::Failed;
-            continue;
+        match serde_json::from_str(line) {
+            Ok(Record::Error { error_in }) => {
+                let file = Some(error_in).filter(|file| !file.is_empty());
+                report.add_error(Origin::of_file(file.map(without_scheme)));
+            }
+            // A suite matters only for its skip, which is all that is told of the tests in it.
+            Ok(Record::Test {
+                file,
+                groups,
+                name,
+                is_suite,
+                result,
+            }) if !is_suite || result == TestResult::Skipped => {
+                report.cases.push(Case {
+                    file: file.map(without_scheme),
+                    is_group: is_suite,
+                    ..Case::in_groups(groups, &name, result)
+                });
+            }
+            _ => {}
         }
-        report.cases.push(Case {
-            file: record.file.map(without_scheme),
-            is_group: record.is_suite,
-            ..Case::in_groups(record.groups, &record.name, record.result)
-        });
     }
     report
 }

@@ -2,11 +2,20 @@
 
 use serde::Deserialize;
 
-use crate::suite::case::{Case, TestResult};
+use crate::suite::case::{Case, Report, TestResult};
+use crate::suite::errors::Origin;
 
 #[derive(Default, Deserialize)]
-struct Report {
+#[serde(default)]
+struct Results {
     examples: Vec<Example>,
+    summary: Summary,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Summary {
+    errors_outside_of_examples_count: u64,
 }
 
 #[derive(Deserialize)]
@@ -17,20 +26,23 @@ struct Example {
     line_number: Option<u32>,
 }
 
-pub fn parse(text: &str) -> Vec<Case> {
-    let report: Report = serde_json::from_str(text).unwrap_or_default();
-    let mut cases = Vec::new();
-    for example in report.examples {
+pub fn parse(text: &str) -> Report {
+    let results: Results = serde_json::from_str(text).unwrap_or_default();
+    let mut report = Report::default();
+    if results.summary.errors_outside_of_examples_count > 0 {
+        report.add_error(Origin::Unknown);
+    }
+    for example in results.examples {
         let result = match example.status.as_str() {
             "passed" => TestResult::Passed,
             "failed" => TestResult::Failed,
             _ => TestResult::Skipped,
         };
-        cases.push(Case {
+        report.cases.push(Case {
             file: example.file_path,
             line: example.line_number,
             ..Case::new(&example.full_description, result)
         });
     }
-    cases
+    report
 }

@@ -3,32 +3,37 @@
 use std::collections::HashMap;
 
 use super::xml::{self, Element, Malformed, Visitor};
-use crate::suite::case::{Case, TestResult};
+use crate::suite::case::{Case, Report, TestResult};
+use crate::suite::errors::Origin;
 
 pub const ROOT: &str = "TestRun";
 /// Any other outcome but `Passed` says that nothing was shown either way.
 const FAILURES: [&str; 4] = ["Failed", "Error", "Timeout", "Aborted"];
 
-pub fn parse(text: &str) -> Result<Vec<Case>, Malformed> {
-    let mut report = Report::default();
-    xml::walk(text, &mut report)?;
+pub fn parse(text: &str) -> Result<Report, Malformed> {
+    let mut reader = Reader::default();
+    xml::walk(text, &mut reader)?;
     let mut cases = Vec::new();
-    for entry in report.entries {
-        cases.push(match report.methods.get(&entry.test_id) {
+    for entry in reader.entries {
+        cases.push(match reader.methods.get(&entry.test_id) {
             Some(method) => Case::in_class(&method.class, &method.name, entry.result),
             None => Case::new(&entry.shown_name, entry.result),
         });
     }
     // A test that crashes its host has no entry, and must not leave a report of passes alone.
     let worst = cases.iter().map(|case| case.result).min();
-    if report.run_failed && worst == Some(TestResult::Passed) {
-        cases.push(Case::new("the run as a whole", TestResult::Failed));
+    let mut report = Report::of(cases);
+    if reader.run_failed && worst == Some(TestResult::Passed) {
+        report.add_error(Origin::Unknown);
+        report
+            .cases
+            .push(Case::new("the run as a whole", TestResult::Failed));
     }
-    Ok(cases)
+    Ok(report)
 }
 
 #[derive(Default)]
-struct Report {
+struct Reader {
     entries: Vec<Entry>,
     /// By the id of their test.
     methods: HashMap<String, Method>,
@@ -47,7 +52,7 @@ struct Method {
     name: String,
 }
 
-impl Visitor for Report {
+impl Visitor for Reader {
     fn enter(&mut self, tag: &str, element: &Element) {
         let attribute = |name| element.attribute(name).unwrap_or_default();
         match tag {

@@ -64,7 +64,7 @@ impl Runner for Pytest {
     }
 
     fn never_runs(&self, test: &Test) -> bool {
-        python::is_never_awaited(test)
+        python::is_never_awaited(test) || python::is_never_iterated(test)
     }
 
     fn is_filtered(&self) -> bool {

@@ -1,10 +1,19 @@
 // A reporter for `node --test`. Its own JUnit leaves out a test that has subtests, and files.
 import { appendFileSync } from "node:fs";
+import { resolve } from "node:path";
+
+const LATE_ERROR = /(?:" at (.+?):\d+:\d+)? generated asynchronous activity after/;
+
+function write(record) {
+  appendFileSync(process.env.GIT_CLAIMS_REPORT, JSON.stringify(record) + "\n");
+}
 
 export default async function* (events) {
   const open = [];
   for await (const { type, data } of events) {
     if (type === "test:start") open.splice(data.nesting, Infinity, data.name);
+    const late = type === "test:diagnostic" && LATE_ERROR.exec(data.message);
+    if (late) write({ error_in: late[1] ? resolve(late[1]) : "" });
     if (type !== "test:pass" && type !== "test:fail") continue;
     const isLeftOut = [data.skip, data.todo].some((mark) => mark || mark === "");
     const record = {
@@ -14,6 +23,10 @@ export default async function* (events) {
       is_suite: data.details?.type === "suite",
       result: isLeftOut ? "skipped" : type === "test:pass" ? "passed" : "failed",
     };
-    appendFileSync(process.env.GIT_CLAIMS_REPORT, JSON.stringify(record) + "\n");
+    write(record);
+    const isOwnFailure = data.details?.error?.failureType !== "subtestsFailed";
+    if (record.is_suite && record.result === "failed" && isOwnFailure) {
+      write({ error_in: data.file ?? "" });
+    }
   }
 }

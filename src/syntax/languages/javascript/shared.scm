@@ -59,9 +59,9 @@
  (#match? @_callee "^x(it|test|specify|describe|context)($|[.(])|^(it|test|specify|describe|context|suite)(\\.[a-z]+)*\\.(skip|todo|fixme)($|\\.)"))
 ((call_expression
    function: (_) @_callee
-   arguments: (arguments . (_) . (object (pair key: (_) @_option value: [(true) (string)])))) @skipped
- (#match? @_callee "^(it|test|describe|suite|t\\.test)$")
- (#any-of? @_option "skip" "todo"))
+   arguments: (arguments . (_) (object (pair key: (_) @_option value: [(true) (string)])))) @skipped
+ (#match? @_callee "^(it|test|describe|suite|t\\.test)($|\\.(only|concurrent|sequential|each|for|skipIf|runIf)\\b)")
+ (#any-of? @_option "skip" "todo" "fails"))
 ; A test with no body.
 ((call_expression
    function: (identifier) @_callee
