@@ -138,7 +138,7 @@ fn failing_rows(link: &LinkResult, previous: Option<&Evidence>) -> BTreeSet<Stri
     link.rows.failing(&before, link.is_of_whole_run)
 }
 
-/// The standing pass of a test that was skipped or left in doubt, or that a whole run gave no result.
+/// The standing pass of a test that was skipped, is in doubt, or had no result in a whole run.
 fn pass_ended_by(link: &LinkResult, claim: &Claim) -> Option<EvidenceId> {
     let pass = latest_result(claim, &link.test).filter(|item| item.stance == Stance::Supports)?;
     // It passed with the same mark, as `#[ignore]` allows with a flag. So the skip is no news.
