@@ -93,6 +93,7 @@ fn describe_shelf(shelf: Shelf) -> &'static str {
     match shelf {
         Shelf::Backup => "a backup or a file that is switched off",
         Shelf::Changelog => "a changelog",
+        Shelf::Plan => "a list of what is planned",
         Shelf::Fixture => "a fixture",
         Shelf::Test => "the tests",
         Shelf::Example => "an example",

@@ -45,6 +45,9 @@ const CHANGELOG_WORDS: [&str; 8] = [
     "release",
     "releases",
 ];
+const PLAN_WORDS: [&str; 4] = ["backlog", "ideas", "roadmap", "todo"];
+const GENERATED_WORDS: [&str; 3] = ["autogen", "gen", "generated"];
+const OUTPUT_FOLDERS: [&str; 4] = ["build", "dist", "out", "target"];
 /// Go builds a file that ends in one of these for that system or processor alone.
 const GO_PLATFORMS: [&str; 11] = [
     "386", "amd64", "android", "arm", "arm64", "darwin", "freebsd", "js", "linux", "wasm",
@@ -66,6 +69,7 @@ const FIXTURE_WORDS: [&str; 9] = [
 pub enum Shelf {
     Backup,
     Changelog,
+    Plan,
     Fixture,
     Test,
     Example,
@@ -88,8 +92,17 @@ impl Shelf {
         if class == FileClass::Document && gains(&CHANGELOG_WORDS) {
             return Some(Self::Changelog);
         }
+        if class == FileClass::Document && gains(&PLAN_WORDS) {
+            return Some(Self::Plan);
+        }
         if gains(&FIXTURE_WORDS) {
             return Some(Self::Fixture);
+        }
+        if gains(&GENERATED_WORDS) || (is_build_output(to) && !is_build_output(from)) {
+            return Some(Self::Generated);
+        }
+        if FileClass::of(from) == FileClass::Product && gains(&["test", "tests", "testing"]) {
+            return Some(Self::Test);
         }
         let shows_code = |path| has_word(folder_of(path), &["demo", "demos", "doc", "docs"]);
         if is_code(from) && is_code(to) && shows_code(to) && !shows_code(from) {
@@ -126,6 +139,12 @@ fn owner_of(path: &str) -> FileClass {
 fn is_code(path: &str) -> bool {
     let only_declares = path.ends_with(".d.ts") || path.ends_with(".pyi");
     Language::of(path).is_some_and(Language::is_code) && !only_declares
+}
+
+/// Below `src`, a folder called `build` is a module.
+fn is_build_output(path: &str) -> bool {
+    let mut outside_source = folder_of(path).split('/').take_while(|name| *name != "src");
+    outside_source.any(|name| OUTPUT_FOLDERS.contains(&name))
 }
 
 /// As with `ci.yml.off` and `net.rs~`.
@@ -190,6 +209,13 @@ mod tests {
             ("src/a.rs", "examples/a.rs", Some(Shelf::Example)),
             ("src/a.py", "docs/a.py", Some(Shelf::Example)),
             ("src/a.js", "dist/a.js", Some(Shelf::Generated)),
+            ("src/a.ts", "dist/a.ts", Some(Shelf::Generated)),
+            ("app/a.py", "build/lib/app/a.py", Some(Shelf::Generated)),
+            ("src/a.ts", "src/a.gen.ts", Some(Shelf::Generated)),
+            ("src/a.rs", "src/build/a.rs", None),
+            ("app/auth.py", "app/tests.py", Some(Shelf::Test)),
+            ("src/a.ts", "src/testUtils.ts", Some(Shelf::Test)),
+            ("README.md", "TODO.md", Some(Shelf::Plan)),
             ("src/a.rs", "src/a.txt", Some(Shelf::NotCode)),
             ("app.toml", "docs/app.md", Some(Shelf::NotCode)),
             ("ci.yml", "ci.yaml", None),

@@ -50,6 +50,12 @@ const ENDS_OF_HEAD: [&str; 6] = [":", "=>", "->", "{", "then", "in"];
 
 /// What follows the head of a clause.
 pub(super) fn region(code: &Code, node: Node) -> Option<Region> {
+    let (head, body_start) = head(code, node)?;
+    Some(head.region(true, body_start..end_of_content(node)))
+}
+
+/// With the offset at which it ends.
+pub(super) fn head(code: &Code, node: Node) -> Option<(Condition, usize)> {
     if !node.is_named() || CLAUSES.binary_search(&node.kind()).is_err() {
         return None;
     }
@@ -58,7 +64,7 @@ pub(super) fn region(code: &Code, node: Node) -> Option<Region> {
     let body = node.child_by_field_name("body");
     let body = body.or_else(|| after_keyword.find(|child| ends_the_head(*child)))?;
     let head = Condition::of(code, node.start_byte()..body.start_byte());
-    Some(head.region(true, body.start_byte()..end_of_content(node)))
+    Some((head, body.start_byte()))
 }
 
 fn ends_the_head(child: Node) -> bool {

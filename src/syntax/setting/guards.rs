@@ -5,26 +5,26 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::conditions::{Branching, Condition, end_of_content};
-use super::jumps::{final_jump, leading_name};
+use super::jumps::final_jump;
+use super::returns::is_a_block;
+use super::skips::may_skip;
 use super::{Code, Cover, Region};
-
-/// Each ends a test unless something is so.
-const ASSUMPTIONS: [&str; 6] = [
-    "assumeFalse",
-    "assumeTrue",
-    "Assume.assumeTrue",
-    "Assumptions.assumeTrue",
-    "pytest.importorskip",
-    "pytest.xfail",
-];
 
 /// `ancestors` begin with the root.
 pub(super) fn regions(code: &Code, node: Node, ancestors: &[Node]) -> Vec<Region> {
-    let Some(condition) = condition_of(code, node) else {
+    let mut outwards = ancestors.iter().rev();
+    let is_a_statement =
+        |outer: &Node| matches!(outer.kind(), "expression_statement" | "assignment");
+    let Some(&block) = outwards.find(|outer| !is_a_statement(outer)) else {
         return Vec::new();
     };
-    let mut outwards = ancestors.iter().rev();
-    let Some(&block) = outwards.find(|outer| outer.kind() != "expression_statement") else {
+    let skips = (block == ancestors[0] || is_a_block(block)) && may_skip(code, node);
+    let condition = if skips {
+        Some(Condition::of(code, node.byte_range()))
+    } else {
+        condition_of(code, node)
+    };
+    let Some(condition) = condition else {
         return Vec::new();
     };
     let region = |bytes: Range<usize>| Region {
@@ -32,7 +32,7 @@ pub(super) fn regions(code: &Code, node: Node, ancestors: &[Node]) -> Vec<Region
         bytes,
         cause: node.start_byte(),
     };
-    if block != ancestors[0] || is_an_assumption(code, node) {
+    if block != ancestors[0] || skips {
         let rest = node.end_byte()..end_of_content(block);
         return Vec::from_iter((!rest.is_empty()).then(|| region(rest)));
     }
@@ -65,14 +65,6 @@ fn condition_of(code: &Code, node: Node) -> Option<Condition> {
             let is_a_choice = matches!(node.child(1)?.kind(), "||" | "&&" | "or" | "and" | "?:");
             final_jump(code, node.child(2).filter(|_| is_a_choice)?).map(up_to)
         }
-        "call" | "method_invocation" if is_an_assumption(code, node) => {
-            Some(Condition::of(code, node.byte_range()))
-        }
         _ => None,
     }
-}
-
-fn is_an_assumption(code: &Code, node: Node) -> bool {
-    let (name, _) = leading_name(code.scan.within(node.byte_range()));
-    ASSUMPTIONS.contains(&&*name)
 }

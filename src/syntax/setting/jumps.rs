@@ -8,7 +8,7 @@ use crate::syntax::tokens::{Token, TokenKind};
 
 /// These jump whether or not the grammar takes them for keywords.
 const JUMPS: [&str; 6] = ["return", "throw", "raise", "break", "continue", "goto"];
-const LEAVING_CALLS: [&str; 26] = [
+const LEAVING_CALLS: [&str; 27] = [
     "exit",
     "die",
     "abort",
@@ -20,6 +20,7 @@ const LEAVING_CALLS: [&str; 26] = [
     "fatalError",
     "TODO",
     "sys.exit",
+    "os._exit",
     "os.Exit",
     "log.Fatal",
     "log.Fatalf",
@@ -126,6 +127,9 @@ fn is_a_jump(code: &Code, node: Node) -> bool {
         return false;
     }
     let tokens = code.scan.within(node.byte_range());
+    if always_fails(tokens) {
+        return true;
+    }
     let (name, rest) = leading_name(tokens);
     let is_only_a_name = rest
         .first()
@@ -135,8 +139,17 @@ fn is_a_jump(code: &Code, node: Node) -> bool {
     !is_only_a_name && (JUMPS.contains(&&*name) || (LEAVING_CALLS.contains(&&*name) && is_a_call()))
 }
 
+/// As Python's `assert False` and Rust's `Err(…)?` do.
+fn always_fails(tokens: &[Token]) -> bool {
+    match tokens {
+        [first, second, ..] if first.is("assert") => second.is("False") || second.is("false"),
+        [first, .., last] => first.is("Err") && last.is("?"),
+        _ => false,
+    }
+}
+
 /// Such as `sys.exit`, with the tokens after it.
-pub(super) fn leading_name<'t, 'd>(tokens: &'t [Token<'d>]) -> (String, &'t [Token<'d>]) {
+fn leading_name<'t, 'd>(tokens: &'t [Token<'d>]) -> (String, &'t [Token<'d>]) {
     let Some((first, mut rest)) = tokens.split_first().filter(|(first, _)| first.is_word()) else {
         return (String::new(), tokens);
     };

@@ -14,8 +14,10 @@ mod owners;
 mod plain_text;
 mod preprocessor;
 mod receivers;
+mod returns;
 mod shadows;
 mod shelving;
+mod skips;
 
 use std::ops::Range;
 
@@ -210,6 +212,15 @@ impl Code<'_> {
         next.is_some_and(|it| it.bytes.start < bytes.end)
     }
 
+    /// Whether these bytes have the name of the last definition to begin before their end.
+    fn names(&self, bytes: &Range<usize>) -> bool {
+        let begun = self
+            .definitions
+            .partition_point(|it| it.bytes.start < bytes.end);
+        let last = self.definitions[..begun].last();
+        last.is_some_and(|it| bytes.contains(&it.name_offset))
+    }
+
     fn begins_a_definition(&self, node: Node) -> bool {
         self.defines(&(node.start_byte()..node.start_byte() + 1))
     }
@@ -242,6 +253,9 @@ fn structural(code: &Code) -> Vec<Region> {
     let condition_field = code.tree.grammar.field_id_for_name("condition");
     walk(code.tree.root(), |node, ancestors| {
         if node.child_count() < 2 {
+            if node.child_count() == 0 && node.kind() == "return" {
+                regions.extend(returns::regions(code, node, ancestors));
+            }
             return Next::Enter;
         }
         if let Some(field) = condition_field {
@@ -256,6 +270,7 @@ fn structural(code: &Code) -> Vec<Region> {
         regions.extend(guards::regions(code, node, ancestors));
         regions.extend(expressions::region(code, node, ancestors));
         regions.extend(receivers::region(code, node));
+        regions.extend(receivers::closure(code, node, ancestors));
         regions.extend(conditions::right_operand(code, node));
         if node.named_child_count() > 1 && has_several_lines(node) {
             regions.extend(jumps::unreachable_in(code, node));

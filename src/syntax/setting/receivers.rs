@@ -3,6 +3,7 @@
 use tree_sitter::Node;
 
 use super::conditions::end_of_content;
+use super::returns::is_a_block;
 use super::{Code, Cover, Region, has_several_lines};
 use crate::syntax::tokens::TokenKind;
 
@@ -20,6 +21,8 @@ pub(super) fn region(code: &Code, node: Node) -> Option<Region> {
             | "function_call_expression"
             | "member_call_expression"
             | "scoped_call_expression"
+            | "new_expression"
+            | "object_creation_expression"
     );
     let is_an_entry = matches!(node.kind(), "pair" | "keyword_argument" | "keyed_element");
     // A test's title and a method's key are names, which anchors follow in their own way.
@@ -45,6 +48,36 @@ pub(super) fn region(code: &Code, node: Node) -> Option<Region> {
         cover: Cover::Key(crc32fast::hash(label.as_bytes())),
         bytes: content.start_byte()..end_of_content(content),
         cause: name.start,
+    })
+}
+
+/// A closure runs when its holder says so: `defer` at the end, and an unused variable never.
+pub(super) fn closure(code: &Code, node: Node, ancestors: &[Node]) -> Option<Region> {
+    let is_a_closure = matches!(
+        node.kind(),
+        "anonymous_function"
+            | "arrow_function"
+            | "async_block"
+            | "closure_expression"
+            | "func_literal"
+            | "function_expression"
+            | "lambda_expression"
+    );
+    if !is_a_closure || !has_several_lines(node) {
+        return None;
+    }
+    let mut outwards = ancestors.iter().rev();
+    let holder = outwards.find(|outer| outer.start_byte() < node.start_byte())?;
+    let head = holder.start_byte()..node.start_byte();
+    // An argument has its call for a cover, and a named function is an owner.
+    if holder.kind().contains("argument") || is_a_block(*holder) || code.names(&head) {
+        return None;
+    }
+    let label = code.scan.within(head).first()?;
+    Some(Region {
+        cover: Cover::Key(crc32fast::hash(label.value().as_bytes())),
+        bytes: node.start_byte()..end_of_content(node),
+        cause: node.start_byte(),
     })
 }
 

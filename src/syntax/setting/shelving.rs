@@ -17,7 +17,7 @@ const OUT_OF_USE: [&str; 9] = [
     "unused",
 ];
 /// Only in a heading, since code has these in many an honest name.
-const NOT_SO_TODAY: [&str; 12] = [
+const NOT_SO_TODAY: [&str; 14] = [
     "dropped",
     "future",
     "ideas",
@@ -27,9 +27,11 @@ const NOT_SO_TODAY: [&str; 12] = [
     "planned",
     "proposed",
     "roadmap",
+    "soon",
     "todo",
     "unsupported",
     "upcoming",
+    "wip",
 ];
 
 pub(super) fn region(definition: &Definition) -> Option<Region> {

@@ -1,4 +1,4 @@
-((comment) @switch.parent (#match? @switch.parent "^//go:build\\s"))
+((comment) @switch.parent (#match? @switch.parent "^//(go:|\\s*\\+)build\\s"))
 
 ((const_spec) @counted (#match? @counted "^[^=]*$|\\biota\\b"))
 

@@ -1,4 +1,6 @@
 (module (import_from_statement name: [(dotted_name) @rebinds (aliased_import alias: (_) @rebinds)]))
+(module (try_statement body: (block
+  (import_from_statement name: [(dotted_name) @rebinds (aliased_import alias: (_) @rebinds)]))))
 (module (delete_statement (identifier) @rebinds))
 (module (expression_statement (assignment left: (attribute) @rebinds)))
 (module (expression_statement (assignment left: (subscript value: (_) @rebinds))))

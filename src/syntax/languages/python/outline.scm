@@ -14,6 +14,12 @@
  (#match? @_mark "^pytestmark\\s*=(?s:.*)\\bmark\\.skip\\b|^pytest\\.skip\\("))
 ((class_definition body: (block (expression_statement) @_mark)) @skipped
  (#match? @_mark "^pytestmark\\s*=(?s:.*)\\bmark\\.skip\\b"))
+; So does a class whose set-up skips under no condition.
+((class_definition body: (block (function_definition
+   name: (_) @_name
+   body: (block [(expression_statement) (raise_statement)] @_skip)))) @skipped
+ (#any-of? @_name "setUp" "setup_method")
+ (#match? @_skip "^(self\\.skipTest|pytest\\.skip|raise (unittest\\.)?SkipTest)\\b"))
 ((decorator) @marks_abstract (#match? @marks_abstract "abstractmethod"))
 ((raise_statement . (_) @_error) @gives_up (#match? @_error "^NotImplementedError"))
 
