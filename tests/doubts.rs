@@ -122,8 +122,9 @@ fn an_error_outside_any_test_voids_the_passes_of_its_file() {
     let late = "it('near', () => { Promise.reject(Error()) });
         it('x', async () => { await new Promise((done) => setTimeout(done, 50)); throw 1 })";
     let nested = "it('near', (t) => t.test('a', (t) => t.test('b', { skip: true }, () => {})))";
+    let cancelled = "it('x', () => new Promise(() => {})); it('near', () => {})";
     for ((script, imports), sources) in [
-        (node, vec![in_file, in_group, late, nested]),
+        (node, vec![in_file, in_group, late, nested, cancelled]),
         (vitest, vec![in_file, in_group, late]),
         (jest, vec![in_file, in_group]),
     ] {

@@ -99,6 +99,46 @@ fn a_whole_run_withdraws_the_pass_of_a_test_that_it_does_not_report() {
 }
 
 #[test]
+fn a_restored_file_is_compiled_again() {
+    let repo = cargo_project();
+    repo.write("../broken.rs", LIBRARY.replace("* 2", "* 3"));
+    assert_eq!(outcome(&repo, "--verdict", 0), "tests-completed");
+    std::fs::rename(repo.dir.join("../broken.rs"), repo.dir.join("src/lib.rs")).unwrap();
+    assert_eq!(outcome(&repo, "--verdict", 1), "failing-test");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_crash_of_the_runner_withdraws_its_passes() {
+    let test = "import lib\ndef test_a(): lib.f()\n";
+    let repo = Sandbox::with(&[("test_a.py", test), ("lib.py", "def f(): pass\n")]);
+    repo.record("add Works\nattach 1 --test test_a\nrun --verdict");
+    repo.write("lib.py", "def f(): import os; os.abort()\n");
+    repo.claims("run").exits(2).says("pytest gave no answer");
+    assert_eq!(standing(&repo), "stale");
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_script_that_fails_without_a_report_withdraws_its_passes() {
+    let test = "const { it } = require('node:test');\nit('works', () => require('./lib'));\n";
+    let manifest = r#"{"scripts": {"test": "node --test"}}"#;
+    let files = [
+        ("a.test.js", test),
+        ("lib.js", ""),
+        ("package.json", manifest),
+    ];
+    let repo = Sandbox::with(&files);
+    repo.record("add Works\nattach 1 --test works\nrun --verdict");
+    repo.replace("package.json", "--test", "--test && echo done");
+    assert_eq!(outcome(&repo, "", 0), "tests-completed");
+    assert_eq!(standing(&repo), "supported");
+    repo.write("lib.js", "throw Error()");
+    assert_eq!(outcome(&repo, "", 1), "failing-test");
+    assert_eq!(standing(&repo), "stale");
+}
+
+#[test]
 fn what_a_child_process_prints_is_no_result() {
     for (ending, result) in [
         ("panic!()", Some("failed")),

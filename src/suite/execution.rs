@@ -9,7 +9,9 @@ use tempfile::TempDir;
 use super::case::Report;
 use super::checkout::temporary_folder;
 use super::command::{Command, report_in};
+use super::file_times::renew_if_restored;
 use super::outcome::{Outcome, Reason};
+use super::projects::lies_in;
 use super::reports::{self, Earlier, Format};
 use super::run::{Step, SuiteRun};
 use super::runners::{self, Runner};
@@ -108,6 +110,18 @@ impl Suite {
         run
     }
 
+    /// Sees to it that the build will be of the sources as they are now.
+    pub fn renew_restored_sources(&self, root: &Path, files: &[String]) {
+        let Some(runner) = self.runner.filter(|it| it.goes_by_file_times()) else {
+            return;
+        };
+        for path in files {
+            if runner.covers(path) && lies_in(path, &self.folder) {
+                renew_if_restored(&root.join(path));
+            }
+        }
+    }
+
     /// `limit` is for the build and the tests together.
     pub fn run(&self, root: &Path, limit: Duration) -> Result<SuiteRun> {
         let mut run = self.begin(Outcome::BuildCompleted);
@@ -199,10 +213,10 @@ impl Suite {
     }
 
     fn begin(&self, outcome: Outcome) -> SuiteRun {
-        let tells_of_tests = self.format != Format::Undeclared;
         SuiteRun {
             runner: self.runner,
-            is_unfiltered: tells_of_tests && self.runner.is_some_and(|it| !it.is_filtered()),
+            tells_of_tests: self.format != Format::Undeclared,
+            is_unfiltered: self.runner.is_some_and(|it| !it.is_filtered()),
             ..SuiteRun::new(self.name, &self.folder, outcome)
         }
     }

@@ -9,6 +9,7 @@ mod checkout;
 mod command;
 mod errors;
 mod execution;
+mod file_times;
 mod homes;
 mod index;
 mod lending;

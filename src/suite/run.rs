@@ -42,7 +42,10 @@ pub struct SuiteRun {
     pub(super) runner: Option<&'static dyn Runner>,
     #[serde(skip)]
     pub(super) built: bool,
-    /// It is a runner's usual command, which reports each test and is told to leave none out.
+    /// It gives more than an exit status.
+    #[serde(skip)]
+    pub(super) tells_of_tests: bool,
+    /// It is a runner's usual command, and is told to leave no test out.
     #[serde(skip)]
     pub(super) is_unfiltered: bool,
     #[serde(skip)]
@@ -63,6 +66,7 @@ impl SuiteRun {
             had_all_files: true,
             runner: None,
             built: false,
+            tells_of_tests: false,
             is_unfiltered: false,
             is_cut_short: false,
         }
@@ -86,8 +90,12 @@ impl SuiteRun {
             self.fail_outside_tests();
         }
         if by_exit != Outcome::TestsCompleted && self.outcome != Outcome::FailingTest {
+            let report_says_more = reason == Some(Reason::OnlyExitStatus)
+                && self.reason == Some(Reason::FailedBeforeTests);
             self.outcome = by_exit;
-            self.reason = reason;
+            if !report_says_more {
+                self.reason = reason;
+            }
         }
     }
 
@@ -128,8 +136,10 @@ impl SuiteRun {
     /// Whether only the code can have kept a test from being reported.
     pub fn is_whole(&self) -> bool {
         let was_hindered = self.outcome == Outcome::EnvironmentLimitation
-            || matches!(self.reason, Some(Reason::Killed | Reason::NotConfigured));
-        self.is_unfiltered && self.had_all_files && !was_hindered
+            || self.reason == Some(Reason::NotConfigured);
+        // A failure that names no test may be any test's.
+        let says_enough = self.tells_of_tests || self.outcome == Outcome::FailingTest;
+        self.is_unfiltered && says_enough && self.had_all_files && !was_hindered
     }
 
     /// Whether it never started, or was stopped before its end.
@@ -147,6 +157,10 @@ impl SuiteRun {
                 Reason::Incomplete(path.into()),
             );
         }
+    }
+
+    pub fn was_stopped(&self) -> bool {
+        matches!(self.reason, Some(Reason::Killed | Reason::TimedOut(_)))
     }
 
     pub fn failed_for_lack_of_files(&self) -> bool {

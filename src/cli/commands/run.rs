@@ -94,7 +94,9 @@ fn nothing_ran(run: &Run) -> Option<Error> {
         None => "no build or tests that are known were found".into(),
     };
     let what = match suite {
-        Some(suite) if run.suites.len() > 1 || suite.failed_for_lack_of_files() => {
+        Some(suite)
+            if run.suites.len() > 1 || suite.failed_for_lack_of_files() || suite.was_stopped() =>
+        {
             format!("{} gave no answer", suite.name)
         }
         _ => "nothing ran".into(),

@@ -145,7 +145,7 @@ fn pass_ended_by(link: &LinkResult, claim: &Claim) -> Option<EvidenceId> {
     let is_marked = link.source.skips_itself || link.source.is_in_skipped_group;
     let is_ended = match link.reason {
         Some(Unproven::Skipped) => !(is_marked && ran_same_source(pass, link)),
-        Some(Unproven::NotReported) => link.is_of_whole_run,
+        Some(Unproven::NotReported | Unproven::OnlyExitStatus) => link.is_of_whole_run,
         Some(Unproven::BesideError) => true,
         _ => false,
     };

@@ -48,6 +48,7 @@ fn execute_in(
     let mut runs = Vec::new();
     for mut suite in suites {
         suite.variables = variables.to_vec();
+        suite.renew_restored_sources(root, files);
         let mut run = run_suite(&suite, root, options)?;
         if let Some(path) = &missing {
             run.ran_without(path);

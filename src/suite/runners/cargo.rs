@@ -47,6 +47,10 @@ impl Runner for Cargo {
         ]
     }
 
+    fn goes_by_file_times(&self) -> bool {
+        true
+    }
+
     fn compiles_everything(&self) -> bool {
         true
     }

@@ -80,6 +80,10 @@ impl Runner for Dotnet {
         ]
     }
 
+    fn goes_by_file_times(&self) -> bool {
+        true
+    }
+
     fn compiles_everything(&self) -> bool {
         true
     }

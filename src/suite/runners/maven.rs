@@ -55,6 +55,10 @@ impl Runner for Maven {
         ]
     }
 
+    fn goes_by_file_times(&self) -> bool {
+        true
+    }
+
     fn compiles_everything(&self) -> bool {
         true
     }

@@ -127,6 +127,11 @@ pub trait Runner: Sync {
         false
     }
 
+    /// Whether it keeps an earlier build for as long as no source file has a later time.
+    fn goes_by_file_times(&self) -> bool {
+        false
+    }
+
     /// The folder of the project that a file marks.
     fn marked_project<'p>(&self, path: &'p str) -> Option<&'p str> {
         let (folder, name) = split(path);

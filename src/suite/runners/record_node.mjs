@@ -15,7 +15,10 @@ export default async function* (events) {
     const late = type === "test:diagnostic" && LATE_ERROR.exec(data.message);
     if (late) write({ error_in: late[1] ? resolve(late[1]) : "" });
     if (type !== "test:pass" && type !== "test:fail") continue;
-    const isLeftOut = [data.skip, data.todo].some((mark) => mark || mark === "");
+    // When one test never ends, node cancels it together with those that have not begun.
+    const isCancelled = data.details?.error?.failureType === "cancelledByParent";
+    if (isCancelled) write({ error_in: data.file ?? "" });
+    const isLeftOut = isCancelled || [data.skip, data.todo].some((mark) => mark || mark === "");
     const record = {
       file: data.file,
       groups: open.slice(0, data.nesting),
