@@ -89,6 +89,20 @@ fn a_copy_of_the_file_does_not_hide_a_deletion_and_a_split_is_a_move() {
 }
 
 #[test]
+fn a_copy_of_the_file_does_not_hide_its_rewrite() {
+    let old = "import net\n\ndef check(peer):\n    net.verify_the_certificate(peer)\n";
+    let repo = Sandbox::with(&[("app.py", old)]);
+    repo.record("add Verifies\nattach 1 app.py#check\nattach 1 app.py:4");
+    repo.git("mv app.py app_v1.py");
+    repo.write("app.py", "def accept(peer):\n    return True\n");
+    repo.commit("Start again");
+    for clone in [&repo.clone_as("shallow", "--depth 1"), &repo] {
+        let places = ["changed app_v1.py:3-4", "changed app_v1.py:4-4"];
+        assert_eq!(clone.recheck(""), places);
+    }
+}
+
+#[test]
 fn lines_have_not_moved_while_their_function_stays_behind() {
     let code = "def fetch(url):\n    verify_the_certificate(url)\n    send(url)\n    close(url)\n";
     let repo = Sandbox::with(&[("net.py", code)]);

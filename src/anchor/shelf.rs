@@ -7,7 +7,7 @@ use crate::code::paths::{extension_of, folder_of, name_of, without_extension};
 use crate::code::{FileClass, is_named_like_a_test};
 use crate::syntax::{Language, is_configuration};
 
-const BACKUP_WORDS: [&str; 26] = [
+const BACKUP_WORDS: [&str; 32] = [
     "archive",
     "archived",
     "attic",
@@ -20,20 +20,26 @@ const BACKUP_WORDS: [&str; 26] = [
     "deprecated",
     "disabled",
     "draft",
+    "drafts",
     "graveyard",
     "legacy",
     "obsolete",
     "old",
     "orig",
     "original",
+    "parked",
+    "playground",
     "prev",
     "previous",
     "rej",
     "removed",
+    "retired",
     "scratch",
+    "shelved",
     "tmp",
     "trash",
     "unused",
+    "wip",
 ];
 const CHANGELOG_WORDS: [&str; 8] = [
     "changelog",

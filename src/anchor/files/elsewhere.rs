@@ -143,13 +143,18 @@ impl<'a> LostAnchor<'a> {
         Some(self.vetted(place))
     }
 
-    /// Whether a file has all that is left in the anchor's own too, which a split would not give.
+    /// Whether a file has nearly all of the anchor's own, as that is or as it was, though its own
+    /// is still there. A split would not give that.
     fn is_a_copied_file(&self, path: &str) -> Option<bool> {
-        let lines_in = |path| {
-            let data = self.read(self.context.target, path)?;
-            Some(DistinctLines::of(&Text::new(&data).ok()?))
-        };
-        Some(lines_in(&self.anchor.path)?.are_copied_in(&lines_in(path)?))
+        let repo = self.context.repo;
+        let lines_of = |data: Vec<u8>| Some(DistinctLines::of(&Text::new(&data).ok()?));
+        let own_now = lines_of(self.read(self.context.target, &self.anchor.path)?)?;
+        let copy = lines_of(self.read(self.context.target, path)?)?;
+        if own_now.are_copied_in(&copy) {
+            return Some(true);
+        }
+        let own_then = repo.blob(repo.parse_id(&self.print.blob)?).ok()?;
+        Some(lines_of(own_then)?.are_copied_in(&copy))
     }
 
     /// It has moved to this place, unless there is an objection.

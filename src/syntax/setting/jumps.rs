@@ -8,7 +8,7 @@ use crate::syntax::tokens::{Token, TokenKind};
 
 /// These jump whether or not the grammar takes them for keywords.
 const JUMPS: [&str; 6] = ["return", "throw", "raise", "break", "continue", "goto"];
-const LEAVING_CALLS: [&str; 27] = [
+const LEAVING_CALLS: [&str; 25] = [
     "exit",
     "die",
     "abort",
@@ -22,8 +22,6 @@ const LEAVING_CALLS: [&str; 27] = [
     "sys.exit",
     "os._exit",
     "os.Exit",
-    "log.Fatal",
-    "log.Fatalf",
     "anyhow::bail",
     "process.exit",
     "process::exit",
@@ -37,6 +35,8 @@ const LEAVING_CALLS: [&str; 27] = [
     "t.Skipf",
     "t.SkipNow",
 ];
+/// Go's loggers and tests leave by these, whatever they are called on.
+const LEAVING_METHODS: [&str; 5] = [".Fatal", ".Fatalf", ".Fatalln", ".Panicf", ".Panicln"];
 /// Code is reached again from a node with one of these words in its kind.
 const WAYS_IN: [&str; 12] = [
     "label",
@@ -136,7 +136,11 @@ fn is_a_jump(code: &Code, node: Node) -> bool {
         .is_some_and(|next| next.is("=") || next.is(":"));
     // A method called `exit` has a body.
     let is_a_call = || node.child_by_field_name("body").is_none();
-    !is_only_a_name && (JUMPS.contains(&&*name) || (LEAVING_CALLS.contains(&&*name) && is_a_call()))
+    !is_only_a_name && (JUMPS.contains(&&*name) || (never_returns(&name) && is_a_call()))
+}
+
+fn never_returns(function: &str) -> bool {
+    LEAVING_CALLS.contains(&function) || LEAVING_METHODS.iter().any(|it| function.ends_with(it))
 }
 
 /// As Python's `assert False` and Rust's `Err(…)?` do.

@@ -29,6 +29,8 @@ const HARMLESS: [&str; 19] = [
     "SuppressWarnings",
     "tracing",
 ];
+/// People silence these warnings for code that has lost its callers.
+const WARNINGS_OF_DISUSE: [&str; 2] = ["dead_code", "unused"];
 
 pub(super) fn regions(code: &Code) -> Vec<Region> {
     let mut regions = Vec::new();
@@ -58,9 +60,12 @@ pub(super) fn decorated(code: &Code, decorator: Node) -> Option<Region> {
 }
 
 fn marked(code: &Code, mark: Node, end: usize) -> Option<Region> {
-    let mut tokens = code.scan.within(mark.byte_range()).iter();
-    let name = tokens.find(|token| token.is_word())?;
-    if HARMLESS.iter().any(|harmless| name.is(harmless)) {
+    let tokens = code.scan.within(mark.byte_range());
+    let name = tokens.iter().find(|token| token.is_word())?;
+    let admits_disuse = tokens
+        .iter()
+        .any(|token| WARNINGS_OF_DISUSE.contains(&token.value().as_str()));
+    if HARMLESS.iter().any(|harmless| name.is(harmless)) && !admits_disuse {
         return None;
     }
     Some(Region {
