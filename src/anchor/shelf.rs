@@ -124,12 +124,13 @@ impl Shelf {
             // `LICENSE` may become `LICENSE.md`.
             return (!extension_of(from).is_empty()).then_some(Self::NotCode);
         }
+        let other_name = loses_its_name(from, to).then_some(Self::OtherName);
         match owner_of(to) {
-            owner if owner == owner_of(from) => loses_its_name(from, to).then_some(Self::OtherName),
+            owner if owner == owner_of(from) => other_name,
             FileClass::Test => Some(Self::Test),
             FileClass::Example => Some(Self::Example),
             FileClass::Generated | FileClass::Vendored => Some(Self::Generated),
-            FileClass::Product | FileClass::Document => None,
+            FileClass::Product | FileClass::Document => other_name,
         }
     }
 }
@@ -234,6 +235,10 @@ mod tests {
             ("a.go", "_a.go", Some(Shelf::OtherName)),
             ("a.go", "a_windows.go", Some(Shelf::OtherName)),
             ("tests/test_a.py", "tests/a.py", Some(Shelf::OtherName)),
+            ("test_a.py", "a_checks.py", Some(Shelf::OtherName)),
+            ("src/a.test.ts", "src/a.checks.ts", Some(Shelf::OtherName)),
+            ("a_test.go", "a_checks.go", Some(Shelf::OtherName)),
+            ("src/ATest.java", "src/AChecks.java", Some(Shelf::OtherName)),
             (".ci/a.yml", "a.yml", Some(Shelf::OutOfItsFolder)),
         ] {
             assert_eq!(Shelf::reached(from, to), shelf, "{from} to {to}");
