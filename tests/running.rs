@@ -157,6 +157,16 @@ fn what_a_child_process_prints_is_no_result() {
 }
 
 #[test]
+fn a_python_fixture_does_not_start_pytest() {
+    let repo = cargo_project();
+    let starts_pytest = || repo.claims("run --dry-run").stdout.contains("pytest");
+    repo.write("tests/fixtures/project/test_a.py", "def test_a(): pass\n");
+    assert!(!starts_pytest());
+    repo.write("tests/test_a.py", "def test_a(): pass\n");
+    assert!(starts_pytest());
+}
+
+#[test]
 fn every_outcome_is_reached() {
     let repo = cargo_project();
     assert_eq!(outcome(&repo, "--dry-run", 0), "not-attempted");

@@ -7,8 +7,7 @@ use crate::suite::case::Case;
 use crate::suite::command::{Command, REPORT};
 use crate::suite::execution::Suite;
 use crate::suite::naming::{Fit, Kinship, python};
-use crate::suite::projects::split;
-use crate::suite::projects::{Tree, outermost};
+use crate::suite::projects::{Tree, lies_in, outermost, split};
 use crate::suite::reports::Format;
 use crate::suite::test::Test;
 
@@ -46,8 +45,8 @@ impl Runner for Pytest {
             folders.push(".");
         }
         outermost(folders, |folder| {
-            let mut tests = tree.files.iter().filter(|path| is_test_file(path));
-            if !tests.any(|path| folder == "." || path.starts_with(folder)) {
+            let mut tests = tree.files.iter().filter(|path| is_own_test_file(path));
+            if !tests.any(|path| lies_in(path, folder)) {
                 return None;
             }
             let test = command(&tree.root.join(folder));
@@ -94,9 +93,13 @@ impl Runner for Pytest {
     }
 }
 
-fn is_test_file(path: &str) -> bool {
-    let (_, name) = split(path);
-    name.ends_with("_test.py") || (name.starts_with("test_") && name.ends_with(".py"))
+/// A sample that the tests of another language read is no reason to start pytest.
+fn is_own_test_file(path: &str) -> bool {
+    let (folder, name) = split(path);
+    let is_a_sample = |name| matches!(name, "fixtures" | "testdata");
+    let is_named_so =
+        name.ends_with("_test.py") || (name.starts_with("test_") && name.ends_with(".py"));
+    is_named_so && !folder.split('/').any(is_a_sample)
 }
 
 fn is_test_module(module: &str) -> bool {
