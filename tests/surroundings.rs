@@ -100,6 +100,13 @@ fn a_copy_of_the_file_does_not_hide_its_rewrite() {
         let places = ["changed app_v1.py:3-4", "changed app_v1.py:4-4"];
         assert_eq!(clone.recheck(""), places);
     }
+    repo.git("mv app_v1.py checks.py");
+    repo.write("app.py", "from checks import *\n");
+    assert_eq!(repo.recheck("")[0], "moved checks.py:3-4");
+    repo.write("v1/app.py", old);
+    repo.git("rm -qf checks.py");
+    repo.write("app.py", "app = start()\n");
+    assert_eq!(repo.recheck("")[0], "changed v1/app.py:3-4");
 }
 
 #[test]

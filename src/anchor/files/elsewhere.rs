@@ -16,9 +16,9 @@ use crate::anchor::shelf::Shelf;
 use crate::anchor::text::Text;
 use crate::anchor::twins::extension;
 use crate::catalog::{FileAnchor, Place};
-use crate::code::paths::without_extension;
+use crate::code::paths::{folder_of, name_of, without_extension};
 use crate::error::Result;
-use crate::repo::{BStr, Form, ObjectId, Scope, Snapshot};
+use crate::repo::{BStr, ByteSlice, Form, ObjectId, Scope, Snapshot};
 use crate::search::{Question, Tally, tally};
 
 /// An anchor that was not found at its own path.
@@ -105,6 +105,15 @@ fn files_named(answer: &Result<Tally>) -> &[String] {
     }
 }
 
+/// What an import of the new path has to say: its stem, or its folder if the old one has that stem.
+fn distinguishing_name<'p>(old: &str, new: &'p str) -> &'p str {
+    let stem = without_extension(name_of(new));
+    if stem == without_extension(name_of(old)) && !folder_of(new).is_empty() {
+        return name_of(folder_of(new));
+    }
+    stem
+}
+
 impl<'a> LostAnchor<'a> {
     pub fn new(
         context: &'a RecheckContext,
@@ -137,24 +146,30 @@ impl<'a> LostAnchor<'a> {
         if may_have_missed_a_rename && let Some(rival) = self.edited_rival(&place.path) {
             return Some(NewHome::objected(place, Objection::Rival(rival)));
         }
-        if self.is_a_copied_file(&place.path) == Some(true) {
-            return Some(NewHome::objected(place, Objection::CopiedFile));
+        let home = self.vetted(place);
+        if home.objection.is_none() && self.is_a_copied_file(&home.place.path) == Some(true) {
+            return Some(NewHome::objected(home.place, Objection::CopiedFile));
         }
-        Some(self.vetted(place))
+        Some(home)
     }
 
     /// Whether a file has nearly all of the anchor's own, as that is or as it was, though its own
     /// is still there. A split would not give that.
     fn is_a_copied_file(&self, path: &str) -> Option<bool> {
         let repo = self.context.repo;
-        let lines_of = |data: Vec<u8>| Some(DistinctLines::of(&Text::new(&data).ok()?));
-        let own_now = lines_of(self.read(self.context.target, &self.anchor.path)?)?;
-        let copy = lines_of(self.read(self.context.target, path)?)?;
-        if own_now.are_copied_in(&copy) {
+        let lines_of = |data: &[u8]| Some(DistinctLines::of(&Text::new(data).ok()?));
+        let own_now = self.read(self.context.target, &self.anchor.path)?;
+        let copy = lines_of(&self.read(self.context.target, path)?)?;
+        if lines_of(&own_now)?.are_copied_in(&copy) {
             return Some(true);
         }
+        // A rename may leave a file behind that is empty, or that imports the new one.
+        let new_name = distinguishing_name(&self.anchor.path, path);
+        if own_now.trim_ascii().is_empty() || own_now.contains_str(new_name) {
+            return Some(false);
+        }
         let own_then = repo.blob(repo.parse_id(&self.print.blob)?).ok()?;
-        Some(lines_of(own_then)?.are_copied_in(&copy))
+        Some(lines_of(&own_then)?.are_copied_in(&copy))
     }
 
     /// It has moved to this place, unless there is an objection.

@@ -26,7 +26,7 @@ const FUNCTION_WORDS: [&str; 7] = [
 /// Generated code has chains of thousands of `else if`, each inside the one before.
 const MAX_DEPTH: usize = 200;
 
-/// The rest of each block that the keyword leaves, but for its own. `ancestors` begin with the root.
+/// The rest of each block that the keyword leaves, but for its own. `ancestors` begin at the root.
 pub(super) fn regions(code: &Code, keyword: Node, ancestors: &[Node]) -> Vec<Region> {
     let mut regions = Vec::new();
     let mut choice = None;
