@@ -114,8 +114,7 @@ impl<'a> Clues<'a> {
     }
 
     fn lines_of(&self, blob: ObjectId) -> Option<DistinctLines> {
-        let data = self.repo.blob(blob).ok()?;
-        Some(DistinctLines::of(&Text::new(&data).ok()?))
+        DistinctLines::of_data(&self.repo.blob(blob).ok()?)
     }
 }
 
@@ -164,6 +163,10 @@ impl DistinctLines {
     pub fn of(text: &Text) -> Self {
         let filled = text.sums.iter().filter(|&&sum| sum != BLANK);
         Self(filled.copied().collect())
+    }
+
+    pub fn of_data(data: &[u8]) -> Option<Self> {
+        Some(Self::of(&Text::new(data).ok()?))
     }
 
     /// Of the larger of the two.

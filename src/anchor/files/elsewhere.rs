@@ -13,7 +13,6 @@ use crate::anchor::item::Status;
 use crate::anchor::objection::Objection;
 use crate::anchor::recheck::RecheckContext;
 use crate::anchor::shelf::Shelf;
-use crate::anchor::text::Text;
 use crate::anchor::twins::extension;
 use crate::catalog::{FileAnchor, Place};
 use crate::code::paths::{folder_of, name_of, without_extension};
@@ -157,10 +156,9 @@ impl<'a> LostAnchor<'a> {
     /// is still there. A split would not give that.
     fn is_a_copied_file(&self, path: &str) -> Option<bool> {
         let repo = self.context.repo;
-        let lines_of = |data: &[u8]| Some(DistinctLines::of(&Text::new(data).ok()?));
         let own_now = self.read(self.context.target, &self.anchor.path)?;
-        let copy = lines_of(&self.read(self.context.target, path)?)?;
-        if lines_of(&own_now)?.are_copied_in(&copy) {
+        let copy = DistinctLines::of_data(&self.read(self.context.target, path)?)?;
+        if DistinctLines::of_data(&own_now)?.are_copied_in(&copy) {
             return Some(true);
         }
         // A rename may leave a file behind that is empty, or that imports the new one.
@@ -169,7 +167,7 @@ impl<'a> LostAnchor<'a> {
             return Some(false);
         }
         let own_then = repo.blob(repo.parse_id(&self.print.blob)?).ok()?;
-        Some(lines_of(&own_then)?.are_copied_in(&copy))
+        Some(DistinctLines::of_data(&own_then)?.are_copied_in(&copy))
     }
 
     /// It has moved to this place, unless there is an objection.
