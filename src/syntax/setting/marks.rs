@@ -4,6 +4,7 @@ use tree_sitter::Node;
 
 use super::conditions::Condition;
 use super::{Code, Cover, Region};
+use crate::syntax::tokens::Token;
 use crate::syntax::vocabulary::Role;
 use crate::syntax::{Definition, SymbolKind};
 
@@ -62,10 +63,7 @@ pub(super) fn decorated(code: &Code, decorator: Node) -> Option<Region> {
 fn marked(code: &Code, mark: Node, end: usize) -> Option<Region> {
     let tokens = code.scan.within(mark.byte_range());
     let name = tokens.iter().find(|token| token.is_word())?;
-    let admits_disuse = tokens
-        .iter()
-        .any(|token| WARNINGS_OF_DISUSE.contains(&token.value().as_str()));
-    if HARMLESS.iter().any(|harmless| name.is(harmless)) && !admits_disuse {
+    if HARMLESS.iter().any(|harmless| name.is(harmless)) && !admits_disuse(tokens) {
         return None;
     }
     Some(Region {
@@ -73,6 +71,11 @@ fn marked(code: &Code, mark: Node, end: usize) -> Option<Region> {
         bytes: mark.end_byte()..end,
         cause: mark.start_byte(),
     })
+}
+
+fn admits_disuse(mark: &[Token]) -> bool {
+    mark.iter()
+        .any(|token| WARNINGS_OF_DISUSE.contains(&token.value().as_str()))
 }
 
 /// As in `it.skipIf(slow)("title", …)`, where what is called does the work of a decorator.
