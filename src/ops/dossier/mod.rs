@@ -1,15 +1,15 @@
 //! Everything that is known of each claim in one state of the repository, for pages and exports.
 
 mod condition;
+mod linked_tests;
 mod since;
-mod tests;
 mod unclaimed;
 
 use std::path::{Path, PathBuf};
 
 pub use self::condition::Condition;
+pub use self::linked_tests::{LinkedTest, TestOutcome};
 pub use self::since::Since;
-pub use self::tests::{LinkedTest, TestOutcome};
 pub use self::unclaimed::SourceCoverage;
 use super::Workspace;
 use super::list::Filter;
@@ -147,7 +147,7 @@ fn entries_of(ws: &Workspace, survey: &Survey, claims: &[&Claim], detail: Detail
             condition: Condition::of(claim, survey),
             failing: failing.map(|item| item.id).collect(),
             signature_stands: still_stands(claim, survey),
-            tests: tests::linked_to(claim, survey),
+            tests: linked_tests::linked_to(claim, survey),
             changes: Vec::new(),
         });
     }
