@@ -1,6 +1,6 @@
 //! One word for how a claim stands, from its verdict and all that has happened since.
 
-use crate::catalog::{Claim, Ruling, vocabulary};
+use crate::catalog::{Claim, Problem, Ruling, vocabulary};
 use crate::ops::recheck::Survey;
 
 vocabulary! {
@@ -18,8 +18,8 @@ vocabulary! {
 }
 
 impl Condition {
-    pub(super) fn of(claim: &Claim, survey: &Survey) -> Self {
-        if !claim.problems().is_empty() {
+    pub(super) fn of(claim: &Claim, broken_seals: &[Problem], survey: &Survey) -> Self {
+        if !broken_seals.is_empty() {
             return Self::Tampered;
         }
         match claim.ruling() {

@@ -43,7 +43,7 @@ pub struct Dossier {
     pub revision: Option<String>,
     /// `None` before the first commit.
     pub commit: Option<Commit>,
-    /// The files or the catalog differ from that commit's.
+    /// The files or the catalog differ from that commit's. Only looked into with the code.
     pub is_uncommitted: bool,
     pub entries: Vec<Entry>,
     /// How many claims the filter left out.
@@ -56,6 +56,7 @@ pub struct Dossier {
 pub struct Entry {
     pub shown: Shown,
     pub condition: Condition,
+    pub broken_seals: Vec<Problem>,
     /// The standing evidence that no longer holds, with or without an anchor.
     pub failing: Vec<EvidenceId>,
     pub tests: Vec<LinkedTest>,
@@ -73,7 +74,13 @@ pub enum EntryChange {
 }
 
 pub fn dossier(ws: &Workspace, options: &DossierOptions) -> Result<Dossier> {
-    let (catalog, commit, snapshot) = state_at(ws, options.at.as_deref())?;
+    let (mut catalog, commit, snapshot) = state_at(ws, options.at.as_deref())?;
+    let broken_seals = catalog.problems();
+    let is_sound = broken_seals.is_empty();
+    // Vetting checks each seal again, and has nothing to say of a sound catalog with claims.
+    if !is_sound || catalog.claims.is_empty() {
+        catalog = ws.vetted(catalog);
+    }
     let mut survey = Survey::all(ws, &ws.anchor_cache(), &catalog, snapshot);
     let admits = |claim: &&Claim| options.filter.admits_in(claim, &survey);
     let claims: Vec<&Claim> = catalog.claims.iter().filter(admits).collect();
@@ -85,7 +92,7 @@ pub fn dossier(ws: &Workspace, options: &DossierOptions) -> Result<Dossier> {
     if claims.is_empty() && !catalog.claims.is_empty() {
         ws.notify(LookupNotice::NoClaimMatches);
     }
-    let mut entries = entries_of(ws, &survey, &claims, options.detail);
+    let mut entries = entries_of(ws, &survey, &claims, options.detail, is_sound);
     let since = match &options.since {
         Some(revision) => Some(since::compare(ws, revision, &survey, &mut entries)?),
         None => None,
@@ -93,12 +100,13 @@ pub fn dossier(ws: &Workspace, options: &DossierOptions) -> Result<Dossier> {
     let source = with_code.then(|| unclaimed::find(ws, &survey));
     Ok(Dossier {
         revision: options.at.clone(),
-        is_uncommitted: options.at.is_none()
+        is_uncommitted: with_code
+            && options.at.is_none()
             && is_uncommitted(ws, &survey, options.output.as_deref())?,
         commit,
         left_out: catalog.claims.len() - entries.len(),
         entries,
-        broken_seals: catalog.problems(),
+        broken_seals,
         since,
         source: source.transpose()?,
     })
@@ -111,17 +119,18 @@ pub fn entries_at(ws: &Workspace, target: &Target) -> Result<Vec<Entry>> {
     let mut survey = Survey::all(ws, &ws.anchor_cache(), &catalog, snapshot);
     survey.explain(ws, ws.tip_of(target)?, MAX_EXPLAINED, |_| true);
     let claims = Vec::from_iter(&catalog.claims);
-    Ok(entries_of(ws, &survey, &claims, Detail::Code))
+    let is_sound = catalog.problems().is_empty();
+    Ok(entries_of(ws, &survey, &claims, Detail::Code, is_sound))
 }
 
 fn state_at(ws: &Workspace, revision: Option<&str>) -> Result<(Catalog, Option<Commit>, Snapshot)> {
     let Some(name) = revision else {
-        return Ok((ws.read()?, ws.repo.head()?, ws.present()?));
+        return Ok((ws.load()?, ws.repo.head()?, ws.present()?));
     };
     let commit = ws.repo.resolve(name)?;
     let snapshot = commit.snapshot;
     let catalog = ws.catalog_in(snapshot, name)?.unwrap_or_default();
-    Ok((ws.vetted(catalog), Some(commit), snapshot))
+    Ok((catalog, Some(commit), snapshot))
 }
 
 fn is_uncommitted(ws: &Workspace, survey: &Survey, output: Option<&Path>) -> Result<bool> {
@@ -136,15 +145,28 @@ fn is_uncommitted(ws: &Workspace, survey: &Survey, output: Option<&Path>) -> Res
     Ok(differs || committed.as_ref() != Ok(survey.identities().catalog()))
 }
 
-fn entries_of(ws: &Workspace, survey: &Survey, claims: &[&Claim], detail: Detail) -> Vec<Entry> {
+/// If the whole catalog `is_sound`, no claim's seals need checking.
+fn entries_of(
+    ws: &Workspace,
+    survey: &Survey,
+    claims: &[&Claim],
+    detail: Detail,
+    is_sound: bool,
+) -> Vec<Entry> {
     let mut presenter = Presenter::new(ws, survey, detail);
     let mut entries = Vec::new();
     for claim in claims {
         let standing = claim.standing_evidence().filter(|_| claim.is_active());
         let failing = standing.filter(|item| survey.fails(claim, item));
+        let broken_seals = if is_sound {
+            Vec::new()
+        } else {
+            claim.problems()
+        };
         entries.push(Entry {
             shown: presenter.show(claim),
-            condition: Condition::of(claim, survey),
+            condition: Condition::of(claim, &broken_seals, survey),
+            broken_seals,
             failing: failing.map(|item| item.id).collect(),
             signature_stands: still_stands(claim, survey),
             tests: linked_tests::linked_to(claim, survey),
@@ -175,10 +197,14 @@ impl Entry {
         !self.tests.is_empty() && self.tests.iter().all(has_passed)
     }
 
-    /// Whether an allowed signer signed its current verdict, and all that they saw is as it was.
-    pub fn is_signed(&self) -> bool {
+    /// Whether an allowed signer signed its current verdict.
+    pub fn has_good_signature(&self) -> bool {
         matches!(self.shown.signatures.last(), Some(SignatureState::Good(_)))
-            && self.signature_stands
+    }
+
+    /// Whether it has a good signature, and all that the signer saw is as it was.
+    pub fn is_signed(&self) -> bool {
+        self.has_good_signature() && self.signature_stands
     }
 
     /// Where the code that supports it is today. Tests are not among that.

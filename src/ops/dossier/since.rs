@@ -48,7 +48,7 @@ pub(super) fn compare(
         let id = entry.claim().id;
         let identity = survey.identities().claim(id);
         if let Some(old) = identity.and_then(|it| old_claims.get(&it)) {
-            let before = Condition::of(old, &old_survey);
+            let before = Condition::of(old, &old.problems(), &old_survey);
             if before != entry.condition {
                 entry.changes.push(EntryChange::Condition(before));
             }

@@ -111,19 +111,18 @@ impl<'e> Card<'e> {
 
     /// Why its condition is what it is, where its verdict does not say.
     fn warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::from_iter(self.claim.problems().iter().map(ToString::to_string));
-        if self.entry.condition == Condition::Disputed {
+        let entry = self.entry;
+        let mut warnings = Vec::from_iter(entry.broken_seals.iter().map(ToString::to_string));
+        if entry.condition == Condition::Disputed {
             warnings.push("The verdict is supported, but evidence against it still holds".into());
         }
-        let is_signed = matches!(
-            self.entry.shown.signatures.last(),
-            Some(SignatureState::Good(_))
-        );
-        if is_signed && !self.entry.signature_stands && self.entry.why_stale().is_empty() {
+        let reasons = entry.why_stale();
+        if entry.has_good_signature() && !entry.signature_stands && reasons.is_empty() {
             warnings.push("Its source or a child's verdict has changed since it was signed".into());
         }
-        let reasons = self.entry.why_stale().into_iter();
-        warnings.extend(reasons.map(|reason| format!("Out of date: {reason}")));
+        for reason in reasons {
+            warnings.push(format!("Out of date: {reason}"));
+        }
         warnings
     }
 
