@@ -43,8 +43,8 @@ const INSTRUCTIONS: &str = "\
     Then record a verdict, and use not_enough_info rather than guess. \
     Begin with next_steps, and call done before you say that work is finished. \
     Paths are from the repository's root. \
-Every tool takes `catalog`, to name another one in this repository or a worktree of it. \
-A `limit` of 0 gives all. \
+    Every tool takes `catalog`, to name another one in this repository or a worktree of it. \
+    A `limit` of 0 gives all. \
     Never edit the catalog file by hand.";
 
 /// In `--deny`, every tool that changes the catalog.

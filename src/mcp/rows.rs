@@ -5,8 +5,10 @@ use serde::Serialize;
 
 use crate::catalog::{Catalog, Claim, ClaimId, State};
 use crate::exchange::MatrixRow;
+use crate::ops::dossier::Entry;
 use crate::ops::list::{Row, Standing};
 use crate::ops::status::Totals;
+use crate::report::matrix;
 
 /// A row, or something that has one.
 #[derive(Serialize, JsonSchema)]
@@ -74,11 +76,9 @@ pub struct FamiliarRow {
 }
 
 impl FamiliarRow {
-    pub fn new(row: MatrixRow, catalog: &Catalog) -> Self {
-        let evidence = catalog
-            .get(row.id)
-            .into_iter()
-            .flat_map(Claim::standing_evidence);
+    pub fn new(entry: &Entry) -> Self {
+        let row = matrix::row(entry);
+        let evidence = entry.claim().standing_evidence();
         Self {
             current_verdict: Standing::of(row.verdict),
             derived_from: row.parents.clone(),

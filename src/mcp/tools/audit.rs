@@ -87,28 +87,23 @@ pub fn audit(call: &ToolCall, given: Auditing) -> Result<Audited> {
         None => None,
     };
     let registry = &audit.registry;
-    let mut findings: Vec<Finding> = registry.findings().into_iter().cloned().collect();
+    let mut whole = registry.findings();
     let explanation = given.explain.map(|place| audit.explain(ws, &place));
     let explanation = explanation.transpose()?;
     if let Some(explanation) = &explanation {
         let citing = explanation.findings.iter().map(|it| &it.finding.id);
         let citing: HashSet<&String> = citing.collect();
-        findings.retain(|finding| citing.contains(&finding.id));
+        whole.retain(|finding| citing.contains(&finding.id));
     }
+    let mut findings: Vec<Finding> = whole.iter().copied().map(in_brief).collect();
+    let paging = FINDINGS_ROOM.page(&mut findings, given.offset, given.limit);
     let citations = Citations::new(registry);
     let mut evidence = BTreeMap::new();
-    for finding in &mut findings {
-        evidence.insert(
-            finding.id.clone(),
-            citations.lines(finding, Place::to_string),
-        );
-        finding.statements.truncate(MAX_CITED);
-        finding.evidence.truncate(MAX_CITED);
-        let searched = std::mem::take(&mut finding.searched);
-        finding.searched = searched.into_iter().take(MAX_CITED).collect();
+    let on_the_page = whole.iter().skip(given.offset.unwrap_or(0));
+    for finding in on_the_page.take(findings.len()) {
+        let lines = citations.lines(finding, Place::to_string);
+        evidence.insert(finding.id.clone(), lines);
     }
-    let paging = FINDINGS_ROOM.page(&mut findings, given.offset, given.limit);
-    evidence.retain(|id, _| findings.iter().any(|finding| finding.id == *id));
     let mut banner = registry.coverage.banner.clone();
     BANNER_ROOM.page(&mut banner, None, None);
     let mut promises = audit.open_promises(ws)?;
@@ -126,6 +121,14 @@ pub fn audit(call: &ToolCall, given: Auditing) -> Result<Audited> {
         rules: (given.rules == Some(true)).then(RuleEntry::all),
         paging,
     })
+}
+
+fn in_brief(whole: &Finding) -> Finding {
+    let mut finding = whole.clone();
+    finding.statements.truncate(MAX_CITED);
+    finding.evidence.truncate(MAX_CITED);
+    finding.searched = finding.searched.into_iter().take(MAX_CITED).collect();
+    finding
 }
 
 fn options(ws: &Workspace, given: &Auditing) -> Result<AuditOptions> {

@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::audit::drift::Drift;
-use crate::catalog::ClaimId;
+use crate::catalog::{ClaimId, keep_first};
 use crate::error::Result;
 use crate::mcp::arguments::{TypedId, names};
-use crate::mcp::paging::{MAX_PAGE, Paging, Room, page};
+use crate::mcp::paging::{DEFAULT_PAGE, MAX_PAGE, Paging, page};
 use crate::mcp::tool::ToolCall;
 use crate::ops::done::{self, DoneOptions};
 use crate::ops::guard::{self, CheckOptions};
@@ -48,7 +48,7 @@ pub fn check(call: &ToolCall, given: Checking) -> Result<Checked> {
         ..CheckOptions::default()
     };
     let mut report = guard::check(&call.ws, &options)?;
-    let problems = report.problems.iter().take(Room::USUAL.items);
+    let problems = report.problems.iter().take(DEFAULT_PAGE);
     Ok(Checked {
         ok: report.ok,
         against: report.against,
@@ -65,7 +65,7 @@ pub fn check(call: &ToolCall, given: Checking) -> Result<Checked> {
 /// Each claim once.
 fn first_page(claims: impl Iterator<Item = ClaimId>) -> Vec<ClaimId> {
     let mut claims: Vec<ClaimId> = claims.collect();
-    claims.dedup();
+    keep_first(&mut claims);
     claims.truncate(MAX_PAGE);
     claims
 }

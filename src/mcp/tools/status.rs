@@ -15,7 +15,6 @@ use crate::ops::audit::{AuditOptions, OpenPromise};
 use crate::ops::dossier::DossierOptions;
 use crate::ops::list::Row;
 use crate::ops::status::Gap;
-use crate::report::matrix;
 use crate::wording::WordedOverview;
 
 /// An agent takes steps one at a time, and each may change the ones after it.
@@ -82,10 +81,8 @@ pub fn audit_report(call: &ToolCall, given: Reporting) -> Result<CatalogReport> 
     };
     let mut limit = given.limit;
     if given.include_matrix != Some(false) {
-        let catalog = call.ws.load()?;
         let dossier = ops::dossier::dossier(&call.ws, &DossierOptions::default())?;
-        let rows = dossier.entries.iter().map(matrix::row);
-        let mut rows = rows.map(|row| FamiliarRow::new(row, &catalog)).collect();
+        let mut rows = dossier.entries.iter().map(FamiliarRow::new).collect();
         report.paging = Some(MATRIX_ROOM.page(&mut rows, given.offset, given.limit));
         // One offset serves the gaps too, so their pages are as long.
         limit = limit.or(Some(rows.len().max(1)));
