@@ -10,6 +10,7 @@ mod schema;
 mod tool;
 mod tools;
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -32,7 +33,7 @@ use crate::ops::place::PathOrigin;
 use crate::ops::{Client, Workspace};
 use crate::signing::SigningKey;
 use crate::text::{clipped, joined};
-use crate::wording::Asides;
+use crate::wording::{Aside, Asides};
 
 const INSTRUCTIONS: &str = "\
     Keeps claims about this repository tied to evidence. \
@@ -159,9 +160,13 @@ impl Service {
             ws,
             signs: self.signs,
             denied: Arc::clone(&self.denied),
+            warnings: RefCell::default(),
         };
         let mut result = self.tools[tool].call(&call, arguments)?;
-        let asides = Asides::for_tools(call.ws.take_notices());
+        let mut asides = Asides::for_tools(call.ws.take_notices());
+        for text in call.warnings.take() {
+            asides.push(Aside::Warning(text));
+        }
         if !asides.is_empty() {
             result["notices"] = json!(Vec::from_iter(asides.into_iter().take(MAX_NOTICES)));
         }

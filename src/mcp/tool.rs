@@ -1,5 +1,6 @@
 //! Making a tool of a typed function: its schemas come from its argument and result types.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use rmcp::model::{JsonObject, ToolAnnotations};
@@ -22,9 +23,15 @@ pub struct ToolCall {
     pub signs: bool,
     /// The tools that it was started without.
     pub denied: Arc<[String]>,
+    /// The tool's own, which go beside its result with the operations' notices.
+    pub warnings: RefCell<Vec<String>>,
 }
 
 impl ToolCall {
+    pub fn warn(&self, text: String) {
+        self.warnings.borrow_mut().push(text);
+    }
+
     /// For a tool that also does what these others do.
     pub fn require(&self, tools: &[&str]) -> Result<()> {
         if let Some(tool) = self.denied.iter().find(|it| tools.contains(&it.as_str())) {

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::ClaimId;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::mcp::paging::{DEFAULT_PAGE, Paging, Room, page};
 use crate::mcp::rows::{FamiliarRow, FamiliarTotals};
 use crate::mcp::tool::ToolCall;
@@ -146,11 +146,7 @@ pub fn next_steps(call: &ToolCall, given: PageOfSteps) -> Result<Steps> {
         }
     }
     let paging = STEPS_ROOM.page(&mut steps, given.offset, given.limit);
-    let audit = ops::audit::audit(&call.ws, &AuditOptions::default());
-    // The steps are worth having even where the audit cannot be made.
-    let mut promises = audit
-        .and_then(|it| it.open_promises(&call.ws))
-        .unwrap_or_default();
+    let mut promises = open_promises(call);
     let left = PROMISES_ROOM.page(&mut promises, given.promises_offset, given.limit);
     Ok(Steps {
         broken_seals: overview.problems,
@@ -160,4 +156,19 @@ pub fn next_steps(call: &ToolCall, given: PageOfSteps) -> Result<Steps> {
         promises,
         promises_total: left.total,
     })
+}
+
+/// The steps are worth having even where the audit cannot be made.
+fn open_promises(call: &ToolCall) -> Vec<OpenPromise> {
+    let audit = ops::audit::audit(&call.ws, &AuditOptions::default());
+    match audit.and_then(|audit| audit.open_promises(&call.ws)) {
+        Ok(promises) => promises,
+        Err(error) => {
+            let Error { message, hint, .. } = error.for_tools();
+            call.warn(format!(
+                "Promises were not looked for, because {message}. {hint}"
+            ));
+            Vec::new()
+        }
+    }
 }
