@@ -239,3 +239,10 @@ fn next_steps_says_when_it_could_not_look_for_promises() {
     let notices = steps["notices"].to_string();
     assert!(notices.contains("there is no rule 'absent'"), "{steps}");
 }
+
+#[test]
+fn blame_refuses_a_line_of_no_file() {
+    let repo = project();
+    let refusal = McpClient::connect(&repo).refusal("blame", json!({"line": 3}));
+    assert!(refusal.contains("a line needs a path"), "{refusal}");
+}

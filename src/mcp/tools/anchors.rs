@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Lines;
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::mcp::arguments::{Location, TypedId, names};
 use crate::mcp::paging::{DEFAULT_PAGE, Paging, page};
 use crate::mcp::tool::ToolCall;
@@ -124,6 +124,10 @@ pub fn blame(call: &ToolCall, given: Blaming) -> Result<Anchors> {
     let lines = given.line.map(Lines::only);
     let place = match given.path {
         Some(path) => Some(Location { path, lines }.resolve(&call.ws)?),
+        None if lines.is_some() => {
+            let hint = "Give `path` too, or leave `line` out.";
+            return Err(Code::Usage.error("a line needs a path", hint));
+        }
         None => None,
     };
     let items = ops::blame::blame(&call.ws, place.as_ref())?;
