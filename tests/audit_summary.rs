@@ -126,6 +126,7 @@ fn a_models_unusable_reply_is_asked_for_again() {
 fn rules_are_listed_outside_a_repository() {
     let outside = Sandbox::new().at("..");
     outside.claims("audit --rules").exits(0).says("suite-fails");
+    outside.claims("audit --rules").says("hint: -v says more");
     outside.claims("audit --rules -v").says("For example");
     let listed = outside.json("audit --rules");
     let stub = all(&listed, "/rules").iter().find(|it| it["id"] == "stub");

@@ -111,12 +111,13 @@ fn execute(cli: Cli, ui: &mut Ui) -> Result<Answer> {
         Ok(_) => written(ui.flush()),
         Err(_) => Ok(()),
     };
-    if let Some(ws) = &workspace {
+    ui.show_asides(workspace.iter().flat_map(Workspace::take_notices).collect());
+    if let Some(ws) = &workspace
+        && wants_setup_reminder
+        && answer.is_ok()
+    {
+        ops::init::remind_once(ws);
         ui.show_asides(ws.take_notices());
-        if wants_setup_reminder && answer.is_ok() {
-            ops::init::remind_once(ws);
-            ui.show_asides(ws.take_notices());
-        }
     }
     flushed.and(answer)
 }
