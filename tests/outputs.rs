@@ -173,3 +173,11 @@ fn only_help_may_be_wrapped_anew() {
         .exits(1)
         .says("not what `sh a.sh` prints");
 }
+
+#[test]
+fn a_command_is_announced_in_the_colours_that_were_asked_for() {
+    let repo = Sandbox::with(&[("README.md", "# Kiln\n\n## Usage\n\n```\nkiln\n```\n")]);
+    repo.record("add 'It says its name' --from README.md#usage --output-of 'echo kiln'");
+    repo.claims("--color always run --no-tests")
+        .says("\u{1b}[1m$\u{1b}[0m echo kiln");
+}

@@ -45,6 +45,11 @@ impl Ui {
         }
     }
 
+    /// For a callback that speaks on stderr while an operation runs.
+    pub fn announcer(&self) -> Self {
+        Self::new(false, self.color)
+    }
+
     /// Shows a result: as JSON, or else in the words that `describe` finds for it.
     pub fn report<T: Serialize>(&mut self, result: &T, describe: impl FnOnce(&mut Self, &T)) {
         if self.json {

@@ -61,7 +61,7 @@ pub struct Args {
 const MAX_SHOWN: usize = 10;
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let announcer = Ui::new(false, anstream::ColorChoice::Auto);
+    let announcer = ui.announcer();
     let run = RunOptions {
         limit: Duration::from_secs(args.timeout),
         challenge: args.challenge,

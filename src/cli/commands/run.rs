@@ -54,7 +54,7 @@ pub struct Args {
 const MAX_NAMED: usize = 10;
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
-    let announcer = Ui::new(false, anstream::ColorChoice::Auto);
+    let announcer = ui.announcer();
     let options = RunOptions {
         at: args.at,
         command: args.command,

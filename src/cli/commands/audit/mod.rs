@@ -195,7 +195,7 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         target,
         run: args.run,
         since: args.since.clone(),
-        model: model(&args),
+        model: model(ui, &args),
         no_cache: args.no_cache,
     };
     let audit = ops::audit::audit(ws, &options)?;
@@ -268,9 +268,9 @@ fn explain(ui: &mut Ui, ws: &Workspace, audit: &Audit, place: &str) -> Result<An
     Ok(answer)
 }
 
-fn model(args: &Args) -> Option<Model> {
+fn model(ui: &Ui, args: &Args) -> Option<Model> {
     let command = args.model_command.clone()?;
-    let announcer = Ui::new(false, anstream::ColorChoice::Auto);
+    let announcer = ui.announcer();
     Some(Model {
         command,
         limit: Duration::from_secs(args.model_timeout),
