@@ -144,3 +144,16 @@ fn code_that_is_dead_or_idle_confirms_nothing() {
         assert_eq!(tally["confirmed"], confirmed, "{name}");
     }
 }
+
+#[test]
+fn nothing_is_recorded_if_a_named_document_cannot_be_read() {
+    let repo = Sandbox::with(&[
+        ("ROADMAP.md", "# Plan\n\n- [x] Add `src/main.rs`\n"),
+        ("spec.docx", "Not an archive\n"),
+        ("src/main.rs", "fn main() {}\n"),
+    ]);
+    repo.claims("audit --record ROADMAP.md spec.docx")
+        .exits(2)
+        .says("spec.docx could not be read");
+    assert_eq!(repo.git("status --porcelain").trim(), "");
+}

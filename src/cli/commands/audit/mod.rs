@@ -209,7 +209,7 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     if args.dry_run {
         return record::preview(ui, ws, &audit);
     }
-    if args.record {
+    if args.record && bad_input(&audit).is_none() {
         record::record(ui, ws, registry)?;
     }
     if let Some(path) = &args.html {
@@ -226,6 +226,12 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         print_report(ui, format, &diagnostics)?;
     }
     Ok(answer)
+}
+
+/// Why a document that was named could not be read, if one could not.
+fn bad_input(audit: &Audit) -> Option<Error> {
+    let shortfall = audit.shortfall.as_ref()?;
+    shortfall.is_bad_input.then(|| shortfall.error.clone())
 }
 
 /// What could not be checked is never a success, unless the audit was only asked to report.
@@ -258,10 +264,7 @@ impl<'r, T> WithError<'r, T> {
 
 fn explain(ui: &mut Ui, ws: &Workspace, audit: &Audit, place: &str) -> Result<Answer> {
     let explanation = audit.explain(ws, place)?;
-    let answer = match &audit.shortfall {
-        Some(shortfall) if shortfall.is_bad_input => Answer::Failed(shortfall.error.clone()),
-        _ => Answer::Yes,
-    };
+    let answer = bad_input(audit).map_or(Answer::Yes, Answer::Failed);
     ui.report(&WithError::new(&explanation, &answer), |ui, _| {
         explain::describe(ui, ws, &audit.registry, &explanation);
     });

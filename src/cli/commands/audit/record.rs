@@ -19,8 +19,8 @@ pub fn record(ui: &mut Ui, ws: &Workspace, registry: &Registry) -> Result<()> {
 }
 
 pub fn preview(ui: &mut Ui, ws: &Workspace, audit: &Audit) -> Result<Answer> {
-    if let Some(shortfall) = audit.shortfall.as_ref().filter(|it| it.is_bad_input) {
-        return Err(shortfall.error.clone());
+    if let Some(error) = super::bad_input(audit) {
+        return Err(error);
     }
     let recorded = ops::audit::record(ws, &audit.registry, true)?;
     ui.report(&recorded, |ui, recorded| {
