@@ -59,6 +59,20 @@ impl Ui {
         }
     }
 
+    /// Like [`Self::report`], for a result that JSON holds in an object under this one key.
+    pub fn report_under<T: Serialize + ?Sized>(
+        &mut self,
+        key: &str,
+        result: &T,
+        describe: impl FnOnce(&mut Self, &T),
+    ) {
+        if self.json {
+            self.report_json(&serde_json::json!({ key: result }));
+        } else {
+            describe(self, result);
+        }
+    }
+
     /// Shows a result as JSON, whether or not that was asked for.
     pub fn report_json(&mut self, result: &impl Serialize) {
         self.json = true;

@@ -1,7 +1,6 @@
 //! `git claims blame`.
 
 use owo_colors::OwoColorize;
-use serde_json::json;
 
 use crate::cli::Answer;
 use crate::cli::ui::{Ui, safe};
@@ -28,9 +27,7 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     }
     let place = args.place.map(|typed| ws.place(&typed)).transpose()?;
     let reports = ops::blame::blame(ws, place.as_ref())?;
-    ui.report(&json!({ "items": reports }), |ui, _| {
-        describe(ui, ws, &reports);
-    });
+    ui.report_under("items", &reports, |ui, reports| describe(ui, ws, reports));
     Ok(Answer::Yes)
 }
 

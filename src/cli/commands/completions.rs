@@ -1,7 +1,5 @@
 //! `git claims completions`.
 
-use serde_json::json;
-
 use crate::catalog::vocabulary;
 use crate::cli::Answer;
 use crate::cli::args::one_of;
@@ -39,8 +37,6 @@ pub fn run(ui: &mut Ui, args: Args) -> Result<Answer> {
         Shell::Fish => include_str!("completions/git-claims.fish"),
         Shell::PowerShell => include_str!("completions/git-claims.ps1"),
     };
-    ui.report(&json!({ "script": script }), |ui, _| {
-        ui.line(script.trim_end());
-    });
+    ui.report_under("script", script, |ui, script| ui.line(script.trim_end()));
     Ok(Answer::Yes)
 }

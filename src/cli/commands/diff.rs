@@ -1,7 +1,6 @@
 //! `git claims diff`.
 
 use owo_colors::OwoColorize;
-use serde_json::json;
 
 use crate::catalog::Label;
 use crate::cli::Answer;
@@ -21,9 +20,7 @@ pub struct Args {
 
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     let changes = ops::diff::diff(ws, args.range.as_deref())?;
-    ui.report(&json!({ "changes": changes }), |ui, _| {
-        describe(ui, &changes);
-    });
+    ui.report_under("changes", changes.as_slice(), describe);
     if changes.is_empty() {
         ui.hint("The catalog has not changed.");
     }

@@ -3,8 +3,6 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use crate::catalog::State;
 use crate::cli::args::{FilterArgs, one_of};
 use crate::cli::ui::{Ui, safe};
@@ -103,7 +101,7 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         return Ok(Answer::Yes);
     };
     ws.write_output(path, &bytes)?;
-    ui.report(&json!({ "claims": rows }), |ui, _| {
+    ui.report_under("claims", &rows, |ui, rows| {
         let claims = counted(rows.len(), "claim");
         let path = path.to_string_lossy();
         ui.line(format_args!("Wrote {claims} to {}", safe(&path)));

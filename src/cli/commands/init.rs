@@ -1,7 +1,5 @@
 //! `git claims init`.
 
-use serde_json::json;
-
 use crate::cli::Answer;
 use crate::cli::args::one_of;
 use crate::cli::ui::{Ui, safe};
@@ -28,8 +26,8 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         None if args.remove => ops::init::remove(ws)?,
         None => ops::init::init(ws)?,
     };
-    ui.report(&json!({ "done": done }), |ui, _| {
-        for change in &done {
+    ui.report_under("done", &done, |ui, done| {
+        for change in done {
             ui.line(safe(&change.to_string()));
         }
         if done.is_empty() && args.remove {

@@ -1,7 +1,6 @@
 //! `git claims list`.
 
 use owo_colors::OwoColorize;
-use serde_json::json;
 
 use crate::catalog::State;
 use crate::cli::args::FilterArgs;
@@ -21,7 +20,7 @@ pub struct Args {
 pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     let filter = args.filter.into_filter(Some(State::Active));
     let rows = ops::list::list(ws, &filter)?;
-    ui.report(&json!({ "claims": rows }), |ui, _| describe(ui, &rows));
+    ui.report_under("claims", rows.as_slice(), describe);
     Ok(Answer::Yes)
 }
 

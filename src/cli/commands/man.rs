@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
 use clap_mangen::Man;
-use serde_json::json;
 
 use crate::cli::ui::{Ui, safe};
 use crate::cli::{Answer, Cli};
@@ -25,7 +24,7 @@ pub fn run(ui: &mut Ui, args: Args) -> Result<Answer> {
     command.build();
     let Some(folder) = args.install else {
         let page = page(&command);
-        ui.report(&json!({ "page": page }), |ui, _| ui.line(page.trim_end()));
+        ui.report_under("page", &page, |ui, page| ui.line(page.trim_end()));
         return Ok(Answer::Yes);
     };
     let Some(folder) = folder.or_else(folder_beside_binary) else {
@@ -38,7 +37,7 @@ pub fn run(ui: &mut Ui, args: Args) -> Result<Answer> {
             pages.push(install(subcommand, &folder)?);
         }
     }
-    ui.report(&json!({ "pages": pages }), |ui, _| {
+    ui.report_under("pages", &pages, |ui, pages| {
         let pages = counted(pages.len(), "page");
         let folder = folder.to_string_lossy();
         ui.line(format_args!("Wrote {pages} to {}", safe(&folder)));

@@ -1,7 +1,5 @@
 //! `git claims seal`.
 
-use serde_json::json;
-
 use crate::cli::Answer;
 use crate::cli::ui::Ui;
 use crate::error::Result;
@@ -20,7 +18,7 @@ pub struct Args {
 
 pub fn run(ui: &mut Ui, ws: &Workspace) -> Result<Answer> {
     let adopted = ops::verify::adopt(ws)?;
-    ui.report(&json!({ "adopted": adopted }), |ui, _| {
+    ui.report_under("adopted", &adopted, |ui, &adopted| {
         if adopted == 0 {
             ui.line("No record lacks a seal, so nothing changed");
         } else {

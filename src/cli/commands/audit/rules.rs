@@ -1,7 +1,6 @@
 //! `git claims audit --rules`
 
 use owo_colors::OwoColorize;
-use serde_json::json;
 
 use super::findings::style;
 use crate::audit::rules::{RULES, RuleEntry};
@@ -14,8 +13,8 @@ const INDENT: usize = 4;
 pub fn list(ui: &mut Ui, verbose: bool) -> Answer {
     let entries = RuleEntry::all();
     let width = RULES.iter().map(|rule| rule.id.len()).max().unwrap_or(0);
-    ui.report(&json!({ "rules": entries }), |ui, _| {
-        for rule in &entries {
+    ui.report_under("rules", &entries, |ui, entries| {
+        for rule in entries {
             let id = format!("{:width$}", rule.id);
             let severity = format!("{:6}", rule.severity);
             let severity = severity.style(style(rule.severity));
