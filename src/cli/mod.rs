@@ -14,12 +14,14 @@ use std::process::ExitCode;
 
 use anstream::ColorChoice;
 use clap::{CommandFactory, FromArgMatches, Parser};
+use serde::Serialize;
 
 use crate::cli::commands::Command;
 use crate::cli::ui::Ui;
 use crate::error::{Code, Error, Result};
 use crate::ops::place::PathOrigin;
 use crate::ops::{self, Workspace};
+use crate::report::{Diagnostics, ReportFormat};
 use crate::text::joined;
 
 /// Keep claims about a repository tied to evidence, and learn when the evidence stops holding
@@ -69,6 +71,25 @@ enum Answer {
 impl From<bool> for Answer {
     fn from(holds: bool) -> Self {
         if holds { Self::Yes } else { Self::No }
+    }
+}
+
+/// A result as JSON, with the reason why it is no answer if there is one.
+#[derive(Serialize)]
+struct WithError<'r, T> {
+    #[serde(flatten)]
+    result: &'r T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'r Error>,
+}
+
+impl<'r, T> WithError<'r, T> {
+    fn new(result: &'r T, answer: &'r Answer) -> Self {
+        let error = match answer {
+            Answer::Failed(error) => Some(error),
+            Answer::Yes | Answer::No => None,
+        };
+        Self { result, error }
     }
 }
 
@@ -126,6 +147,12 @@ fn open_here(catalog: Option<&Path>) -> Result<Workspace> {
     let here = std::env::current_dir()
         .map_err(|cause| Error::io("read", Path::new("the current directory"), &cause))?;
     Workspace::open(&here, PathOrigin::CurrentDirectory, catalog)
+}
+
+/// Gives stdout to the report, and sends the account in words to stderr.
+fn print_report(ui: &mut Ui, format: ReportFormat, diagnostics: &Diagnostics) -> Result<()> {
+    ui.divert();
+    written(ui.raw(format.render(diagnostics).as_bytes()))
 }
 
 /// A reader that has closed the pipe has what it wanted.

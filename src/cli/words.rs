@@ -41,13 +41,14 @@ pub fn standing_style(standing: Standing) -> Style {
 
 /// A claim's state in a word or two, and its colour.
 pub fn badge(row: &Row) -> (String, Style) {
-    if row.state == State::Retired {
-        ("retired".to_owned(), Style::new().dimmed())
+    let style = if row.state == State::Retired {
+        Style::new().dimmed()
     } else if row.stale {
-        (format!("{}, stale", row.verdict), Style::new().yellow())
+        Style::new().yellow()
     } else {
-        (row.verdict.to_string(), standing_style(row.verdict))
-    }
+        standing_style(row.verdict)
+    };
+    (row.standing_in_words(), style)
 }
 
 /// `CLM-0001 (REQ-3)`, in bold.
@@ -142,13 +143,8 @@ pub fn whereabouts(ws: &Workspace, item: &Item) -> String {
         Found::Search {
             pattern,
             case_insensitive,
-            scope,
-            pathspec,
             ..
-        } => {
-            let scope = if pathspec.is_empty() { scope } else { pathspec };
-            search_in_brief(pattern, *case_insensitive, scope)
-        }
+        } => search_in_brief(pattern, *case_insensitive, item.found.searched_paths()),
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a branch did to its promises, for whoever reviews it.
 
 use super::{Diagnostic, DiagnosticLevel, Diagnostics, FIRST_LINE, RuleDescription};
-use crate::catalog::{Label, Place, State};
+use crate::catalog::{Label, Place};
 use crate::ops::annotate::CatalogLines;
 use crate::ops::branch::{Backing, Summary};
 
@@ -82,24 +82,15 @@ fn sections(summary: &Summary) -> [Section; 3] {
     });
     let ticks = summary.ticks.iter().map(|it| {
         let text = format!("{}: {} (backed by {})", it.place, it.text, it.backing);
-        let is_empty = matches!(it.backing, Backing::Nothing);
-        (
-            if is_empty {
-                "nothing to show"
-            } else {
-                "ticked"
-            }
-            .to_owned(),
-            text,
-        )
+        let mark = match it.backing {
+            Backing::Nothing => "nothing to show",
+            _ => "ticked",
+        };
+        (mark.to_owned(), text)
     });
     let touched = summary.touched.iter().map(|row| {
-        let standing = match (row.state, row.stale) {
-            (State::Retired, _) => "retired".to_owned(),
-            (_, true) => format!("{}, stale", row.verdict),
-            (_, false) => row.verdict.to_string(),
-        };
-        (standing, format!("{}: {}", row.label(), row.statement))
+        let text = format!("{}: {}", row.label(), row.statement);
+        (row.standing_in_words(), text)
     });
     [
         section("Verdicts that flipped", flips.collect()),

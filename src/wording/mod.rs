@@ -15,6 +15,7 @@ macro_rules! serialize_as_displayed {
 }
 
 mod branch;
+mod brief;
 mod damage;
 mod dossier;
 mod markers;

@@ -5,11 +5,10 @@ use std::time::Duration;
 use owo_colors::OwoColorize;
 
 use crate::catalog::Name;
-use crate::cli::Answer;
 use crate::cli::args::one_of;
-use crate::cli::commands::check::print_report;
 use crate::cli::ui::{Ui, safe};
 use crate::cli::words::INDENT;
+use crate::cli::{Answer, print_report};
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::annotate::CatalogLines;

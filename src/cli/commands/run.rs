@@ -7,7 +7,8 @@ use owo_colors::{OwoColorize, Style};
 
 use crate::catalog::Label;
 use crate::cli::ui::{Ui, safe};
-use crate::cli::{Answer, words};
+use crate::cli::words::{self, INDENT};
+use crate::cli::{Answer, WithError};
 use crate::error::{Code, Error, Result};
 use crate::ops::run::{Challenge, LinkResult, OutputRun, Run, RunOptions};
 use crate::ops::{self, Workspace};
@@ -68,15 +69,13 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         announce: Some(Box::new(move |command| announcer.announce(command))),
     };
     let run = ops::run::run(ws, &options)?;
-    if let Some(error) = nothing_ran(&run) {
-        let mut report = serde_json::json!(run);
-        report["error"] = serde_json::json!(error);
-        ui.report(&report, |ui, _| describe(ui, &run));
-        return Ok(Answer::Failed(error));
-    }
-    ui.report(&run, describe);
     let failed = matches!(run.outcome, Outcome::BuildFailed | Outcome::FailingTest);
-    Ok((!failed).into())
+    let answer = match nothing_ran(&run) {
+        Some(error) => Answer::Failed(error),
+        None => (!failed).into(),
+    };
+    ui.report(&WithError::new(&run, &answer), |ui, _| describe(ui, &run));
+    Ok(answer)
 }
 
 /// The error of a run that gave no answer.
@@ -147,7 +146,7 @@ fn describe(ui: &mut Ui, run: &Run) {
         ui.line(format_args!("{tests}: {breakdown}"));
     }
     for name in run.failed.iter().take(MAX_NAMED) {
-        ui.wrap(4, &format!("failed: {name}"));
+        ui.wrap(INDENT, &format!("failed: {name}"));
     }
     for output in &run.outputs {
         describe_output(ui, output);
@@ -177,7 +176,7 @@ fn describe_suite(ui: &mut Ui, suite: &SuiteRun) {
     }
     ui.line(heading);
     for step in &suite.steps {
-        ui.wrap(4, &format!("$ {}", step.command));
+        ui.wrap(INDENT, &format!("$ {}", step.command));
     }
     if let Some(failed) = suite.steps.last().filter(|step| step.exit != Some(0)) {
         for line in failed.output.lines() {

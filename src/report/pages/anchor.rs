@@ -50,12 +50,10 @@ impl<'e> AnchorView<'e> {
             Found::Search {
                 pattern,
                 case_insensitive,
-                scope,
-                pathspec,
                 ..
             } => {
                 let flags = if *case_insensitive { "-iE" } else { "-E" };
-                let paths = if pathspec.is_empty() { scope } else { pathspec };
+                let paths = self.item.found.searched_paths();
                 let paths = joined(paths.iter().map(|path| shell_word(path)), " ");
                 format!("git grep {flags} -e {} -- {paths}", shell_word(pattern))
             }

@@ -2,12 +2,13 @@
 
 use owo_colors::OwoColorize;
 
-use super::findings::{FindingPrinter, INDENT};
+use super::findings::FindingPrinter;
 use crate::audit::inventory::Definition;
 use crate::audit::plan::{Class, Name};
 use crate::audit::{Evidence, Registry};
 use crate::catalog::Vocabulary;
 use crate::cli::ui::{Ui, safe};
+use crate::cli::words::INDENT;
 use crate::ops::Workspace;
 use crate::ops::audit::{ExplainedName, ExplainedStatement, Explanation, Fate, Reading};
 use crate::report::audit::cite;

@@ -7,15 +7,13 @@ use owo_colors::{OwoColorize, Style};
 use crate::audit::plan::Statement;
 use crate::audit::{Coverage, Finding, Registry, Severity};
 use crate::cli::ui::{Ui, safe};
-use crate::cli::words;
+use crate::cli::words::{self, INDENT};
 use crate::ops::Workspace;
 use crate::report::audit::Citations;
 use crate::text::counted;
 
 /// More low findings than this would push the severe ones off the screen.
 const MAX_LOW: usize = 10;
-/// Of the lines under a finding's heading.
-pub(super) const INDENT: usize = 4;
 
 /// Prints findings, with the statements and evidence that they cite.
 pub(super) struct FindingPrinter<'r> {

@@ -8,15 +8,12 @@ pub mod rules;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::Serialize;
-
 use crate::audit::model::Model;
 use crate::audit::{Finding, Registry, Severity};
 use crate::catalog::vocabulary;
-use crate::cli::Answer;
 use crate::cli::args::{TargetArgs, one_of};
-use crate::cli::commands::check::print_report;
 use crate::cli::ui::{Ui, safe};
+use crate::cli::{Answer, WithError, print_report};
 use crate::error::{Error, Result};
 use crate::ops::annotate::CatalogLines;
 use crate::ops::audit::{Audit, AuditOptions, Shortfall};
@@ -148,15 +145,6 @@ pub struct Args {
     pub verbose: bool,
 }
 
-/// A result as JSON, with the reason why it is no answer if there is one.
-#[derive(Serialize)]
-struct WithError<'r, T> {
-    #[serde(flatten)]
-    result: &'r T,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<&'r Error>,
-}
-
 impl Threshold {
     fn is_reached_by(self, finding: &Finding) -> bool {
         let least = match self {
@@ -250,16 +238,6 @@ fn answer(ui: &mut Ui, audit: &Audit, fail_on: Threshold) -> Answer {
         ui.hint(&error.hint);
     }
     (!fails).into()
-}
-
-impl<'r, T> WithError<'r, T> {
-    fn new(result: &'r T, answer: &'r Answer) -> Self {
-        let error = match answer {
-            Answer::Failed(error) => Some(error),
-            Answer::Yes | Answer::No => None,
-        };
-        Self { result, error }
-    }
 }
 
 fn explain(ui: &mut Ui, ws: &Workspace, audit: &Audit, place: &str) -> Result<Answer> {

@@ -6,9 +6,7 @@ use super::findings::style;
 use crate::audit::rules::{RULES, RuleEntry};
 use crate::cli::Answer;
 use crate::cli::ui::Ui;
-
-/// Of a rule's documentation.
-const INDENT: usize = 4;
+use crate::cli::words::INDENT;
 
 pub fn list(ui: &mut Ui, verbose: bool) -> Answer {
     let entries = RuleEntry::all();

@@ -7,14 +7,14 @@ use owo_colors::OwoColorize;
 pub use self::account::describe;
 use crate::cli::args::one_of;
 use crate::cli::ui::{Ui, safe};
-use crate::cli::{Answer, words, written};
+use crate::cli::{Answer, print_report, words};
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::annotate::CatalogLines;
 use crate::ops::branch::summarise;
 use crate::ops::guard::{CheckOptions, Report, check};
 use crate::ops::signatures::SigningRule;
-use crate::report::{self, Diagnostics, ReportFormat};
+use crate::report::{self, ReportFormat};
 use crate::text::counted;
 
 /// Check seals, history and anchors; the one command for CI
@@ -99,12 +99,6 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         print_report(ui, format, &diagnostics)?;
     }
     Ok(result.ok.into())
-}
-
-/// Gives stdout to the report, and sends the account in words to stderr.
-pub fn print_report(ui: &mut Ui, format: ReportFormat, diagnostics: &Diagnostics) -> Result<()> {
-    ui.divert();
-    written(ui.raw(format.render(diagnostics).as_bytes()))
 }
 
 fn describe_outcome(ui: &mut Ui, report: &Report) {
