@@ -150,7 +150,7 @@ fn places_of(item: &Item) -> Vec<Place> {
     for hit in &item.explanation.matches {
         places.push(Place {
             path: hit.path.clone(),
-            lines: Some(Lines::of(hit.line - 1..hit.line)),
+            lines: Some(Lines::only(hit.line as u32)),
         });
     }
     places.extend(item.place());

@@ -1,7 +1,8 @@
 //! Results as documents for other programs to show.
 //!
-//! [`check`] and [`audit`] each turn their command's result into [`Diagnostics`], and one renderer
-//! for each [`ReportFormat`] writes those out. [`pages`] are the ones for people, in HTML.
+//! [`check`], [`audit`] and [`done`] each turn their command's result into [`Diagnostics`], and one
+//! renderer for each [`ReportFormat`] writes those out. [`matrix`] has the rows of an export, and
+//! [`pages`] are the documents for people, in HTML.
 
 pub mod audit;
 pub mod check;

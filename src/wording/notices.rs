@@ -146,7 +146,7 @@ fn about_record(notice: RecordNotice) -> Aside {
 
 pub(super) fn tests_not_found(names: &[String]) -> String {
     format!(
-        "{} a requirement, but cannot be told in the source: {}.",
+        "{} a requirement, but cannot be identified in the source: {}.",
         agreeing(names.len(), "This test names", "These tests name"),
         first_few(names, MAX_NAMED)
     )

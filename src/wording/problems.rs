@@ -260,7 +260,7 @@ impl Display for Unchecked {
                 "The build and the tests were not run, so {} went unchecked",
                 counted(*links, "linked test")
             ),
-            Self::NoSuite => f.write_str("No build or tests that are known were found"),
+            Self::NoSuite => f.write_str("No known build or tests were found"),
             Self::Suite { name, why } => write!(f, "{name} gave no answer: {why}"),
             Self::FailedBefore(names) => {
                 let names = first_few(names, MAX_NAMED);

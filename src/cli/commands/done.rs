@@ -67,14 +67,17 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         announce: Some(Box::new(move |command| announcer.announce(command))),
         ..RunOptions::default()
     };
-    let (everything, subjects) = args.approve.into_iter().partition(String::is_empty);
+    // A bare --approve comes as an empty subject.
+    let mut subjects = args.approve;
+    let is_of_everything = subjects.iter().any(String::is_empty);
+    subjects.retain(|subject| !subject.is_empty());
     let options = DoneOptions {
         names: args.ids,
         tags: args.tag,
         against: args.against,
         run: (!args.no_run).then_some(run),
         approval: Approval {
-            is_of_everything: !Vec::is_empty(&everything),
+            is_of_everything,
             subjects,
         },
     };

@@ -114,7 +114,7 @@ fn nothing_ran(run: &Run) -> Option<Error> {
         .or(suites.next());
     let reason = match suite.and_then(|suite| suite.reason.as_ref()) {
         Some(reason) => reason.to_string(),
-        None => "no build or tests that are known were found".into(),
+        None => "no known build or tests were found".into(),
     };
     let what = match suite {
         Some(suite)

@@ -4,8 +4,8 @@ use std::io::{IsTerminal, Read};
 
 use serde_json::json;
 
+use crate::cli::Answer;
 use crate::cli::ui::Ui;
-use crate::cli::{Answer, written};
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::done::{Done, Turn, at_end_of_turn};
@@ -35,7 +35,7 @@ pub fn run(ui: &mut Ui, ws: Result<&Workspace>) -> Answer {
         Some(_) => json!({ "followup_message": reason }),
         None => json!({ "decision": "block", "reason": reason }),
     };
-    let _ = written(ui.raw(format!("{reply}\n").as_bytes()));
+    let _ = ui.raw(format!("{reply}\n").as_bytes());
     Answer::Yes
 }
 

@@ -57,9 +57,9 @@ impl<'a> Account<'a> {
 
     fn write(mut self) {
         let report = self.report;
-        let problems = self.some(&report.problems);
+        let problems = self.shown(&report.problems);
         verify::describe(self.ui, problems);
-        self.rest(&report.problems, "more problem");
+        self.count_the_rest(&report.problems, "more problem");
 
         let is_false = |it: &&AnchorReport| it.item.status == Status::Overturned;
         let (overturned, mut others): (Vec<_>, Vec<_>) = report.failures.iter().partition(is_false);
@@ -69,17 +69,16 @@ impl<'a> Account<'a> {
         self.changes(&others, "blocking");
         self.changes(&Vec::from_iter(&report.warnings), "changed");
 
-        for drift in self.some(&report.drift) {
+        for drift in self.shown(&report.drift) {
             self.drift(drift);
         }
-        self.rest(&report.drift, "more removed name");
+        self.count_the_rest(&report.drift, "more removed name");
         self.markers();
         self.verdicts();
         self.catalog();
     }
 
-    /// Those that are to be shown.
-    fn some<T>(&self, all: &'a [T]) -> &'a [T] {
+    fn shown<T>(&self, all: &'a [T]) -> &'a [T] {
         let most = if self.is_brief {
             BRIEF_ITEMS
         } else {
@@ -88,8 +87,7 @@ impl<'a> Account<'a> {
         &all[..most.min(all.len())]
     }
 
-    /// Counts the others.
-    fn rest<T>(&mut self, all: &[T], noun: &str) {
+    fn count_the_rest<T>(&mut self, all: &[T], noun: &str) {
         if self.is_brief && all.len() > BRIEF_ITEMS {
             self.ui.line(format_args!(
                 "and {}",
@@ -120,11 +118,11 @@ impl<'a> Account<'a> {
 
     fn refuted(&mut self) {
         let all = &self.report.refuted_claims;
-        for row in self.some(all) {
+        for row in self.shown(all) {
             let lead = format!("{}  ", "refuted".red().bold());
             words::claim_heading(self.ui, &lead, &row.label(), &row.statement);
         }
-        self.rest(all, "more refuted claim");
+        self.count_the_rest(all, "more refuted claim");
     }
 
     fn drift(&mut self, drift: &Drift) {
@@ -151,7 +149,7 @@ impl<'a> Account<'a> {
     }
 
     fn markers(&mut self) {
-        for marker in self.some(&self.report.markers) {
+        for marker in self.shown(&self.report.markers) {
             let text = format!("{}: {marker}", self.ws.typed_here(&marker.place));
             self.ui.line(format_args!(
                 "{}  {}",
@@ -159,30 +157,30 @@ impl<'a> Account<'a> {
                 safe(&text)
             ));
         }
-        self.rest(&self.report.markers, "more marker");
+        self.count_the_rest(&self.report.markers, "more marker");
     }
 
     fn verdicts(&mut self) {
         let report = self.report;
-        for stale in self.some(&report.stale) {
-            let reasons = joined(self.some(&stale.reasons), "; ");
+        for stale in self.shown(&report.stale) {
+            let reasons = joined(self.shown(&stale.reasons), "; ");
             self.ui.line(safe(&format!(
                 "The verdict on {} is stale: {reasons}",
                 stale.label()
             )));
         }
-        self.rest(&report.stale, "more stale verdict");
+        self.count_the_rest(&report.stale, "more stale verdict");
         // A signer who is not the auditor is the one to know of.
         let mut signatures = Vec::from_iter(&report.signatures);
         signatures.sort_by_key(|signed| self.is_brief && signed.signer_is_auditor);
-        for signed in signatures.iter().take(self.some(&report.signatures).len()) {
+        for signed in signatures.iter().take(self.shown(&report.signatures).len()) {
             let line = format!("The verdict on {} is {signed}", signed.claim);
             match signed.signer_is_auditor {
                 true => self.ui.line(safe(&line)),
                 false => self.ui.line(safe(&line).yellow()),
             }
         }
-        self.rest(&report.signatures, "more signed verdict");
+        self.count_the_rest(&report.signatures, "more signed verdict");
         if !report.failing_before.is_empty() {
             let claims = counted(report.failing_before.len(), "claim");
             self.ui.line(format_args!(

@@ -33,7 +33,7 @@ impl<'r> Groups<'r> {
                 Group::new(&journey.id, journey.title.clone(), rows),
             ));
         }
-        let mut by_folder: BTreeMap<(Shelf, &str), Vec<&Row>> = BTreeMap::new();
+        let mut by_folder: BTreeMap<(FolderKind, &str), Vec<&Row>> = BTreeMap::new();
         for row in &audited.rows {
             by_folder
                 .entry(folder_of(row.statement))
@@ -71,30 +71,26 @@ impl<'r> Groups<'r> {
 
 /// In the order in which they are listed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Shelf {
+enum FolderKind {
     Feature,
     Document,
     Archive,
 }
 
 /// Its feature's folder, or else its document.
-fn folder_of(statement: &Statement) -> (Shelf, &str) {
-    let (shelf, name) = match statement.feature.as_str() {
-        "" => (Shelf::Document, statement.path.as_str()),
-        feature => (Shelf::Feature, feature),
+fn folder_of(statement: &Statement) -> (FolderKind, &str) {
+    let (kind, name) = match statement.feature.as_str() {
+        "" => (FolderKind::Document, statement.path.as_str()),
+        feature => (FolderKind::Feature, feature),
     };
-    (
-        if statement.archived {
-            Shelf::Archive
-        } else {
-            shelf
-        },
-        name,
-    )
+    if statement.archived {
+        return (FolderKind::Archive, name);
+    }
+    (kind, name)
 }
 
 /// Each under the folder that first tells it. Its tasks may be in another document.
-fn stories<'r>(audited: &'r Audited<'r>) -> HashMap<(Shelf, &'r str), Vec<Group<'r>>> {
+fn stories<'r>(audited: &'r Audited<'r>) -> HashMap<(FolderKind, &'r str), Vec<Group<'r>>> {
     let story_of = |row: &Row<'r>| Some((&row.statement.feature, row.statement.story.as_ref()?));
     let mut titles = HashMap::new();
     for journey in &audited.registry.plan.journeys {
