@@ -101,3 +101,11 @@ fn a_remedy_is_a_call_that_works() {
     assert_eq!(called, ["reaffirm", "add_evidence"]);
     assert_eq!(client.call("recheck", json!({}))["holds"], true);
 }
+
+#[test]
+fn a_marker_with_an_id_names_a_tool() {
+    let repo = project();
+    repo.write("src/main.rs", "// claim: CLM-0002\nfn main() {}\n");
+    let linked = McpClient::connect(&repo).call("link", json!({}));
+    assert_names(&linked["problems"].to_string(), "update_claim");
+}

@@ -5,12 +5,19 @@ use std::fmt::{self, Display, Formatter};
 use crate::catalog::RecordId;
 use crate::ops::link::{MarkerFault, MarkerProblem};
 
+impl MarkerProblem {
+    /// It has a record's id in the place of a key.
+    pub(super) fn names_an_id(&self) -> bool {
+        let is_an_id = self.key.contains('-') && self.key.parse::<RecordId>().is_ok();
+        matches!(self.fault, MarkerFault::Unknown) && is_an_id
+    }
+}
+
 impl Display for MarkerProblem {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let key = &self.key;
-        let is_an_id = key.contains('-') && key.parse::<RecordId>().is_ok();
         match self.fault {
-            MarkerFault::Unknown if is_an_id => write!(
+            MarkerFault::Unknown if self.names_an_id() => write!(
                 f,
                 "{key} is an id, which a merge may change. Give that claim a key with \
                  `git claims edit {key} --key KEY`, and name that"

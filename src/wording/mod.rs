@@ -29,4 +29,4 @@ mod tool_calls;
 pub use notices::{Aside, Asides};
 pub use problems::{WordedDone, WordedProblem};
 pub use steps::{WordedOverview, WordedStep};
-pub use tool_calls::tool_call;
+pub use tool_calls::{marker_for_tools, tool_call};

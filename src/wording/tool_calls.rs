@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::notices::{Aside, anchor_fact, tests_not_found};
 use crate::catalog::{ClaimId, EvidenceId};
 use crate::ops::done::Fault;
+use crate::ops::link::MarkerProblem;
 use crate::ops::notice::{
     AnchorNotice, CatalogNotice, LookupNotice, Notice, RecordNotice, VerdictNotice,
 };
@@ -87,6 +88,17 @@ fn search_anchor(search: &NewSearch) -> Value {
     json!({"search": {
         "pattern": search.pattern, "case_insensitive": search.ignore_case, "scope": scope,
     }})
+}
+
+pub fn marker_for_tools(problem: &MarkerProblem) -> String {
+    if !problem.names_an_id() {
+        return problem.to_string();
+    }
+    format!(
+        "{} is an id, which a merge may change. Give that claim a key with update_claim, \
+         and name that",
+        problem.key
+    )
 }
 
 /// `None` if a person is told the same.

@@ -14,6 +14,7 @@ use crate::ops::batch::{Entry, Subject};
 use crate::ops::claims::ClaimFields;
 use crate::ops::evidence::Attachment;
 use crate::ops::list::Standing;
+use crate::wording::marker_for_tools;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -170,6 +171,8 @@ pub fn link(call: &ToolCall, given: Previewing) -> Result<Linked> {
             .map(|it| format!("{}: {}", it.label(), it.locator))
             .collect(),
         total: done.linked.len(),
-        problems: problems.map(|it| format!("{}: {it}", it.place)).collect(),
+        problems: problems
+            .map(|it| format!("{}: {}", it.place, marker_for_tools(it)))
+            .collect(),
     })
 }
