@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::assessed::{self, Assessed};
 use super::attributes::header_for;
 use super::columns::{Field, folded};
-use super::format::ExportFormat;
 use super::{archive, reqif, xlsx};
 use crate::catalog::{
     Attributes, ClaimId, ClaimKind, Level, Method, Ruling, Stamp, State, Vocabulary,
@@ -121,14 +120,14 @@ fn own_cells(row: &MatrixRow) -> impl Iterator<Item = String> {
 }
 
 /// The rows as text: our columns, and then one for each attribute that any claim has.
-pub(super) struct Matrix<'r> {
+pub struct Matrix<'r> {
     pub rows: &'r [MatrixRow],
     pub header: Vec<String>,
     pub cells: Vec<Vec<String>>,
 }
 
 impl<'r> Matrix<'r> {
-    fn of(rows: &'r [MatrixRow]) -> Self {
+    pub fn of(rows: &'r [MatrixRow]) -> Self {
         let names: BTreeSet<&String> = rows.iter().flat_map(|it| it.attributes.keys()).collect();
         let own = titles().map(String::from);
         let header = own.chain(names.iter().map(|name| header_for(name)));
@@ -158,20 +157,26 @@ const IN_MARKDOWN: [&str; 8] = [
 /// These are there too, unless they would be empty.
 const IN_MARKDOWN_IF_FILLED: [&str; 4] = ["key", "test_results", "verdict_signed", "changes_since"];
 
-/// `None` for the page, which has more than rows can hold.
-pub fn render_matrix(rows: &[MatrixRow], format: ExportFormat) -> Result<Option<Vec<u8>>> {
-    let matrix = || Matrix::of(rows);
-    let csv = |delimiter| render_csv(matrix(), delimiter).expect("writing to memory cannot fail");
-    Ok(Some(match format {
-        ExportFormat::Html => return Ok(None),
-        ExportFormat::Json => format!("{:#}\n", serde_json::json!({ "claims": rows })).into_bytes(),
-        ExportFormat::Csv => csv(b','),
-        ExportFormat::Tsv => csv(b'\t'),
-        ExportFormat::Markdown => render_markdown(&matrix()).into_bytes(),
-        ExportFormat::Xlsx => xlsx::write(&matrix())?,
-        ExportFormat::Reqif => reqif::write(&matrix()),
-        ExportFormat::Reqifz => archive::pack("claims.reqif", &reqif::write(&matrix())),
-    }))
+impl Matrix<'_> {
+    pub fn into_csv(self, delimiter: u8) -> Vec<u8> {
+        render_csv(self, delimiter).expect("writing to memory cannot fail")
+    }
+
+    pub fn to_markdown(&self) -> Vec<u8> {
+        render_markdown(self).into_bytes()
+    }
+
+    pub fn to_xlsx(&self) -> Result<Vec<u8>> {
+        xlsx::write(self)
+    }
+
+    pub fn to_reqif(&self) -> Vec<u8> {
+        reqif::write(self)
+    }
+
+    pub fn to_reqifz(&self) -> Vec<u8> {
+        archive::pack("claims.reqif", &self.to_reqif())
+    }
 }
 
 fn render_csv(matrix: Matrix, delimiter: u8) -> std::io::Result<Vec<u8>> {

@@ -23,7 +23,7 @@ pub use attributes::{ColumnName, OtherColumns};
 pub use columns::Field;
 pub use format::{ExportFormat, NamedFormat};
 pub use input::{Input, Selection};
-pub use matrix::{MatrixRow, is_exported, is_only_exported, list_cell, render_matrix};
+pub use matrix::{Matrix, MatrixRow, is_exported, is_only_exported, list_cell};
 pub use row::{SheetRow, is_plain_number};
 pub use sheet::Sheet;
 pub use table::{Record, read_table};

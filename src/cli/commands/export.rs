@@ -3,12 +3,14 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
+use serde_json::json;
+
 use crate::catalog::State;
 use crate::cli::args::{FilterArgs, one_of};
 use crate::cli::ui::{Ui, safe};
 use crate::cli::{Answer, written};
 use crate::error::{Code, Result};
-use crate::exchange::{ExportFormat, NamedFormat, render_matrix};
+use crate::exchange::{ExportFormat, Matrix, NamedFormat};
 use crate::ops::dossier::DossierOptions;
 use crate::ops::show::Detail;
 use crate::ops::{self, Workspace};
@@ -93,9 +95,19 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
     };
     let dossier = ops::dossier::dossier(ws, &options)?;
     let rows = matrix::rows(&dossier);
-    let edition = args.edition.unwrap_or(Edition::Full);
-    let page = || pages::assessment(&ws.project_name(), &dossier, edition).into_bytes();
-    let bytes = render_matrix(&rows, format)?.unwrap_or_else(page);
+    let bytes = match format {
+        ExportFormat::Html => {
+            let edition = args.edition.unwrap_or(Edition::Full);
+            pages::assessment(&ws.project_name(), &dossier, edition).into_bytes()
+        }
+        ExportFormat::Json => format!("{:#}\n", json!({ "claims": rows })).into_bytes(),
+        ExportFormat::Csv => Matrix::of(&rows).into_csv(b','),
+        ExportFormat::Tsv => Matrix::of(&rows).into_csv(b'\t'),
+        ExportFormat::Markdown => Matrix::of(&rows).to_markdown(),
+        ExportFormat::Xlsx => Matrix::of(&rows).to_xlsx()?,
+        ExportFormat::Reqif => Matrix::of(&rows).to_reqif(),
+        ExportFormat::Reqifz => Matrix::of(&rows).to_reqifz(),
+    };
     let Some(path) = &args.output else {
         print(ui, &bytes, format)?;
         return Ok(Answer::Yes);
