@@ -403,6 +403,16 @@ fn a_tag_cannot_stand_in_for_the_default_branch() {
 }
 
 #[test]
+fn an_id_of_zeros_stands_for_the_default_branch() {
+    let repo = shop("add Open");
+    repo.on("work", "retire 1 -m Later");
+    let against = format!("--against {}", "0".repeat(40));
+    assert_eq!(rules(&repo, &format!("--no-run {against}")), ["retired"]);
+    let report = repo.claims(&format!("check --format markdown {against}"));
+    assert!(!report.to_string().contains("no summary"), "{report}");
+}
+
+#[test]
 fn a_fault_that_is_only_moved_is_not_mended() {
     let repo = shop("add Summed\nattach 1 --search 'sum\\(' --stance refutes --verdict -- shop.py");
     repo.replace("shop.py", "sum(", "add(");

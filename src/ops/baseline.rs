@@ -57,6 +57,11 @@ pub(super) fn no_history(message: impl Into<String>) -> Error {
     )
 }
 
+/// Code hosts give an id of zeros for the commit before a push that had none.
+pub(super) fn is_null_id(ws: &Workspace, name: &str) -> bool {
+    ws.repo.parse_id(name).is_some_and(|id| id.is_null())
+}
+
 /// In a shallow clone, whatever cannot be found has most likely not been fetched.
 fn unless_shallow(ws: &Workspace, error: Error) -> Error {
     if ws.repo.is_shallow() {

@@ -15,7 +15,7 @@ pub(super) use self::history::History;
 pub use self::summary::{Summary, summarise};
 pub use self::tasks::{Backing, Tick};
 use super::Workspace;
-use super::baseline::Baseline;
+use super::baseline::{Baseline, is_null_id};
 use super::edits::Edits;
 use super::recheck::Survey;
 use crate::anchor::{self, Found, Item};
@@ -41,6 +41,7 @@ pub(super) struct Branch<'w> {
 impl<'w> Branch<'w> {
     /// On the default branch with nothing uncommitted, the work is the last commit.
     pub fn open(ws: &'w Workspace, against: Option<&str>) -> Result<Self> {
+        let against = against.filter(|name| !is_null_id(ws, name));
         let baseline = match against {
             Some(name) => Some(Baseline::named_plainly(ws, name)?),
             None => Baseline::for_work(ws)?,
