@@ -413,6 +413,15 @@ fn an_id_of_zeros_stands_for_the_default_branch() {
 }
 
 #[test]
+fn the_last_commit_is_judged_on_a_default_branch_with_a_slash_in_its_name() {
+    let repo = shop("add Open");
+    repo.git("branch -m main release/1");
+    repo.git("config claims.defaultBranch release/1");
+    repo.on("release/1", "retire 1 -m Later");
+    assert_eq!(rules(&repo, "--no-run"), ["retired"]);
+}
+
+#[test]
 fn a_fault_that_is_only_moved_is_not_mended() {
     let repo = shop("add Summed\nattach 1 --search 'sum\\(' --stance refutes --verdict -- shop.py");
     repo.replace("shop.py", "sum(", "add(");

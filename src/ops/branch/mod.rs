@@ -79,15 +79,17 @@ impl<'w> Branch<'w> {
         })
     }
 
+    /// A detached `HEAD`, as CI has it, counts as the default branch.
     fn is_the_default_one(&self) -> bool {
-        let own = self.ws.repo.current_branch();
+        let Some(own) = self.ws.repo.current_branch() else {
+            return true;
+        };
         let published = self.name.as_deref().unwrap_or_default();
         // `origin/HEAD` does not say what its branch is called here.
-        own.is_none_or(|own| match published.rsplit_once('/') {
-            Some((_, "HEAD")) => ["main", "master"].contains(&own.as_str()),
-            Some((_, name)) => name == own,
-            None => published == own,
-        })
+        if published.ends_with("/HEAD") {
+            return ["main", "master"].contains(&own.as_str());
+        }
+        published == own || published.ends_with(&format!("/{own}"))
     }
 
     pub fn is_idle(&self) -> bool {
