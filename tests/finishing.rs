@@ -422,6 +422,17 @@ fn the_last_commit_is_judged_on_a_default_branch_with_a_slash_in_its_name() {
 }
 
 #[test]
+fn a_task_in_another_script_may_be_respelled_but_not_replaced() {
+    let tasks = "specs/shop/tasks.md";
+    let repo = Sandbox::with(&[(tasks, "# Tasks\n\n- [ ] Добавить скитку\n")]);
+    repo.git("switch -qc work");
+    repo.replace(tasks, "скитку", "скидку");
+    assert_eq!(rules(&repo, "--no-run"), NONE);
+    repo.replace(tasks, "Добавить скидку", "Написать письмо");
+    assert_eq!(rules(&repo, "--no-run"), ["task-dropped"]);
+}
+
+#[test]
 fn a_fault_that_is_only_moved_is_not_mended() {
     let repo = shop("add Summed\nattach 1 --search 'sum\\(' --stance refutes --verdict -- shop.py");
     repo.replace("shop.py", "sum(", "add(");

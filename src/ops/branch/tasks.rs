@@ -202,7 +202,8 @@ impl Branch<'_> {
 fn still_asks_for(old: &BTreeSet<String>, task: &Statement) -> bool {
     let new = stems(&task.text);
     let is_alike = |a: &str, b: &str| {
-        a.get(..SAME_START) == b.get(..SAME_START) && a.len().abs_diff(b.len()) <= 1
+        let starts_alike = a.chars().take(SAME_START).eq(b.chars().take(SAME_START));
+        starts_alike && a.chars().count().abs_diff(b.chars().count()) <= 1
     };
     let mut lost = old
         .difference(&new)
