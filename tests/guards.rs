@@ -308,6 +308,17 @@ fn init_works_before_the_first_commit_repeats_and_undoes() {
     assert!(!repo.dir.join(".git/hooks/pre-commit").exists());
 }
 
+#[test]
+fn init_undoes_as_much_of_the_driver_as_this_clone_has() {
+    let repo = Sandbox::new();
+    let config = repo.read(".git/config");
+    repo.git("config --global merge.claims.driver false");
+    repo.record("init");
+    repo.git("config --remove-section merge.claims-base");
+    repo.record("init --remove\ninit --remove");
+    assert_eq!(repo.read(".git/config"), config);
+}
+
 #[cfg(unix)]
 #[test]
 fn init_never_overwrites_a_hook() {

@@ -133,11 +133,7 @@ pub fn remove(ws: &Workspace) -> Result<Vec<SetupChange>> {
     }
     let attributes = std::fs::read_to_string(AttributesFile::Local.path(ws)?);
     let serves_another_catalog = attributes.is_ok_and(|lines| lines.contains(USE_DRIVER));
-    if !serves_another_catalog && ws.repo.config(DRIVER_KEY).is_some() {
-        for section in DRIVER_SECTIONS {
-            let arguments = ["config", "--local", "--remove-section", section];
-            ws.repo.run_git(&arguments)?;
-        }
+    if !serves_another_catalog && remove_driver(ws)? {
         done.push(SetupChange::DriverRemoved);
     }
     Ok(done)
@@ -167,6 +163,24 @@ fn configure_driver(ws: &Workspace) -> Result<bool> {
     for (key, value) in DRIVER_CONFIG {
         if ws.repo.config(key).as_deref() != Some(value) {
             ws.repo.run_git(&["config", "--local", key, value])?;
+            changed = true;
+        }
+    }
+    Ok(changed)
+}
+
+/// Says whether this clone's own config had any of it. What the user has set elsewhere stays.
+fn remove_driver(ws: &Workspace) -> Result<bool> {
+    let is_local = |key: &str| {
+        ws.repo
+            .run_git(&["config", "--local", "--get", key])
+            .is_ok()
+    };
+    let mut changed = false;
+    for section in DRIVER_SECTIONS {
+        if is_local(&format!("{section}.driver")) || is_local(&format!("{section}.name")) {
+            let arguments = ["config", "--local", "--remove-section", section];
+            ws.repo.run_git(&arguments)?;
             changed = true;
         }
     }
