@@ -102,3 +102,16 @@ fn colour_appears_only_when_asked_for_in_a_pipe() {
     repo.claims("recheck --color always")
         .says("\x1b[32m+     for attempt in 0..5");
 }
+
+#[test]
+fn a_trace_has_every_claim_within_its_depth() {
+    let repo = project();
+    repo.record(
+        "add Top --key TOP
+         add Detour --key DETOUR --parent TOP
+         add Shared --key SHARED --parent TOP --parent DETOUR
+         add Below --key BELOW --parent SHARED
+         add Farthest --parent BELOW",
+    );
+    repo.claims("trace TOP --depth 3").exits(0).says("Farthest");
+}

@@ -1,6 +1,6 @@
 //! The claims above and below one claim.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
@@ -90,12 +90,20 @@ fn walk<'a>(
         via: start,
         repeated: false,
     }];
-    let mut expanded = HashSet::new();
+    // The depth at which each claim's links were followed.
+    let mut expanded: HashMap<ClaimId, usize> = HashMap::new();
+    let mut is_cut_short = false;
     let mut visits = Vec::new();
     while let Some(mut visit) = pending.pop() {
-        visit.repeated = expanded.contains(&visit.claim);
-        if !visit.repeated && visit.depth < max_depth {
-            expanded.insert(visit.claim);
+        // From a shorter way to a claim, the limit may let in what it kept out before.
+        let reaches_further = |&before: &usize| is_cut_short && visit.depth < before;
+        visit.repeated = expanded
+            .get(&visit.claim)
+            .is_some_and(|it| !reaches_further(it));
+        if !visit.repeated && visit.depth == max_depth {
+            is_cut_short |= !neighbours(visit.claim).is_empty();
+        } else if !visit.repeated {
+            expanded.insert(visit.claim, visit.depth);
             for &next in neighbours(visit.claim).iter().rev() {
                 pending.push(Visit {
                     claim: next,
