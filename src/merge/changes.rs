@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use super::LossKind;
+use super::history::{Pair, losses_in};
 use super::index::verdict_marks;
 use super::records::show_verdict;
-use super::renaming::{renaming, rewrite};
-use super::{Index, LossKind, losses};
+use super::renaming::rewrite;
 use crate::catalog::{
     Catalog, Claim, ClaimId, DISMISSED_SEVERITY, DISMISSES, Evidence, EvidenceId, REAFFIRMS,
     WITHDRAWAL, vocabulary,
@@ -61,8 +62,13 @@ impl Change {
 
 /// In order of claim, with what was lost last.
 pub fn changes(old: &Catalog, new: &Catalog) -> Vec<Change> {
-    let (old_index, new_index) = rayon::join(|| Index::new(old), || Index::new(new));
-    let renaming = renaming(&old_index, &new_index);
+    let pair = Pair::of(old, new);
+    let Pair {
+        old_index,
+        new_index,
+        renaming,
+        ..
+    } = &pair;
     let mut changes = Vec::new();
     for (after, &(_, key)) in new.claims.iter().zip(&new_index.records) {
         let before = old_index.claim(old, key.claim());
@@ -71,7 +77,7 @@ pub fn changes(old: &Catalog, new: &Catalog) -> Vec<Change> {
         }
         let mut before = before.cloned();
         if let Some(before) = &mut before {
-            rewrite(before, &renaming);
+            rewrite(before, renaming);
         }
         for (event, text) in events(before.as_ref(), after) {
             let silences = match event {
@@ -83,7 +89,7 @@ pub fn changes(old: &Catalog, new: &Catalog) -> Vec<Change> {
             changes.push(Change::new(after, event, text, silences));
         }
     }
-    for loss in losses(old, new) {
+    for loss in losses_in(&pair) {
         let claim = new_index.claim(new, loss.claim);
         let Some(claim) = claim.or_else(|| old_index.claim(old, loss.claim)) else {
             continue;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::{self, Display};
 
 use super::index::verdict_marks;
-use super::renaming::{is_phantom, renaming, rewrite};
+use super::renaming::{Renaming, is_phantom, renaming, rewrite};
 use super::{FORMERLY, Index, RecordKey};
 use crate::catalog::{
     Catalog, Claim, Evidence, Ext, Identity, MAC, RecordId, Stamp, ids_in, vocabulary,
@@ -102,16 +102,41 @@ fn same_text(was: &str, renamed: &str, now: &str) -> bool {
     now == renamed || (now == was && ids_in(renamed).into_iter().any(is_phantom))
 }
 
+/// Two versions of a catalog, with what it takes to find a record of one in the other.
+pub(super) struct Pair<'c> {
+    pub old: &'c Catalog,
+    pub new: &'c Catalog,
+    pub old_index: Index,
+    pub new_index: Index,
+    /// From the old ids to the new ones.
+    pub renaming: Renaming,
+}
+
+impl<'c> Pair<'c> {
+    pub fn of(old: &'c Catalog, new: &'c Catalog) -> Self {
+        let (old_index, new_index) = rayon::join(|| Index::new(old), || Index::new(new));
+        Self {
+            old,
+            new,
+            renaming: renaming(&old_index, &new_index),
+            old_index,
+            new_index,
+        }
+    }
+}
+
 pub fn losses(old: &Catalog, new: &Catalog) -> Vec<Loss> {
-    let (old_index, new_index) = rayon::join(|| Index::new(old), || Index::new(new));
-    let renaming = renaming(&old_index, &new_index);
-    let keys: HashMap<RecordId, RecordKey> = old_index.records.iter().copied().collect();
+    losses_in(&Pair::of(old, new))
+}
+
+pub(super) fn losses_in(pair: &Pair) -> Vec<Loss> {
+    let keys: HashMap<RecordId, RecordKey> = pair.old_index.records.iter().copied().collect();
     let mut losses = Vec::new();
-    for before in &old.claims {
+    for before in &pair.old.claims {
         let id = RecordId::Claim(before.id);
         let claim = keys[&id].claim();
         let loss = |part, kind| Loss::new(claim, id, part, kind);
-        let Some(after) = new_index.claim(new, claim) else {
+        let Some(after) = pair.new_index.claim(pair.new, claim) else {
             losses.push(loss(Part::Claim, LossKind::Deleted));
             continue;
         };
@@ -121,11 +146,11 @@ pub fn losses(old: &Catalog, new: &Catalog) -> Vec<Loss> {
                 new_id,
                 ..loss(Part::Claim, LossKind::Moved)
             });
-        } else if renaming.is_empty() && before == after {
+        } else if pair.renaming.is_empty() && before == after {
             continue;
         }
         let mut expected = before.clone();
-        rewrite(&mut expected, &renaming);
+        rewrite(&mut expected, &pair.renaming);
         let comparison = Comparison {
             claim,
             before,
