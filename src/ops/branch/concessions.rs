@@ -12,6 +12,7 @@ use crate::catalog::{
 use crate::code::FileClass;
 use crate::error::Result;
 use crate::merge::{self, Event, LossKind};
+use crate::ops::baseline::is_among;
 use crate::ops::blame::has_hit;
 use crate::repo::{Settings, TEAM_FILE};
 use crate::search::Pattern;
@@ -104,17 +105,21 @@ impl Branch<'_> {
 
     /// What the branch committed and has no more. What the base had is `check`'s to miss.
     fn dropped_records(&self, history: &History) -> Vec<Concession> {
-        let mut found: Vec<Concession> = Vec::new();
-        let published = merge::losses(&self.old_catalog, &self.catalog);
+        let mut found = Vec::new();
+        let mut known = merge::losses(&self.old_catalog, &self.catalog);
         for committed in &history.committed {
             for loss in merge::losses(committed, &self.catalog) {
                 let is_gone = loss.kind != LossKind::Moved && !loss.is_retirement();
-                let is_known = published.iter().any(|it| it.is_of_same_record(&loss))
-                    || found.iter().any(|it| it.detail == loss.to_string());
-                if let (true, false, Ok(claim)) = (is_gone, is_known, committed.owner(loss.id)) {
-                    let mut dropped = Concession::of_claim(Act::RecordDropped, claim, "");
-                    (dropped.detail, dropped.claim) = (loss.to_string(), None);
-                    found.push(dropped);
+                if is_gone
+                    && !is_among(&loss, &known)
+                    && let Ok(claim) = committed.owner(loss.id)
+                {
+                    found.push(Concession {
+                        // Its id may be another claim's by now.
+                        claim: None,
+                        ..Concession::of_claim(Act::RecordDropped, claim, loss.to_string())
+                    });
+                    known.push(loss);
                 }
             }
         }

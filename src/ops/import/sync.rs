@@ -164,9 +164,10 @@ fn joins(row: &ClaimRow, version: &Version, claim: &Claim, options: &ImportOptio
 }
 
 fn report_move(ws: &Workspace, version: &Version) {
-    let mut earlier = version.earlier.iter();
-    if let Some(old) = earlier.find(|old| old.to_string() != version.table.to_string()) {
-        let (table, old) = (version.table.clone(), old.clone());
+    let table = &version.table;
+    let was_elsewhere = |old: &&HomeTable| old.file != table.file || old.sheet != table.sheet;
+    if let Some(old) = version.earlier.iter().find(was_elsewhere) {
+        let (table, old) = (table.clone(), old.clone());
         ws.notify(SyncNotice::TableMoved { table, old });
     }
 }
