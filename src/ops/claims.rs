@@ -118,15 +118,24 @@ pub fn retire(ws: &Workspace, name: &Name, reason: &str) -> Result<Claim> {
         catalog.retire(id, reason)?;
         Ok(id)
     })?;
-    for child in catalog.active_claims() {
-        if child.derived_from.contains(&id) {
-            ws.notify(RecordNotice::ParentRetired {
-                child: child.id,
-                parent: id,
-            });
+    warn_of_orphans(ws, &catalog, |parent| parent == id);
+    catalog.claim(id).cloned()
+}
+
+/// Gives notice of the active children of the claims that have just been retired.
+pub(super) fn warn_of_orphans(
+    ws: &Workspace,
+    catalog: &Catalog,
+    is_retired: impl Fn(ClaimId) -> bool,
+) {
+    for claim in catalog.active_claims() {
+        let child = claim.id;
+        for &parent in &claim.derived_from {
+            if is_retired(parent) {
+                ws.notify(RecordNotice::ParentRetired { child, parent });
+            }
         }
     }
-    catalog.claim(id).cloned()
 }
 
 /// Sets or clears the source anchor, together with what `ext` has of it.

@@ -1,5 +1,8 @@
 //! Attaching and withdrawing evidence.
 
+use std::collections::HashMap;
+use std::iter;
+
 use crate::anchor::{self, Pinned, Pinner, Replacement, SAME_VALUE, SEEN, SearchSpec, ValuePlace};
 use crate::catalog::{
     Anchor, Evidence, EvidenceId, EvidenceKind, Ext, FileAnchor, Label, Name, NewEvidence,
@@ -212,6 +215,16 @@ pub(super) fn withdrawal(id: EvidenceId, reason: &str) -> NewEvidence {
     note.supersedes = Some(id);
     note.ext.set(WITHDRAWAL, &true);
     note
+}
+
+/// The item itself, or the last that superseded it. `successors` are its claim's.
+pub(super) fn latest_version<'c>(
+    item: &'c Evidence,
+    successors: &HashMap<EvidenceId, &'c Evidence>,
+) -> &'c Evidence {
+    let versions = iter::successors(Some(item), |item| successors.get(&item.id).copied());
+    // In a catalog that was edited by hand, items may supersede each other in a ring.
+    versions.take(successors.len() + 1).last().unwrap_or(item)
 }
 
 fn on_file(pinned: Pinned<FileAnchor>, summary: &str) -> NewEvidence {

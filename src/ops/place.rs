@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::anchor::{Heir, Pinned, Pinner, SYMBOL};
-use crate::catalog::{Ext, FileAnchor, Lines, Place};
+use crate::catalog::{Anchor, Evidence, Ext, FileAnchor, Lines, Place};
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::repo::{Scope, Target};
@@ -62,6 +62,14 @@ impl Designation {
                 }
             }
             (Self::Symbol { .. }, _) => false,
+        }
+    }
+
+    /// Likewise for the anchor of an evidence item.
+    pub(super) fn is_pinned_in(&self, pinner: &Pinner, item: &Evidence) -> bool {
+        match &item.anchor {
+            Some(Anchor::File(anchor)) => self.is_pinned_by(pinner, anchor, &item.ext),
+            _ => false,
         }
     }
 

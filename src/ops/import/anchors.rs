@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::anchor::Pinner;
-use crate::catalog::{Anchor, Catalog, Claim, Evidence, NewEvidence, RecordId, TEST};
+use crate::catalog::{Catalog, Claim, Evidence, NewEvidence, RecordId, TEST};
 use crate::error::Result;
 use crate::exchange::{Field, Sheet, SheetRow};
 use crate::ops::Workspace;
@@ -120,16 +120,10 @@ impl Anchorer<'_> {
             return self.draft_link(claim, typed);
         }
         let place = self.ws.place_or_symbol(typed)?;
-        let is_of_it = |item: &Evidence| match &item.anchor {
-            Some(Anchor::File(anchor)) => place.is_pinned_by(self.pinner, anchor, &item.ext),
-            _ => false,
-        };
         // Once its file has gone, what was typed can no longer be taken apart.
-        if claim
-            .evidence
-            .iter()
-            .any(|it| is_of_it(it) || it.locator == typed)
-        {
+        let is_of_it =
+            |item: &Evidence| place.is_pinned_in(self.pinner, item) || item.locator == typed;
+        if claim.evidence.iter().any(is_of_it) {
             return Ok(None);
         }
         draft(self.ws, self.pinner, &place.into()).map(Some)

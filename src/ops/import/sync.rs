@@ -6,12 +6,13 @@ use crate::catalog::{Catalog, Claim, ClaimId, HomeTable, Key, TABLES};
 use crate::error::{Code, Result};
 use crate::exchange::SheetRow;
 use crate::ops::Workspace;
+use crate::ops::claims::warn_of_orphans;
 use crate::ops::import::claims::says_retired;
 use crate::ops::import::ids::{created_at, exported_id};
 use crate::ops::import::lineage::Version;
 use crate::ops::import::names::ClaimRow;
 use crate::ops::import::{ImportOptions, Imported};
-use crate::ops::notice::{RecordNotice, SyncNotice};
+use crate::ops::notice::SyncNotice;
 
 /// On a claim: it was retired only because its row had gone.
 const LEFT_TABLE: Key<bool> = Key::new("left_table");
@@ -202,15 +203,6 @@ fn retire(
         catalog.replace_fields(claim, false)?;
         catalog.retire(id, &format!("No longer in {table}"))?;
     }
-    for child in catalog.active_claims() {
-        for &parent in child
-            .derived_from
-            .iter()
-            .filter(|it| claims.contains_key(it))
-        {
-            let child = child.id;
-            ws.notify(RecordNotice::ParentRetired { child, parent });
-        }
-    }
+    warn_of_orphans(ws, catalog, |parent| claims.contains_key(&parent));
     Ok(())
 }

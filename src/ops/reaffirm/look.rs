@@ -1,7 +1,5 @@
 //! One person's look at the working tree: pinning what they saw, and repeating the verdict.
 
-use std::iter;
-
 use super::{Reaffirmed, Repinned};
 use crate::anchor::{
     Anchored, Heir, Item, Pinned, Pinner, Replacement, SYMBOL, link_name, new_wording,
@@ -13,7 +11,7 @@ use crate::catalog::{
 use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::claims::set_source;
-use crate::ops::evidence::{Pointer, draft};
+use crate::ops::evidence::{Pointer, draft, latest_version};
 use crate::ops::notice::{AnchorNotice, RecordNotice, VerdictNotice};
 use crate::ops::place::Designation;
 use crate::ops::recheck::Survey;
@@ -161,10 +159,7 @@ impl<'a> Look<'a> {
         stance: Stance,
     ) -> Result<Option<Repinned>> {
         let place = Designation::from(heir);
-        let is_on_it = |item: &Evidence| match &item.anchor {
-            Some(Anchor::File(anchor)) => place.is_pinned_by(&self.pinner, anchor, &item.ext),
-            _ => false,
-        };
+        let is_on_it = |item: &Evidence| place.is_pinned_in(&self.pinner, item);
         if catalog.claim(id)?.standing_evidence().any(is_on_it) {
             return Ok(None);
         }
@@ -320,15 +315,7 @@ pub fn replace_source(
 /// Each item, or the last that superseded it. Those that were withdrawn are left out.
 fn latest_versions<'c>(claim: &'c Claim, ids: &[EvidenceId]) -> Vec<&'c Evidence> {
     let successors = claim.successors();
-    let mut latest = Vec::new();
-    for &id in ids {
-        let versions = iter::successors(claim.item(id), |item| successors.get(&item.id).copied());
-        // In a catalog that was edited by hand, items may supersede each other in a ring.
-        if let Some(item) = versions.take(claim.evidence.len()).last()
-            && !item.ext.has(WITHDRAWAL)
-        {
-            latest.push(item);
-        }
-    }
-    latest
+    let items = ids.iter().filter_map(|&id| claim.item(id));
+    let latest = items.map(|item| latest_version(item, &successors));
+    latest.filter(|item| !item.ext.has(WITHDRAWAL)).collect()
 }

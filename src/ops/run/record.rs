@@ -1,7 +1,6 @@
 //! Writes a run's results, and the verdicts that follow from them, into the catalog.
 
 use std::collections::BTreeSet;
-use std::iter;
 use std::time::Duration;
 
 use super::links::Unproven;
@@ -13,7 +12,7 @@ use crate::catalog::{
 };
 use crate::error::Result;
 use crate::ops::Workspace;
-use crate::ops::evidence::{unanchored, withdrawal};
+use crate::ops::evidence::{latest_version, unanchored, withdrawal};
 use crate::ops::notice::VerdictNotice;
 use crate::repo::Repo;
 use crate::suite::TestResult;
@@ -273,10 +272,8 @@ fn names_of(claim: &Claim, test: &str) -> BTreeSet<String> {
     let successors = claim.successors();
     let mut names = BTreeSet::new();
     for link in claim.evidence.iter().filter(|item| item.ext.has(TEST)) {
-        let versions = iter::successors(Some(link), |item| successors.get(&item.id).copied());
-        // In a catalog that was edited by hand, items may supersede each other in a ring.
-        let latest = versions.take(claim.evidence.len()).last();
-        if latest.and_then(|it| it.ext.get(TEST)).as_deref() == Some(test) {
+        let latest = latest_version(link, &successors);
+        if latest.ext.get(TEST).as_deref() == Some(test) {
             names.extend(link.ext.get(TEST));
         }
     }

@@ -20,8 +20,7 @@ pub(super) struct Site {
 
 impl Site {
     pub fn open(ws: &Workspace, snapshot: Snapshot, options: &RunOptions) -> Result<Self> {
-        let files = ws.repo.files(snapshot, &Scope::everything())?;
-        let files: Vec<String> = files.iter().map(|(path, _)| path.to_string()).collect();
+        let files = paths_in(ws, snapshot)?;
         let check_out = |name| Checkout::new(&ws.repo, ws.repo.resolve(name)?.id, &files);
         let checkout = options.at.as_deref().map(check_out).transpose()?;
         let root = match &checkout {
@@ -42,8 +41,7 @@ impl Site {
             return Err(Code::NotFound.error(message, "Make the first commit."));
         }
         let commit = ws.repo.resolve(&tested.commit.to_string())?;
-        let files = ws.repo.files(tested.snapshot, &Scope::everything())?;
-        let files: Vec<String> = files.iter().map(|(path, _)| path.to_string()).collect();
+        let files = paths_in(ws, tested.snapshot)?;
         let checkout = Checkout::new(&ws.repo, commit.id, &files)?;
         checkout.take_over(&ws.repo, commit.snapshot, tested.snapshot)?;
         Ok(Self {
@@ -56,6 +54,11 @@ impl Site {
     pub fn variables(&self) -> &[(&'static str, OsString)] {
         self.checkout.as_ref().map_or(&[], |it| &it.variables)
     }
+}
+
+fn paths_in(ws: &Workspace, snapshot: Snapshot) -> Result<Vec<String>> {
+    let files = ws.repo.files(snapshot, &Scope::everything())?;
+    Ok(files.iter().map(|(path, _)| path.to_string()).collect())
 }
 
 /// Runs the suites of a snapshot.
