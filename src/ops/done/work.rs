@@ -10,8 +10,8 @@ use crate::ops::run::{self, Challenge, Half, LinkResult, Retried, Run, RunOption
 
 impl Inquiry<'_> {
     fn without(&self, half: Half, options: &RunOptions) -> Result<Vec<Retried>> {
-        let undone = (half, self.branch.old_snapshot());
-        run::without(self.ws, &self.branch.catalog, undone, options)
+        let old = self.branch.old_snapshot();
+        run::without(self.ws, &self.branch.catalog, half, old, options)
     }
 
     fn was_linked_at_base(&self, test: &Retried) -> bool {

@@ -90,7 +90,7 @@ fn decide(
         Decision::Stands | Decision::Reworded => {
             let reword = matches!(decision, Decision::Reworded);
             for (item, renewal) in items {
-                renew(look, catalog, (item, renewal), reword, &mut entry)?;
+                renew(look, catalog, item, renewal, reword, &mut entry)?;
             }
         }
     }
@@ -157,7 +157,8 @@ fn check_is_as_shown(look: &Look, catalog: &Catalog, item: &Item) -> Result<()> 
 fn renew(
     look: &Look,
     catalog: &mut Catalog,
-    (item, renewal): (&Item, &Renewal),
+    item: &Item,
+    renewal: &Renewal,
     reword: bool,
     entry: &mut Reaffirmed,
 ) -> Result<()> {
@@ -286,7 +287,7 @@ fn refute(
                 catalog.attach(id, new)?;
                 has_refutation = true;
             }
-            None => renew(look, catalog, (item, &case.renewal), false, entry)?,
+            None => renew(look, catalog, item, &case.renewal, false, entry)?,
         }
     }
     if !has_refutation {

@@ -74,7 +74,8 @@ struct Arena<'a> {
 pub(super) fn challenge(
     ws: &Workspace,
     catalog: &Catalog,
-    (tested, options): (&Tested, &RunOptions),
+    tested: &Tested,
+    options: &RunOptions,
     links: &Links,
     results: &mut [LinkResult],
 ) -> Result<()> {

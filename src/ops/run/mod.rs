@@ -116,7 +116,7 @@ fn observe_on(
         run.links = links.results(&ws.repo, tested, &run.suites);
     }
     if options.challenge {
-        challenge::challenge(ws, catalog, (tested, options), &links, &mut run.links)?;
+        challenge::challenge(ws, catalog, tested, options, &links, &mut run.links)?;
     }
     run.links
         .extend(run.outputs.iter().map(|output| output.as_link(tested)));

@@ -59,17 +59,7 @@ pub fn results(
                 link.reason = Some(Unproven::FailureNotRetried);
                 None
             }
-            Some(result) => {
-                let has_caught = previous.is_some_and(|item| claim.has_caught_a_break(item));
-                news(
-                    &ws.repo,
-                    link,
-                    result,
-                    (previous, has_caught),
-                    tested,
-                    &code,
-                )
-            }
+            Some(result) => news(&ws.repo, claim, link, result, previous, tested, &code),
         };
         if let Some(evidence) = evidence {
             link.recorded = Some(catalog.attach(link.claim, evidence)?.id);
@@ -93,9 +83,10 @@ fn is_reported_before_failure(link: &LinkResult, previous: Option<&Evidence>) ->
 /// A failure of other code is news, or a pass from between the two could take its place.
 fn news(
     repo: &Repo,
+    claim: &Claim,
     link: &LinkResult,
     result: TestResult,
-    (previous, has_caught): (Option<&Evidence>, bool),
+    previous: Option<&Evidence>,
     tested: &Tested,
     code: &str,
 ) -> Option<NewEvidence> {
@@ -115,12 +106,13 @@ fn news(
         item.stance == stance && ran_same_source(item, link) && (!is_failure || is_same_code())
     };
     let catches = link.challenge == Some(Challenge::Caught);
-    let has_other_bite = match link.challenge {
-        Some(Challenge::Caught | Challenge::Survived) => catches != has_caught,
+    let caught_before = previous.is_some_and(|item| claim.has_caught_a_break(item));
+    let is_challenge_news = match link.challenge {
+        Some(Challenge::Caught | Challenge::Survived) => catches != caught_before,
         Some(Challenge::Untried) | None => false,
     };
     if previous.is_some_and(is_same)
-        && !has_other_bite
+        && !is_challenge_news
         && failing.is_subset(&known_failing_rows(link, previous))
     {
         return None;

@@ -69,7 +69,8 @@ impl Half {
 pub fn without(
     ws: &Workspace,
     catalog: &Catalog,
-    (half, old): (Half, Snapshot),
+    half: Half,
+    old: Snapshot,
     options: &RunOptions,
 ) -> Result<Vec<Retried>> {
     let tested = Tested::find(ws, options)?;
