@@ -95,7 +95,12 @@ impl<'c> Chooser<'_, '_, 'c> {
 fn joined_tables(versions: &Versions) -> BTreeSet<HomeTable> {
     let (ours, theirs) = (versions.ours.tables(), versions.theirs.tables());
     let base = versions.base.map(Claim::tables).unwrap_or_default();
-    &(&ours & &theirs) | &(&(&ours | &theirs) - &base)
+    let is_in_both = |table| ours.contains(table) && theirs.contains(table);
+    let either = ours.union(&theirs);
+    either
+        .filter(|&table| is_in_both(table) || !base.contains(table))
+        .cloned()
+        .collect()
 }
 
 fn show_anchor(anchor: &Option<FileAnchor>) -> String {
@@ -248,7 +253,9 @@ impl Joiner<'_> {
         ext
     }
 
-    /// It goes with the source anchor. A tool that drops `ext` does not take it away.
+    /// The part of `ext` that goes with the chosen source anchor.
+    ///
+    /// A tool that drops `ext` does not take it away.
     fn source_ext(&self, versions: &Versions, anchor: &Option<FileAnchor>) -> Option<Ext> {
         let stored = |claim: &Claim| {
             let ext = claim.source_ext();

@@ -97,13 +97,10 @@ impl std::fmt::Display for Dispute {
                 f,
                 "{rival} has the same key; both claims are kept, and one keeps the key"
             ),
-            Self::NotPicked { needs, .. } => {
-                write!(
-                    f,
-                    "this change needs their {needs}, \
-                 which comes from a commit that was not picked"
-                )
-            }
+            Self::NotPicked { needs, .. } => write!(
+                f,
+                "this change needs their {needs}, which comes from a commit that was not picked"
+            ),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::catalog::{
     Anchor, Catalog, Claim, Identities, Identity, Lines, RecordId, Stamp, ranked, without_ids,
 };
 
-/// Evidence or a verdict within its claim.
+/// What tells an evidence item or a verdict from the others of its claim.
 ///
 /// Two from the same instant are the same only if they say the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

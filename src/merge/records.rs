@@ -7,7 +7,7 @@ use super::versions::changed_side;
 use super::{Dispute, Mode};
 use crate::catalog::{Claim, Evidence, Ext, JUDGED, RecordId, Verdict};
 
-/// A verdict, after what it is known by on both sides.
+/// A verdict, with the mark that it is known by on both sides.
 type Marked = (Mark, Verdict);
 
 /// claims-mcp drops `ext` when it writes. The other side's copy then brings it back.

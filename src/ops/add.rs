@@ -55,7 +55,7 @@ pub fn add(
 }
 
 /// Fills in the fields that follow from the source and the evidence.
-pub(super) fn complete(
+fn complete(
     pinner: &Pinner,
     fields: &mut ClaimFields,
     pointers: &[Pointer],

@@ -1,7 +1,7 @@
 //! Evidence and verdicts for many claims, in one write.
 
 use super::Workspace;
-use super::add::{complete, wording_of};
+use super::add::wording_of;
 use super::claims::{ClaimFields, add_one};
 use super::evidence::Attachment;
 use super::place::Designation;
@@ -12,6 +12,7 @@ use crate::catalog::{Catalog, Claim, ClaimId, Lines, Name, NewVerdict, Place, Ru
 use crate::error::Result;
 use crate::text::first_few;
 
+/// A reply names this many bad entries. More of them most likely share one mistake.
 const MAX_ERRORS: usize = 20;
 
 pub enum Subject {
@@ -93,30 +94,37 @@ impl Batch<'_> {
     }
 
     fn claim_for(&mut self, catalog: &mut Catalog, mut fields: ClaimFields) -> Result<ClaimId> {
-        let place = fields
-            .from
-            .as_ref()
-            .map(|from| from.locate(self.pinner))
-            .transpose()?;
-        let start = |place: &Place| (place.path.clone(), place.lines.map(|lines| lines.start));
-        let is_there =
-            |(source, _): &&(Place, ClaimId)| place.as_ref().map(start) == Some(start(source));
-        if let (Some(&(_, id)), None) = (self.sources.iter().find(is_there), &fields.statement) {
-            return Ok(id);
-        }
-        // A task with many lines under it is too long for a statement, and its first line is not.
-        if let Err(error) = complete(self.pinner, &mut fields, &[], &[]) {
-            let (path, Some(line)) = place.as_ref().map(start).ok_or_else(|| error.clone())? else {
-                return Err(error);
-            };
-            let lines = Some(Lines::only(line));
-            fields.statement = Some(wording_of(
-                self.pinner,
-                &Designation::Place(Place { path, lines }),
-            )?);
+        let Some(from) = &fields.from else {
+            return add_one(self.ws, catalog, fields, None);
+        };
+        let place = from.locate(self.pinner)?;
+        if fields.statement.is_none() {
+            if let Some(id) = self.claim_made_at(&place) {
+                return Ok(id);
+            }
+            fields.statement = Some(self.statement_at(from, &place)?);
         }
         let id = add_one(self.ws, catalog, fields, Some(self.pinner))?;
-        self.sources.extend(place.map(|place| (place, id)));
+        self.sources.push((place, id));
         Ok(id)
+    }
+
+    /// The first whose source begins where this place does.
+    fn claim_made_at(&self, place: &Place) -> Option<ClaimId> {
+        let start = |place: &Place| place.lines.map(|lines| lines.start);
+        let is_there = |source: &Place| source.path == place.path && start(source) == start(place);
+        let found = self.sources.iter().find(|(source, _)| is_there(source));
+        found.map(|&(_, id)| id)
+    }
+
+    /// A task with many lines under it is too long for a statement, and its first line is not.
+    fn statement_at(&self, from: &Designation, place: &Place) -> Result<String> {
+        wording_of(self.pinner, from).or_else(|error| {
+            let first_line = Place {
+                path: place.path.clone(),
+                lines: Some(Lines::only(place.lines.ok_or(error)?.start)),
+            };
+            wording_of(self.pinner, &Designation::Place(first_line))
+        })
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Workspace;
 use super::blame::Difference;
 use super::diff::Endpoints;
-use super::edits::{Edit, Edits, Hunk};
+use super::edits::{Edit, Edits};
 use super::recheck::{AnchorReport, Survey};
 use crate::anchor::{self, Pin};
 use crate::catalog::{Lines, Place};
@@ -105,9 +105,7 @@ fn uncovered_in(outlines: &Outlines, edit: &Edit, covered: &[Option<Lines>]) -> 
             .iter()
             .filter(|it| hunk.touches(it.lines));
         let touched: Vec<&Definition> = touched.filter(has_no_parts).collect();
-        if let Hunk {
-            added: Some(lines), ..
-        } = *hunk
+        if let Some(lines) = hunk.added
             && touched.is_empty()
             && !is_covered(lines)
         {

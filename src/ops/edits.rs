@@ -38,11 +38,15 @@ impl Edits {
         repo.diff(old, new, &Scope::everything(), &mut |path, old, new| {
             files.push((path.to_string(), [old, new]));
         })?;
-        let only_on = |side: usize| -> HashSet<ObjectId> {
-            let lone = files.iter().filter(|(_, blobs)| blobs[1 - side].is_none());
-            lone.filter_map(|(_, blobs)| blobs[side]).collect()
-        };
-        let moved: HashSet<ObjectId> = &only_on(0) & &only_on(1);
+        let (mut deleted, mut added) = (HashSet::new(), HashSet::new());
+        for (_, blobs) in &files {
+            match *blobs {
+                [old, None] => deleted.extend(old),
+                [None, new] => added.extend(new),
+                _ => {}
+            }
+        }
+        let moved: HashSet<ObjectId> = &deleted & &added;
         let outlines = Outlines::new(repo);
         let read = |(path, blobs): (String, [Option<ObjectId>; 2])| {
             let mut edit = Edit::read(repo, path, blobs)?;

@@ -8,7 +8,7 @@ use super::SERVER_NAME;
 
 /// Enough for the first audit of a large repository.
 const HOOK_SECONDS: u32 = 300;
-/// What Cursor's file has when it has no hook.
+/// What is left of a file that had only our entries. The second is Cursor's file of hooks.
 const EMPTY_FILES: [&str; 2] = ["{}", r#"{"version":1}"#];
 
 pub(super) enum Entry {
@@ -22,6 +22,7 @@ pub(super) enum Entry {
 pub(super) enum HookStyle {
     /// Claude Code's and Codex's, where an event has groups of hooks.
     Grouped,
+    /// Cursor's, where an event has the hooks themselves.
     Flat,
 }
 
@@ -44,14 +45,20 @@ impl Entry {
             Self::Hook(style, command) => Some(edit_hook(&top, *style, command, is_wanted)?),
             Self::Server(arguments) => edit_server(&top, arguments, is_wanted)?,
         };
-        let new = root.to_string();
-        Ok(has_changed.map(|has_changed| match has_changed {
-            false => old.to_owned(),
-            true if EMPTY_FILES.contains(&&*String::from_iter(new.split_whitespace())) => {
-                String::new()
-            }
-            true => new,
-        }))
+        Ok(match has_changed {
+            None => None,
+            Some(false) => Some(old.to_owned()),
+            Some(true) => Some(unless_empty(root.to_string())),
+        })
+    }
+}
+
+fn unless_empty(json: String) -> String {
+    let compact: String = json.split_whitespace().collect();
+    if EMPTY_FILES.contains(&compact.as_str()) {
+        String::new()
+    } else {
+        json
     }
 }
 
@@ -66,7 +73,7 @@ fn remove_if(outer: &CstObject, name: &str, is_empty: bool) {
     }
 }
 
-/// Says whether anything changed.
+/// Says whether anything changed. `None` if another server has our name.
 fn edit_server(
     top: &CstObject,
     arguments: &[String],
@@ -95,10 +102,9 @@ fn edit_hook(
     command: &str,
     is_wanted: bool,
 ) -> Result<bool, String> {
-    let event = if style == HookStyle::Flat {
-        "stop"
-    } else {
-        "Stop"
+    let event = match style {
+        HookStyle::Grouped => "Stop",
+        HookStyle::Flat => "stop",
     };
     if style == HookStyle::Flat && top.get("version").is_none() {
         top.append("version", json!(1));

@@ -66,19 +66,19 @@ enum Form {
 
 fn files(agent: Agent, catalog: &str) -> [(Part, &'static str, Form); 3] {
     let flag = (catalog != DEFAULT_CATALOG).then(|| format!("--catalog={catalog}"));
-    let typed = flag.iter().map(|flag| format!(" {}", shell_word(flag)));
+    let typed = match &flag {
+        Some(flag) => format!(" {}", shell_word(flag)),
+        None => String::new(),
+    };
     // To these agents, the status 2 of a release that lacks this hook would mean "go on".
-    let command = format!("git claims{} hook stop || exit 1", String::from_iter(typed));
+    let command = format!("git claims{typed} hook stop || exit 1");
     let hook = |style| Form::Json(Entry::Hook(style, command.clone()));
     let arguments = |before: &[&str]| {
-        let before = before
-            .iter()
-            .chain(&["claims"])
-            .map(|&word| word.to_owned());
-        before
-            .chain(flag.clone())
-            .chain(["mcp".to_owned()])
-            .collect()
+        let mut words = before.to_vec();
+        words.push("claims");
+        words.extend(flag.as_deref());
+        words.push("mcp");
+        words.into_iter().map(String::from).collect()
     };
     let server = |before| Form::Json(Entry::Server(arguments(before)));
     let (hook, server) = match agent {
@@ -104,7 +104,7 @@ pub fn set_up(ws: &Workspace, agent: Agent, is_wanted: bool) -> Result<Vec<Setup
         let old = path.exists().then(|| text::read(&path)).transpose()?;
         let old = old.unwrap_or_default();
         let edited = match form {
-            // The others would not read a file that has comments.
+            // Only Cursor reads a file that has comments.
             Form::Json(entry) if agent != Agent::Cursor && is_wanted && !old.trim().is_empty() => {
                 let strictly = serde_json::from_str::<IgnoredAny>(&old);
                 strictly
@@ -186,8 +186,9 @@ fn edit_toml(old: &str, arguments: &[String], is_wanted: bool) -> Result<Option<
     }
     let text = document.to_string();
     // The editor writes only line feeds.
-    Ok(Some(match old.contains("\r\n") {
-        true => text.replace("\r\n", "\n").replace('\n', "\r\n"),
-        false => text,
+    Ok(Some(if old.contains("\r\n") {
+        text.replace("\r\n", "\n").replace('\n', "\r\n")
+    } else {
+        text
     }))
 }

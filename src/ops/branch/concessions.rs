@@ -240,7 +240,7 @@ fn of_fields(first: Option<&Claim>, claim: &Claim) -> Vec<Concession> {
     found
 }
 
-/// `state` is what the old item's anchor says now.
+/// What it concedes that `new` took the place of `old`, whose anchor now says `state`.
 fn replacement(
     old: &Evidence,
     new: &Evidence,
@@ -249,9 +249,10 @@ fn replacement(
 ) -> Option<Act> {
     let is_a_withdrawal = new.ext.has(WITHDRAWAL);
     if old.stance == Stance::Refutes && new.stance != Stance::Refutes {
-        return Some(match is_a_withdrawal {
-            true => Act::Withdrawn,
-            false => Act::RefutationSuperseded,
+        return Some(if is_a_withdrawal {
+            Act::Withdrawn
+        } else {
+            Act::RefutationSuperseded
         });
     }
     let is_false = state.is_some_and(|item| item.status == Status::Overturned);

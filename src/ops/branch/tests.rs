@@ -29,6 +29,7 @@ struct Version {
 
 impl Version {
     fn all_in(outlines: &Outlines, path: &str, data: &[u8]) -> Vec<Self> {
+        // Finding the tests uses one copy up, and their digests need the other.
         let (Some(file), Some(again)) = (outlines.read(path, data), outlines.read(path, data))
         else {
             return Vec::new();

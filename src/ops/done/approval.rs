@@ -17,7 +17,7 @@ pub struct Approval {
 
 impl Approval {
     /// The problems that are approved, and the others.
-    pub(super) fn sort(
+    pub(super) fn partition(
         &self,
         inquiry: &Inquiry,
         problems: Vec<Problem>,
@@ -25,19 +25,16 @@ impl Approval {
         let named = self.named(inquiry, &problems)?;
         let mut signed: HashMap<ClaimId, bool> = HashMap::new();
         let mut is_signed = |problem: &Problem| {
-            let id = problem.claim.as_ref()?.id;
-            let claim = inquiry.branch.catalog.get(id)?;
-            Some(
-                *signed
-                    .entry(id)
-                    .or_insert_with(|| inquiry.is_signed_off(claim)),
-            )
+            let label = problem.claim.as_ref();
+            let Some(claim) = label.and_then(|it| inquiry.branch.catalog.get(it.id)) else {
+                return false;
+            };
+            let known = signed.entry(claim.id);
+            *known.or_insert_with(|| inquiry.is_signed_off(claim))
         };
         Ok(problems.into_iter().partition(|problem| {
             problem.subject().is_some_and(|subject| {
-                self.is_of_everything
-                    || named.contains(&subject)
-                    || is_signed(problem) == Some(true)
+                self.is_of_everything || named.contains(&subject) || is_signed(problem)
             })
         }))
     }
@@ -75,9 +72,10 @@ impl Inquiry<'_> {
             .at_base(claim.id)
             .and_then(|it| it.verdicts.last());
         let is_new = published.is_none_or(|old| old.recorded_at != verdict.recorded_at);
-        let is_the_last_word = match claim.is_active() {
-            true => claim.updated_at <= verdict.recorded_at,
-            false => verdict.verdict != Ruling::Refuted,
+        let is_the_last_word = if claim.is_active() {
+            claim.updated_at <= verdict.recorded_at
+        } else {
+            verdict.verdict != Ruling::Refuted
         };
         let state = || {
             let signers = signers(self.ws, self.branch.baseline.as_ref())?;

@@ -8,7 +8,7 @@ use crate::ops::list::Standing;
 use crate::ops::recheck::AnchorReport;
 
 impl Inquiry<'_> {
-    /// Only those that do not follow from another.
+    /// What keeps the claim from being met, without the faults that follow from another.
     pub(super) fn faults_of(&self, claim: &Claim, trial: &Trial) -> Vec<Problem> {
         let problem = |fault| Problem::of_claim(claim, fault);
         let failing = self.survey.items_of(claim.id).iter();

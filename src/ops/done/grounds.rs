@@ -30,7 +30,7 @@ impl Inquiry<'_> {
             .collect()
     }
 
-    /// `None` unless all the code that supports it is such, which no test makes up for.
+    /// `None` unless all the code that supports it is unreachable, which no test makes up for.
     pub(super) fn unreachable_grounds(&self, claim: &Claim) -> Option<Vec<(EvidenceId, Weakness)>> {
         let is_dead = |place: &Place| {
             self.unreachable.iter().any(|dead| {
@@ -120,14 +120,10 @@ impl Inquiry<'_> {
 
     fn hits_of(&self, claim: &Claim, item: &Item) -> Vec<Place> {
         let repo = &self.ws.repo;
-        let anchored = Anchored::all(claim).find(|it| it.evidence == item.evidence);
-        let Some(
-            anchored @ Anchored {
-                pin: Pin::Search(search),
-                ..
-            },
-        ) = anchored
-        else {
+        let Some(anchored) = Anchored::all(claim).find(|it| it.evidence == item.evidence) else {
+            return Vec::new();
+        };
+        let Pin::Search(search) = anchored.pin else {
             return Vec::new();
         };
         let Ok(pattern) = Pattern::new(&search.pattern, search.case_insensitive) else {

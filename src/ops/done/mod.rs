@@ -63,7 +63,7 @@ struct Inquiry<'a> {
     due: Vec<&'a Claim>,
     /// Those that were asked for, by name or by tag.
     named: BTreeSet<ClaimId>,
-    /// Those in the catalog.
+    /// Those that were made in the catalog. The summary has the others.
     concessions: Vec<Concession>,
     /// The code that the branch wrote, and that the product cannot run.
     unreachable: Vec<Place>,
@@ -171,7 +171,7 @@ impl Inquiry<'_> {
         unchecked.extend(trial.unchecked);
         problems.extend(trial.problems);
         problems.sort_by_key(Problem::rank);
-        let (approved, problems) = options.approval.sort(self, problems)?;
+        let (approved, problems) = options.approval.partition(self, problems)?;
         Ok(Done {
             against: self.branch.name.clone(),
             problems,
@@ -251,8 +251,12 @@ impl Inquiry<'_> {
                 by_own_tests.push(claim.label());
             }
         }
-        unchecked.extend((!by_reading.is_empty()).then_some(Unchecked::Reading(by_reading)));
-        unchecked.extend((!by_own_tests.is_empty()).then_some(Unchecked::OwnTests(by_own_tests)));
+        if !by_reading.is_empty() {
+            unchecked.push(Unchecked::Reading(by_reading));
+        }
+        if !by_own_tests.is_empty() {
+            unchecked.push(Unchecked::OwnTests(by_own_tests));
+        }
         unchecked
     }
 }

@@ -26,6 +26,7 @@ pub(super) fn links_of(claim: &Claim) -> Vec<String> {
 }
 
 impl Trial {
+    /// Without options it executes nothing, and only recalls the stored failures.
     pub fn hold(inquiry: &Inquiry, options: Option<RunOptions>) -> Result<Self> {
         let due_links: usize = inquiry.due.iter().map(|it| links_of(it).len()).sum();
         let has_new_code = inquiry.branch.edits.have_more_than_documents();
@@ -112,7 +113,7 @@ impl Trial {
         self.judge_challenge(claim, links);
     }
 
-    /// Tests share the work between them, so it is enough that one of them bites.
+    /// Tests share the work between them, so it is enough that one of them catches a break.
     fn judge_challenge(&mut self, claim: &Claim, links: &[LinkResult]) {
         let with = |outcome| links.iter().find(|it| it.challenge == Some(outcome));
         if with(Challenge::Caught).is_some() {
@@ -202,9 +203,11 @@ fn failures_of(suites: &[SuiteRun]) -> BTreeSet<Failure> {
         let tests: Vec<Failure> = failed.map(|it| Failure::Test(it.name.clone())).collect();
         let name = suite.name.clone();
         match suite.outcome {
-            Outcome::BuildFailed => failures.extend([Failure::Build(name)]),
+            Outcome::BuildFailed => {
+                failures.insert(Failure::Build(name));
+            }
             Outcome::FailingTest | Outcome::UnrunnableSuite if tests.is_empty() => {
-                failures.extend([Failure::Suite(name)]);
+                failures.insert(Failure::Suite(name));
             }
             _ => failures.extend(tests),
         }

@@ -135,12 +135,10 @@ impl<'a> Wishes<'a> {
     fn add(&mut self, spellings: &[String], marker: Place, targets: Vec<Target>) {
         let known = spellings.iter().find_map(|key| self.keys.spelled(key));
         let key = known.unwrap_or(&spellings[0]).to_owned();
-        let claim = self
-            .claim_for(&key)
-            .and_then(|claim| match targets.is_empty() {
-                true => Err(MarkerFault::Adrift),
-                false => Ok(claim),
-            });
+        let claim = match self.claim_for(&key) {
+            Ok(_) if targets.is_empty() => Err(MarkerFault::Adrift),
+            found => found,
+        };
         let claim = match claim {
             Ok(claim) => claim,
             Err(fault) => {

@@ -17,6 +17,9 @@ use crate::ops::verdict::default_citations;
 use crate::search::Pattern;
 use crate::suite::find_test;
 
+/// The locator of evidence that is only the reviewer's word.
+const OWN_WORD: &str = "git claims review";
+
 pub enum Decision {
     Stands,
     /// It stands, in the words that its source has now.
@@ -111,21 +114,23 @@ fn vouch_if_groundless(look: &Look, catalog: &mut Catalog, id: ClaimId) -> Resul
         Some(Ruling::Refuted) => Stance::Refutes,
         Some(Ruling::NotEnoughInfo) | None => return Ok(false),
     };
-    let is_or_will_be = |item: &Evidence| item.stance == stance || link_name(item).is_some();
     let is_orphaned_result = |item: &&Evidence| {
         let mut links = claim.standing_evidence().filter_map(link_name);
         let result = item.ext.get(RESULT);
         result.is_some_and(|result| !links.any(|name| name == result.test))
     };
     let orphaned = claim.standing_evidence().find(is_orphaned_result);
-    let is_a_ground = |item: &Evidence| is_or_will_be(item) && !is_orphaned_result(&item);
+    // A link is neutral, but its next run will give the verdict a ground.
+    let is_a_ground = |item: &Evidence| {
+        (item.stance == stance || link_name(item).is_some()) && !is_orphaned_result(&item)
+    };
     if claim.standing_evidence().any(is_a_ground) {
         return Ok(false);
     }
     let note = NewEvidence {
         stance,
         supersedes: orphaned.map(|item| item.id),
-        ..unanchored("git claims review", look.note)
+        ..unanchored(OWN_WORD, look.note)
     };
     catalog.attach(id, note).map(|_| true)
 }
@@ -170,7 +175,7 @@ fn renew(
             Pointer::Test(heir.to_string().replacen('#', "::", 1))
         }
         Renewal::MoveTo(heir) => Designation::from(heir.clone()).into(),
-        Renewal::Allow(hits) => search_allowing(catalog, item, *hits)?,
+        Renewal::Allow(hits) => search_again(catalog, item, |old| old.widened_to(*hits))?,
         Renewal::Drop => Pointer::Nothing,
     };
     entry.anchors.push(replace(look, catalog, item, &pointer)?);
@@ -182,26 +187,24 @@ fn is_a_link(catalog: &Catalog, item: &Item) -> bool {
     evidence.is_some_and(|(_, evidence)| evidence.ext.has(TEST))
 }
 
-fn search_allowing(catalog: &Catalog, item: &Item, hits: u64) -> Result<Pointer> {
+/// The item's search, with the count that `expect` makes of the one that it has expected so far.
+fn search_again(
+    catalog: &Catalog,
+    item: &Item,
+    expect: impl FnOnce(Expect) -> Expect,
+) -> Result<Pointer> {
     let mut anchors = Anchored::all(catalog.claim(item.claim)?);
-    let anchored = anchors.find(|it| it.evidence == item.evidence);
-    let (
-        Some(
-            anchored @ Anchored {
-                pin: Pin::Search(search),
-                ..
-            },
-        ),
-        Found::Search { expected, .. },
-    ) = (anchored, &item.found)
-    else {
-        return Ok(Pointer::Nothing);
-    };
-    Ok(Pointer::Search(Box::new(SearchSpec {
-        pattern: Pattern::new(&search.pattern, search.case_insensitive)?,
-        scope: scope_of(&anchored, search),
-        expect: Some(expected.widened_to(hits)),
-    })))
+    if let Some(anchored) = anchors.find(|it| it.evidence == item.evidence)
+        && let Pin::Search(search) = anchored.pin
+        && let Found::Search { expected, .. } = item.found
+    {
+        return Ok(Pointer::Search(Box::new(SearchSpec {
+            pattern: Pattern::new(&search.pattern, search.case_insensitive)?,
+            scope: scope_of(&anchored, search),
+            expect: Some(expect(expected)),
+        })));
+    }
+    Ok(Pointer::Nothing)
 }
 
 /// An anchor of the same kind on what was typed.
@@ -291,7 +294,7 @@ fn refute(
         }
     }
     if !has_refutation {
-        let mut note = unanchored("git claims review", look.note);
+        let mut note = unanchored(OWN_WORD, look.note);
         note.stance = Stance::Refutes;
         catalog.attach(id, note)?;
     }
@@ -312,22 +315,16 @@ fn refutation(
     old: EvidenceId,
 ) -> Result<NewEvidence> {
     let (_, evidence) = catalog.evidence(old)?;
-    let new = match (&case.renewal, &item.found) {
-        (Renewal::PinAgain, _) => look.successor(catalog, item, evidence)?,
-        (
-            _,
-            &Found::Search {
-                hits: Some(hits), ..
-            },
-        ) => {
-            let mut pointer = search_allowing(catalog, item, hits)?;
-            if let Pointer::Search(spec) = &mut pointer {
-                spec.expect = Some(Expect::exactly(hits));
-            }
-            draft(look.ws, &look.pinner, &pointer)
-                .unwrap_or_else(|_| unanchored(&evidence.locator, ""))
+    let in_words = || unanchored(&evidence.locator, "");
+    let new = match item.found {
+        _ if case.renewal == Renewal::PinAgain => look.successor(catalog, item, evidence)?,
+        Found::Search {
+            hits: Some(hits), ..
+        } => {
+            let pointer = search_again(catalog, item, |_| Expect::exactly(hits))?;
+            draft(look.ws, &look.pinner, &pointer).unwrap_or_else(|_| in_words())
         }
-        _ => unanchored(&evidence.locator, ""),
+        _ => in_words(),
     };
     Ok(NewEvidence {
         stance: Stance::Refutes,

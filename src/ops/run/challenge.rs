@@ -21,12 +21,15 @@ use crate::suite::{Frame, SuiteRun, TestResult};
 use crate::syntax::{Break, Definition, SymbolKind};
 use crate::text::{clipped, decode, joined};
 
+/// So that no one claim uses up [`MAX_BREAKS`].
 const MAX_BREAKS_PER_CLAIM: usize = 4;
 /// Each is a run of the suites.
 const MAX_BREAKS: usize = 60;
-/// A break may hang after all. It gets this many times as long as the sound code took, and a pause.
+/// A break may hang, so its run gets only this many times as long as the sound code took.
 const PATIENCE: u32 = 5;
+/// It gets this on top, since a quick suite's time varies most.
 const SHORTEST_LIMIT: Duration = Duration::from_secs(20);
+/// Both versions of the code have to fit in one sentence.
 const MAX_QUOTED: usize = 60;
 
 vocabulary! {
@@ -93,7 +96,9 @@ pub(super) fn challenge(
     let mut targets = Vec::new();
     for (id, positions) in passing {
         let places = code_of(&survey, catalog.claim(id)?);
-        targets.extend((!places.is_empty()).then_some((places, positions)));
+        if !places.is_empty() {
+            targets.push((places, positions));
+        }
     }
     if targets.is_empty() {
         return Ok(());
@@ -129,7 +134,8 @@ impl LinkResult {
     fn note(&mut self, tried: &TriedBreak, result: Option<TestResult>) -> bool {
         match result {
             Some(TestResult::Failed) => {
-                (self.challenge, self.breaks) = (Some(Challenge::Caught), vec![tried.clone()]);
+                self.challenge = Some(Challenge::Caught);
+                self.breaks = vec![tried.clone()];
             }
             Some(TestResult::Passed) => {
                 self.challenge = Some(Challenge::Survived);

@@ -44,7 +44,7 @@ pub struct RunOptions {
     pub challenge: bool,
     /// `None` for every claim.
     pub only_challenge: Option<HashSet<ClaimId>>,
-    /// Is told of each such command before it is executed.
+    /// Is told of each command that a document shows, before it is executed.
     pub announce: Option<Announce>,
 }
 
@@ -199,9 +199,10 @@ fn with_outputs(suites: Outcome, outputs: &[OutputRun], is_dry: bool) -> Outcome
         Outcome::BuildFailed | Outcome::FailingTest | Outcome::NotAttempted => suites,
         _ if has(Some(false)) => Outcome::FailingTest,
         Outcome::TestsCompleted | Outcome::BuildCompleted | Outcome::UnrecognizedStack => {
-            match has(None) {
-                true => Outcome::EnvironmentLimitation,
-                false => Outcome::TestsCompleted,
+            if has(None) {
+                Outcome::EnvironmentLimitation
+            } else {
+                Outcome::TestsCompleted
             }
         }
         _ => suites,

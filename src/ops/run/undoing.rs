@@ -30,6 +30,7 @@ const RUNNER_SETTINGS: [&str; 11] = [
     "vitest.",
 ];
 
+/// The files of a change that are undone together.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Half {
     Product,
