@@ -55,6 +55,23 @@ fn libtest_results_and_the_tail_survive_the_noise() {
 }
 
 #[test]
+fn a_crash_takes_back_the_last_pass_and_not_an_earlier_failure() {
+    let repo = Sandbox::with(&[
+        ("Cargo.toml", "[package]\nname = 'demo'\n"),
+        ("src/lib.rs", "#[test]\nfn one() {}\n#[test]\nfn two() {}\n"),
+    ]);
+    repo.record("add One\nattach 1 --test one\nadd Two\nattach 2 --test two");
+    let run = run_printing(
+        &repo,
+        &[
+            "running 1 test\ntest one ... FAILED\nfailures:\n    one\ntest result: FAILED.\n",
+            "running 2 tests\ntest two ... ok\n",
+        ],
+    );
+    assert_eq!(results(&run), [&json!("failed"), &Value::Null], "{run}");
+}
+
+#[test]
 fn a_go_result_is_found_at_the_end_of_a_line_of_many_events() {
     let tests = "package demo\nimport \"testing\"\n\
                  func TestOne(t *testing.T) {}\nfunc TestTwo(t *testing.T) {}\n";

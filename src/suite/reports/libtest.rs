@@ -69,6 +69,11 @@ impl Program {
     /// if the end of the output bears it out.
     fn end(self) -> Report {
         let mut report = Report::of(self.cases);
+        // The program crashed, perhaps in the test that it named last.
+        report.is_cut_short = self.unconfirmed_ok.is_some();
+        if self.unconfirmed_ok == Some(true) {
+            report.cases.pop();
+        }
         for name in self.failures.lines() {
             // The list leaves out a mode, such as ` - compile fail`.
             let with_mode = format!("{name} - ");
@@ -76,11 +81,6 @@ impl Program {
             report.cases.retain(is_other);
             let failed = self.binary.case(name, TestResult::Failed);
             report.cases.push(failed);
-        }
-        // The program crashed, perhaps in the test that it named last.
-        report.is_cut_short = self.unconfirmed_ok.is_some();
-        if self.unconfirmed_ok == Some(true) {
-            report.cases.pop();
         }
         report
     }
