@@ -106,3 +106,12 @@ fn a_missing_tool_is_noticed_in_the_middle_of_a_very_long_line() {
         "environment-limitation"
     );
 }
+
+#[test]
+fn output_past_the_limit_gives_no_answer_however_soon_the_program_ends() {
+    let repo = Sandbox::with(&[("README.md", "")]);
+    // It leaves a hole before its one byte, so next to nothing is written to disk.
+    repo.claims("run -- dd if=/dev/zero bs=1 count=1 seek=270000000")
+        .exits(2)
+        .says("it printed more than the limit of 256 MiB");
+}

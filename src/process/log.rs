@@ -1,5 +1,6 @@
 //! What a program printed, kept in a temporary file and read a piece at a time.
 
+use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::process::Stdio;
@@ -7,7 +8,7 @@ use std::process::Stdio;
 use crate::error::{Error, Result};
 
 /// A program that prints in an endless loop must not fill the disk.
-pub(super) const MAX_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 /// A piece has this much, and then the rest of its last line up to as much again. No runner tells
 /// a result in a line that is nearly as long.
 const PIECE_BYTES: u64 = 256 << 10;
@@ -15,6 +16,17 @@ const PIECE_BYTES: u64 = 256 << 10;
 const OVERLAP_BYTES: usize = 1 << 10;
 /// Stands before what is repeated, so that no pattern takes that for the start of a line.
 const CUT_MARK: &str = "…";
+
+/// A program printed more than a log may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Overflow;
+
+impl Display for Overflow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let limit = MAX_BYTES >> 20;
+        write!(f, "it printed more than the limit of {limit} MiB")
+    }
+}
 
 /// Unlike a pipe, a file never fills up or waits for a stray child.
 pub struct Log(File);

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-pub use self::log::Log;
+pub use self::log::{Log, Overflow};
 use crate::error::{Code, Error, Result};
 
 /// Between looks at the program: short at first, since most end quickly, then cheap.
@@ -40,6 +40,7 @@ pub enum Ending {
     /// `None` if a signal ended it.
     Exited(Option<i32>),
     TimedOut,
+    Overflowed(Overflow),
     NotStarted(String),
 }
 
@@ -173,12 +174,12 @@ fn wait(child: &mut dyn ChildWrapper, streams: &Streams, limit: Duration, label:
     let spinner = crate::progress::spinner(label);
     loop {
         let status = child.inner_mut().try_wait();
+        // Even if it has ended, since what lies past the limit would not be read.
+        if streams.output.overflows() || streams.errors.overflows() {
+            return Ending::Overflowed(Overflow);
+        }
         if let Ok(Some(status)) = status {
             return Ending::Exited(status.code());
-        }
-        if streams.output.overflows() || streams.errors.overflows() {
-            let most = log::MAX_BYTES >> 20;
-            return Ending::NotStarted(format!("it printed more than the limit of {most} MiB"));
         }
         if status.is_err() || started.elapsed() >= limit || INTERRUPTED.load(Ordering::SeqCst) {
             return Ending::TimedOut;

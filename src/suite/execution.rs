@@ -246,6 +246,7 @@ impl Suite {
         });
         let limitation = match ending {
             Ending::NotStarted(why) => Reason::NotStarted(why),
+            Ending::Overflowed(overflow) => Reason::Overflowed(overflow),
             Ending::TimedOut => Reason::TimedOut(session.limit),
             Ending::Exited(code) => {
                 let report = self.report(session, &output, &earlier)?;

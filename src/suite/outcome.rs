@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 
 use crate::catalog::vocabulary;
+use crate::process::Overflow;
 
 vocabulary! {
     #[doc = "What came of trying to verify. Of several suites that gave an answer, the \
@@ -36,6 +37,7 @@ pub enum Reason {
     /// Holds a file or a submodule that is not checked out.
     Incomplete(String),
     TimedOut(Duration),
+    Overflowed(Overflow),
     Killed,
     NotConfigured,
     BuildFailed,
@@ -60,6 +62,7 @@ impl Display for Reason {
             Self::TimedOut(limit) => {
                 write!(f, "it was stopped at the limit of {} s", limit.as_secs())
             }
+            Self::Overflowed(overflow) => overflow.fmt(f),
             Self::Killed => f.write_str("it was killed by a signal"),
             Self::NotConfigured => f.write_str("its build could not be configured"),
             Self::BuildFailed => f.write_str("the build did not complete"),

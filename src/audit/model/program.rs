@@ -30,6 +30,7 @@ pub fn run(model: &Model, prompt: &str, label: &str) -> Result<Option<String>> {
             let why = format!("it exited with {}: {complaint}", code.unwrap_or(-1));
             Err(failure(label, &why))
         }
+        Ending::Overflowed(overflow) => Err(failure(label, &overflow.to_string())),
         Ending::NotStarted(why) => Err(failure(label, &why)),
     }
 }

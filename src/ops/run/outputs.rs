@@ -123,6 +123,7 @@ impl OutputRun {
             }
             Ending::Exited(None) => Some("a signal ended it".to_owned()),
             Ending::TimedOut => Some("it reached the time limit".to_owned()),
+            Ending::Overflowed(overflow) => Some(overflow.to_string()),
             Ending::NotStarted(why) => Some(why.clone()),
         };
         let (Some(shown), None) = (&self.shown, &self.problem) else {

@@ -87,6 +87,7 @@ fn run_poppler(pdf: &[u8]) -> Result<String, Unreadable> {
         Ending::Exited(Some(0)) => Ok(finished.output),
         Ending::Exited(_) => Err(malformed(complaint)),
         Ending::TimedOut => Err(Unreadable::TooSlow { limit: TIME_LIMIT }),
+        Ending::Overflowed(_) => Err(Unreadable::TooMuchText),
         Ending::NotStarted(cause) => Err(Unreadable::NeedsPoppler { cause }),
     }
 }
