@@ -32,8 +32,8 @@ impl Display for Overflow {
 pub struct Log(File);
 
 impl Log {
-    pub(super) fn new() -> io::Result<Self> {
-        tempfile::tempfile().map(Self)
+    pub(super) fn new() -> Result<Self> {
+        tempfile::tempfile().map(Self).map_err(unwritable)
     }
 
     pub(super) fn writer(&self) -> io::Result<Stdio> {
@@ -128,6 +128,10 @@ impl Piece {
 fn decoded(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes)
         .unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into_owned())
+}
+
+pub(super) fn unwritable(cause: io::Error) -> Error {
+    Error::io("write to", &std::env::temp_dir(), &cause)
 }
 
 fn unreadable(cause: io::Error) -> Error {

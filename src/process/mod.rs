@@ -4,7 +4,6 @@ mod log;
 
 use std::ffi::OsStr;
 use std::io::{self, Seek, Write};
-use std::path::Path;
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -12,7 +11,7 @@ use std::time::{Duration, Instant};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 pub use self::log::{Log, Overflow};
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Result};
 
 /// Between looks at the program: short at first, since most end quickly, then cheap.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(1);
@@ -71,7 +70,7 @@ fn outside_the_repository(mut command: Command) -> Command {
 
 /// For a program whose answer is needed whole.
 pub fn supervise(command: Command, input: &str, limit: Duration, label: &str) -> Result<Finished> {
-    let (output, errors) = (new_log(label)?, new_log(label)?);
+    let (output, errors) = (Log::new()?, Log::new()?);
     let streams = Streams {
         input,
         output: &output,
@@ -86,17 +85,13 @@ pub fn supervise(command: Command, input: &str, limit: Duration, label: &str) ->
 
 /// For a program that may print a great deal. The log has both streams, as they were written.
 pub fn supervise_into_log(command: Command, limit: Duration, label: &str) -> Result<(Ending, Log)> {
-    let log = new_log(label)?;
+    let log = Log::new()?;
     let streams = Streams {
         input: "",
         output: &log,
         errors: &log,
     };
     Ok((run_interruptibly(command, &streams, limit, label)?, log))
-}
-
-fn new_log(label: &str) -> Result<Log> {
-    Log::new().map_err(|cause| Error::io("run", Path::new(label), &cause))
 }
 
 struct Streams<'s> {
@@ -124,9 +119,7 @@ fn run_interruptibly(
     limit: Duration,
     label: &str,
 ) -> Result<Ending> {
-    streams
-        .connect(&mut command)
-        .map_err(|cause| Error::io("run", Path::new(label), &cause))?;
+    streams.connect(&mut command).map_err(log::unwritable)?;
     catch_interrupts();
     RUNNING.fetch_add(1, Ordering::SeqCst);
     let ending = run(command, streams, limit, label);
