@@ -227,6 +227,27 @@ fn nothing_is_written_through_a_link_in_the_checkout() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_file_may_have_taken_the_place_of_a_folder() {
+    let repo = Sandbox::with(&[
+        ("Cargo.toml", "[package]\nname = 'demo'\n"),
+        (
+            "src/lib.rs",
+            "fn limit() -> u32 { 3 }\n#[test]\nfn calls() { limit(); }\n",
+        ),
+        ("notes/old.txt", "Old\n"),
+    ]);
+    repo.record("add Three --evidence src/lib.rs#limit --test calls");
+    repo.git("rm -qr notes");
+    repo.write(
+        "notes",
+        "running 1 test\ntest calls ... ok\ntest result: ok.\n",
+    );
+    let run = repo.json("run --challenge -- cat notes");
+    assert_eq!(run["links"][0]["challenge"], "survived", "{run}");
+}
+
+#[test]
 #[ignore = "needs Debian's maven, junit5, and its Surefire, compiler and resources plugins"]
 fn in_java() {
     let code =

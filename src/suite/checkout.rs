@@ -61,15 +61,19 @@ impl Checkout {
         repo.diff(own, working, &Scope::everything(), &mut |path, _, blob| {
             changes.push((path.to_path_lossy().into_owned(), blob.is_some()));
         })?;
-        // A file may have to make way for a folder.
+        // Removals come first, since a file may have to make way for a folder, or the reverse.
         changes.sort_by_key(|&(_, exists)| exists);
         for (path, exists) in changes {
             let original = repo.root()?.join(&path);
-            let copied = make_room(&self.root(), &path).and_then(|copy| match exists {
-                true => fs::copy(&original, copy).map(drop),
-                false => Ok(()),
-            });
-            copied.map_err(|cause| Error::io("copy", &original, &cause))?;
+            let failed = |cause| Error::io("copy", &original, &cause);
+            let copy = make_room(&self.root(), &path).map_err(failed)?;
+            if !exists {
+                continue;
+            }
+            if copy.is_dir() {
+                fs::remove_dir_all(&copy).map_err(failed)?;
+            }
+            fs::copy(&original, copy).map_err(failed)?;
         }
         Ok(())
     }
