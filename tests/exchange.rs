@@ -193,3 +193,18 @@ fn check_puts_each_problem_on_its_line() {
         (&json!([]), &json!("CLM-0002"), &json!(["CLM-0001"]))
     );
 }
+
+#[test]
+fn a_fraction_of_three_digits_is_not_read_as_thousands() {
+    let repo = Sandbox::new();
+    repo.record("add 'It helps'");
+    let import = |size: &str| {
+        let table = format!("claim,locator,tier,stance,n\n1,Paper,RCT,supports,{size}\n");
+        repo.write("table.csv", table);
+        repo.claims("import table.csv")
+    };
+    for fraction in ["0.125", ".500", "1234.567"] {
+        import(fraction).exits(2).says("is not a whole number");
+    }
+    import("12.500").exits(0);
+}

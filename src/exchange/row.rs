@@ -145,8 +145,10 @@ fn whole_number(text: &str) -> Option<u64> {
     let whole = fractions.iter().find_map(|zeros| text.strip_suffix(zeros));
     let separators = [',', '.', ' ', '\'', '\u{A0}', '\u{202F}'];
     let groups: Vec<&str> = whole.unwrap_or(text).split(separators).collect();
-    // Anything but thousands after a separator is a fraction.
-    if groups[1..].iter().any(|group| group.len() != 3) {
+    let (first, thousands) = groups.split_first()?;
+    // A separator that does not mark off thousands begins a fraction, as in `0.125` or `2.5`.
+    let may_lead = (1..=3).contains(&first.len()) && !first.starts_with('0');
+    if thousands.iter().any(|group| !may_lead || group.len() != 3) {
         return None;
     }
     groups.concat().parse().ok()
