@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::archive::{Archive, is_archive};
+use super::cells::unguard;
 use super::files::{extension, refuse_damaged_text, refuse_other_kinds};
-use super::row::unguard;
 use super::{Field, Sheet, health, read_table, reqif, xlsx};
 use crate::error::{Code, Result};
 use crate::text::{decode, first_few, guessed_encoding, read_bytes};

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::assessed::{self, Assessed};
 use super::attributes::header_for;
+use super::cells::{guarded, list_cell};
 use super::columns::{Field, folded};
 use super::{archive, reqif, xlsx};
 use crate::catalog::{
@@ -46,22 +47,6 @@ pub struct MatrixRow {
     /// What an import kept from columns that no field is for.
     #[serde(default, skip_serializing_if = "Attributes::is_empty")]
     pub attributes: Attributes,
-}
-
-/// Also true under any apostrophes, so that guarding and unguarding undo each other.
-pub(super) fn looks_like_formula(cell: &str) -> bool {
-    cell.trim_start_matches('\'')
-        .starts_with(['=', '+', '-', '@', '\t', '\r'])
-}
-
-/// One item to a line. A last newline keeps a lone item with a comma from being read as two.
-pub fn list_cell<T: std::fmt::Display>(items: &[T]) -> String {
-    let cell = joined(items, "\n");
-    if items.len() == 1 && cell.contains([',', ';']) {
-        cell + "\n"
-    } else {
-        cell
-    }
 }
 
 type Column = (&'static str, fn(&MatrixRow) -> String);
@@ -187,15 +172,6 @@ fn render_csv(matrix: Matrix, delimiter: u8) -> std::io::Result<Vec<u8>> {
         writer.write_record(cells.into_iter().map(guarded))?;
     }
     writer.into_inner().map_err(|error| error.into_error())
-}
-
-/// An apostrophe keeps a spreadsheet from running the cell.
-fn guarded(cell: String) -> String {
-    if looks_like_formula(&cell) {
-        format!("'{cell}")
-    } else {
-        cell
-    }
 }
 
 fn render_markdown(matrix: &Matrix) -> String {

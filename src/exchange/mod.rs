@@ -3,6 +3,7 @@
 mod archive;
 mod assessed;
 mod attributes;
+mod cells;
 mod columns;
 mod exporters;
 mod files;
@@ -20,10 +21,11 @@ mod xlsx;
 
 pub use assessed::{Assessed, TestCell};
 pub use attributes::{ColumnName, OtherColumns};
+pub use cells::list_cell;
 pub use columns::Field;
 pub use format::{ExportFormat, NamedFormat};
 pub use input::{Input, Selection};
-pub use matrix::{Matrix, MatrixRow, is_exported, is_only_exported, list_cell};
+pub use matrix::{Matrix, MatrixRow, is_exported, is_only_exported};
 pub use row::{SheetRow, is_plain_number};
 pub use sheet::Sheet;
 pub use table::{Record, read_table};

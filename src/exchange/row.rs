@@ -1,7 +1,7 @@
 //! Reads typed values from the cells of one row.
 
+use super::cells::items;
 use super::exporters::{Exporter, doorstop_document};
-use super::matrix::looks_like_formula;
 use super::{Field, Record, Sheet};
 use crate::catalog::Vocabulary;
 use crate::error::{Code, Error, Result};
@@ -119,24 +119,6 @@ impl<'s> SheetRow<'s> {
 pub fn is_plain_number(id: &str) -> bool {
     id.starts_with(|c: char| c.is_ascii_digit())
         && id.chars().all(|c| c.is_ascii_digit() || c == '.')
-}
-
-/// Makes a cell what it was before a spreadsheet was kept from running it.
-pub(super) fn unguard(cell: &mut String) {
-    if cell.starts_with('\'') && looks_like_formula(cell) {
-        cell.remove(0);
-    }
-}
-
-/// One item to a line or, on a single line, with commas or semicolons between them.
-pub(super) fn items(cell: &str) -> impl Iterator<Item = &str> {
-    let separators: &[char] = if cell.contains('\n') {
-        &['\n']
-    } else {
-        &[',', ';']
-    };
-    let items = cell.split(separators).map(str::trim);
-    items.filter(|item| !item.is_empty())
 }
 
 /// A whole number, however a spreadsheet shows it: `3`, `3.0`, `12,500`.

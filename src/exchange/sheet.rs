@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::cells::items;
 use super::columns::{Columns, Field, columns_of, is_enough};
 use super::exporters::{Exporter, strip_checksums};
 use super::files::extension;
-use super::row::{is_plain_number, items};
+use super::row::is_plain_number;
 use super::table::Table;
 use super::{Record, SheetRow};
 use crate::catalog::Stance;
