@@ -78,14 +78,18 @@ fn targets(folder: &str, manifest: &Value, sources: &Sources) -> Vec<Home> {
     let library_path = library["path"].as_str().unwrap_or("src/lib.rs");
     // The first name that a file is given counts.
     let mut found = vec![("lib", library_name, library_path)];
+    let own_paths: Vec<&str> = sources
+        .paths()
+        .filter(|path| lies_in(path, folder))
+        .map(|path| path[folder.len()..].trim_start_matches('/'))
+        .collect();
     for (kind, usual_folder) in TARGET_FOLDERS {
         for target in manifest[kind].as_array().into_iter().flatten() {
             if let (Some(name), Some(path)) = (target["name"].as_str(), target["path"].as_str()) {
                 found.push((kind, name, path));
             }
         }
-        let paths = sources.paths().filter(|path| lies_in(path, folder));
-        for path in paths.map(|path| path[folder.len()..].trim_start_matches('/')) {
+        for &path in &own_paths {
             found.extend(target_name(path, usual_folder).map(|name| (kind, name, path)));
         }
     }

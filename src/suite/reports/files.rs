@@ -47,14 +47,15 @@ fn may_be_report(file: &Path) -> bool {
 
 /// Reads all that is named. A folder has to hold a report.
 pub fn read_reports(paths: &[PathBuf]) -> Result<Report> {
-    let mut folders = paths.iter().filter(|path| path.is_dir());
-    if let Some(empty) = folders.find(|folder| reports_in(folder).is_empty()) {
+    let reports = reports_at(paths);
+    let holds_one = |path: &Path| reports.iter().any(|report| report.starts_with(path));
+    if let Some(empty) = paths.iter().find(|path| path.is_dir() && !holds_one(path)) {
         return Err(Code::NotFound.error(
             format!("{} holds no JUnit or TRX report", empty.display()),
             "Name the folder that the test runner wrote its .xml or .trx files to.",
         ));
     }
-    reports_at(paths).iter().map(|it| read_report(it)).collect()
+    reports.iter().map(|it| read_report(it)).collect()
 }
 
 fn read_report(path: &Path) -> Result<Report> {
