@@ -14,6 +14,9 @@ pub const REPORT: &str = "{report}";
 /// Likewise, for a temporary folder that lasts as long as the suite's run.
 pub const SCRATCH: &str = "{scratch}";
 
+/// The variable that gives [`REPORT`] to a script of ours that a runner loads.
+pub const REPORT_VARIABLE: &str = "GIT_CLAIMS_REPORT";
+
 /// Asks for output that is the same everywhere, and for no waiting on a person. `NO_COLOR` is not
 /// among them, because it would fail the tests of a program's own colours.
 const PLAIN_OUTPUT: [(&str, &str); 3] = [

@@ -10,7 +10,7 @@ use super::run::SuiteRun;
 use super::runners;
 use super::sought::Sought;
 use super::sources::{Clues, Sources};
-use super::tally::{Bearing, Observation, Tally};
+use super::tally::{Bearing, Observation, Tally, keep_worst};
 use super::test::Test;
 use crate::code::FileClass;
 use crate::code::paths::follow;
@@ -117,9 +117,7 @@ impl TestIndex {
     pub fn results_by_file(&self, run: &SuiteRun) -> BTreeMap<String, TestResult> {
         let mut results = BTreeMap::new();
         for (position, result) in self.results(std::slice::from_ref(run)) {
-            let file = self.tests[position].file.clone();
-            let worst = results.entry(file).or_insert(result);
-            *worst = result.min(*worst);
+            keep_worst(&mut results, self.tests[position].file.clone(), result);
         }
         results
     }

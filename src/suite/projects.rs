@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::command::Command;
 use super::execution::Suite;
 use super::runners::Runner;
-use crate::code::FileClass;
+use crate::code::{FileClass, paths};
 
 /// How deep a project may lie. This reaches `packages/NAME`, and few samples.
 const MAX_DEPTH: usize = 2;
@@ -100,13 +100,14 @@ impl Tree<'_> {
     }
 }
 
-/// A path's folder and name.
+/// A path's folder, which is `.` at the root, and its name.
 pub fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or((".", path))
 }
 
+/// Like [`paths::lies_in`], for a project's folder, which is `.` at the root.
 pub fn lies_in(path: &str, folder: &str) -> bool {
-    folder == "." || Path::new(path).starts_with(folder)
+    folder == "." || paths::lies_in(path, folder)
 }
 
 pub fn may_be_project(folder: &str) -> bool {

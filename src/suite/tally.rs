@@ -115,7 +115,7 @@ impl Tally {
     }
 }
 
-fn keep_worst(results: &mut BTreeMap<String, TestResult>, name: String, result: TestResult) {
+pub fn keep_worst(results: &mut BTreeMap<String, TestResult>, name: String, result: TestResult) {
     let worst = results.entry(name).or_insert(result);
     *worst = result.min(*worst);
 }

@@ -11,6 +11,7 @@ use super::naming::Fit;
 use super::runners::{self, Runner};
 use super::skips::{encloses, is_in_skipped_group};
 use crate::catalog::Lines;
+use crate::code::paths::without_extension;
 use crate::syntax::{Definition, Language, Outline, SourceFile, SymbolKind, qualifies};
 
 /// Captures the keyword. Long strings are matched only to pass over them.
@@ -125,7 +126,7 @@ impl Test {
     /// package or its modules.
     pub(super) fn answers_to(&self, typed: &str) -> bool {
         let file = self.file.as_str();
-        let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+        let stem = without_extension(file);
         let package = self.package().join("/");
         let names: Vec<&str> = self.definition().path.iter().map(String::as_str).collect();
         let is_named = |start: &str, names: &[&str]| {

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use super::Runner;
 use crate::suite::case::Case;
-use crate::suite::command::{Command, REPORT, SCRATCH};
-use crate::suite::execution::Helper;
-use crate::suite::execution::Suite;
+use crate::suite::command::{Command, REPORT, REPORT_VARIABLE, SCRATCH};
+use crate::suite::execution::{Helper, Suite};
 use crate::suite::naming::{Fit, ruby};
 use crate::suite::projects::{Tree, outermost};
 use crate::suite::reports::Format;
@@ -89,7 +88,7 @@ fn minitest(tree: &Tree, folder: &str) -> Option<Suite> {
     let test = command
         .env_path("RUBYLIB", [PathBuf::from(SCRATCH)])
         .env("RUBYOPT", format!("{options} -r{}", RECORDER.name))
-        .env("GIT_CLAIMS_REPORT", REPORT);
+        .env(REPORT_VARIABLE, REPORT);
     let mut suite = Suite::new(&Bundler, "minitest", folder).tested_by(test, Format::Junit);
     suite.helper = Some(RECORDER);
     Some(suite)

@@ -3,9 +3,8 @@
 use super::Runner;
 use super::maven::Maven;
 use crate::suite::case::Case;
-use crate::suite::command::{REPORT, SCRATCH};
-use crate::suite::execution::Helper;
-use crate::suite::execution::Suite;
+use crate::suite::command::{REPORT, REPORT_VARIABLE, SCRATCH};
+use crate::suite::execution::{Helper, Suite};
 use crate::suite::naming::{Fit, Kinship, junit};
 use crate::suite::projects::{Tree, outermost};
 use crate::suite::reports::Format;
@@ -45,7 +44,7 @@ impl Runner for Gradle {
                 .unshown([format!("{SCRATCH}/{}", INIT_SCRIPT.name)])
                 .unshown([format!("--project-cache-dir={SCRATCH}/cache")])
                 .env("GIT_CLAIMS_BUILD", format!("{SCRATCH}/build"))
-                .env("GIT_CLAIMS_REPORT", REPORT);
+                .env(REPORT_VARIABLE, REPORT);
             let mut suite = Suite::new(&Self, "gradle", folder).tested_by(test, Format::Junit);
             suite.helper = Some(INIT_SCRIPT);
             Some(suite)

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::Runner;
 use crate::suite::case::Case;
-use crate::suite::command::{Command, REPORT};
+use crate::suite::command::{Command, REPORT, REPORT_VARIABLE};
 use crate::suite::execution::Suite;
 use crate::suite::naming::{Fit, Kinship, javascript};
 use crate::suite::outcome::Reason;
@@ -113,7 +113,7 @@ fn test_command(manager: &str, script: &str) -> (Command, Format) {
         (with_flags(test).args(["--json", &report]), Format::Jest)
     } else if last_command_has(script, "--test") && !script.contains("--test-reporter") {
         let test = test.env("NODE_OPTIONS", node_options());
-        (test.env("GIT_CLAIMS_REPORT", REPORT), Format::Node)
+        (test.env(REPORT_VARIABLE, REPORT), Format::Node)
     } else {
         (test, Format::Undeclared)
     }
