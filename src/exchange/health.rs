@@ -91,9 +91,12 @@ fn source_table(name: &str, sources: &[Source]) -> Table {
         rows.push(Record::new(number, cells));
     }
     // A source may have any property, even one that is called like a column of ours.
-    let title = |key: &&str| match own.iter().any(|it| it.eq_ignore_ascii_case(key)) {
-        true => format!("evidence.{key}"),
-        false => (*key).to_owned(),
+    let title = |key: &&str| {
+        if own.iter().any(|it| it.eq_ignore_ascii_case(key)) {
+            format!("evidence.{key}")
+        } else {
+            (*key).to_owned()
+        }
     };
     let header = own.map(String::from).into_iter();
     Table::new(header.chain(others.iter().map(title)).collect(), rows)

@@ -86,15 +86,10 @@ fn line_at(bytes: &[u8], at: usize) -> Range<usize> {
 
 /// The next run of digits, or else the end.
 fn number_from(bytes: &[u8], at: usize) -> Range<usize> {
-    let start = at
-        + bytes[at..]
-            .iter()
-            .take_while(|it| !it.is_ascii_digit())
-            .count();
-    start
-        ..start
-            + bytes[start..]
-                .iter()
-                .take_while(|it| it.is_ascii_digit())
-                .count()
+    let first_from = |from: usize, is_wanted: fn(&u8) -> bool| {
+        let offset = bytes[from..].iter().position(is_wanted);
+        offset.map_or(bytes.len(), |offset| from + offset)
+    };
+    let start = first_from(at, u8::is_ascii_digit);
+    start..first_from(start, |byte| !byte.is_ascii_digit())
 }

@@ -55,12 +55,17 @@ impl Node {
         test(self) || self.children().iter().any(|child| child.any(test))
     }
 
-    /// The number of characters in it, with or without its counted repeats written out.
-    pub fn size(&self, expand: bool) -> u64 {
-        let sizes = self.children().iter().map(|child| child.size(expand));
+    /// The number of characters in it.
+    pub fn size(&self) -> u64 {
+        self.children().iter().map(Self::size).sum::<u64>().max(1)
+    }
+
+    /// The same, with its counted repeats written out.
+    pub fn expanded_size(&self) -> u64 {
+        let sizes = self.children().iter().map(Self::expanded_size);
         let inner = sizes.fold(0, u64::saturating_add);
         match self {
-            Self::Repeat { min, max, .. } if expand => {
+            Self::Repeat { min, max, .. } => {
                 inner.saturating_mul(max.unwrap_or(*min).max(1).into())
             }
             _ => inner.max(1),

@@ -64,7 +64,7 @@ fn parse(text: &str, ignore_case: bool) -> Result<ere::Parsed> {
         ));
     }
     match ere::parse(text, ignore_case) {
-        Ok(parsed) if parsed.tree.size(true) > MAX_EXPANDED => {
+        Ok(parsed) if parsed.tree.expanded_size() > MAX_EXPANDED => {
             let why = format!("repeats to more than the limit of {MAX_EXPANDED} characters");
             Err(past_limit(text, why))
         }
@@ -90,7 +90,7 @@ impl Pattern {
             has_word_edge: tree.asserts(Assertion::is_word_edge),
             has_buffer_edge: tree.asserts(Assertion::is_buffer_edge),
             has_back_reference: tree.any(&|node| matches!(node, Node::BackReference(_))),
-            copies: tree.size(true) - tree.size(false),
+            copies: tree.expanded_size() - tree.size(),
             tree,
             ascii: OnceLock::new(),
             loose: OnceLock::new(),
@@ -139,7 +139,7 @@ impl Pattern {
     fn automaton(&self, dialect: Dialect) -> Result<&RegexMatcher> {
         let slot = match dialect {
             Dialect::Ascii => &self.ascii,
-            Dialect::Unicode if self.has_word_edge => &self.unicode,
+            Dialect::Unicode => &self.unicode,
             _ => &self.loose,
         };
         let build = || {

@@ -139,11 +139,8 @@ impl TestIndex {
         let of_case = |reported: &'r Case| {
             let case = self.located(reported, run.start());
             let is_repeated = || {
-                run.cases
-                    .iter()
-                    .filter(|it| it.is_named_as(reported))
-                    .count()
-                    > 1
+                let namesakes = run.cases.iter().filter(|it| it.is_named_as(reported));
+                namesakes.count() > 1
             };
             let mut bearings = Vec::new();
             for &at in &wanted {

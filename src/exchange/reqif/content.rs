@@ -176,9 +176,10 @@ impl<'x> Content<'x> {
 
     fn text(&self, value: &'x Element) -> String {
         if let Some(simple) = value.attribute("THE-VALUE") {
-            return match self.is_from_strictdoc {
-                true => unescaped(simple),
-                false => simple.to_owned(),
+            return if self.is_from_strictdoc {
+                unescaped(simple)
+            } else {
+                simple.to_owned()
             };
         }
         if let Some(formatted) = value.child("THE-VALUE") {

@@ -41,9 +41,9 @@ fn workbook(matrix: &Matrix) -> Result<Vec<u8>, XlsxError> {
 }
 
 fn fill(sheet: &mut Worksheet, matrix: &Matrix) -> Result<(), XlsxError> {
-    let plain = Format::new().set_text_wrap().set_align(FormatAlign::Top);
-    // The prefix keeps a cell text even when someone edits it.
-    let text = plain.set_quote_prefix();
+    let wrapped = Format::new().set_text_wrap().set_align(FormatAlign::Top);
+    // With this prefix, a cell stays text even when someone edits it.
+    let text = wrapped.set_quote_prefix();
     let bold = text.clone().set_bold();
     let mut last_column = 0;
     for (column, (index, title)) in (0..=u16::MAX).zip(matrix.header.iter().enumerate()) {

@@ -44,14 +44,17 @@ pub fn find(tests: &mut [&mut Test], sources: &Sources) {
 fn import_path(file: &str, sources: &Sources) -> Option<String> {
     let (root, manifest) = folders_around(file)
         .find_map(|folder| Some((folder, sources.text(&follow(folder, "go.mod")?)?)))?;
-    let module =
-        manifest.lines().find_map(
-            |line| match line.split_whitespace().collect::<Vec<_>>()[..] {
-                ["module", path, ..] => Some(path.trim_matches('"')),
-                _ => None,
-            },
-        )?;
+    let module = manifest.lines().find_map(declared_module)?;
     follow(module, &folder_of(file)[root.len()..])
+}
+
+/// Reads `module PATH`.
+fn declared_module(line: &str) -> Option<&str> {
+    let mut words = line.split_whitespace();
+    match (words.next()?, words.next()?) {
+        ("module", path) => Some(path.trim_matches('"')),
+        _ => None,
+    }
 }
 
 /// The tests that name the suite's type, or else its constructor or a type that embeds it.

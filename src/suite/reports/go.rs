@@ -128,13 +128,9 @@ impl Package {
             self.cases
                 .push(Case::in_class(package, test, TestResult::Failed));
         }
+        let a_test_failed = self.cases.iter().any(|it| it.result == TestResult::Failed);
         let mut report = Report::of(self.cases);
-        if self.has_failed_late
-            || report
-                .cases
-                .iter()
-                .all(|it| it.result != TestResult::Failed)
-        {
+        if self.has_failed_late || !a_test_failed {
             report.doubts.push(Origin::Class(package.into()));
         }
         report
