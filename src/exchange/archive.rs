@@ -55,8 +55,8 @@ impl<'b> Archive<'b> {
 /// An archive of one file.
 pub(super) fn pack(name: &str, content: &[u8]) -> Vec<u8> {
     let write = || -> io::Result<Vec<u8>> {
-        // Streamed, the checksum follows the content. So all our archives open alike, which is how
-        // an export knows that it may replace a committed one.
+        // Streamed, the checksum follows the content. So all our archives begin with the same
+        // bytes, which is how an export knows that it may replace a committed one.
         let mut archive = ZipWriter::new_stream(Vec::new());
         archive.start_file(name, SimpleFileOptions::default())?;
         archive.write_all(content)?;

@@ -14,7 +14,7 @@ use crate::repo::{BStr, Form, ObjectId, Repo, Scope, Snapshot};
 
 pub struct CountPlan<'q> {
     pub question: Question<'q>,
-    /// An earlier tally to start from, after the snapshot that it was made of.
+    /// An earlier snapshot and its tally, to start from.
     pub base: Option<(Snapshot, Tally)>,
 }
 

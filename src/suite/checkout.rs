@@ -15,7 +15,7 @@ use crate::repo::{ByteSlice, ObjectId, Repo, Scope, Snapshot};
 const SUBMODULE_MODE: &str = "160000 ";
 
 /// Cargo goes by the times of files, so in a shared folder each tree would run the other's build.
-/// These start from where Cargo is run.
+/// These paths are relative to the folder that Cargo is run in.
 const OWN_BUILD_FOLDERS: [(&str, &str); 2] = [
     ("CARGO_TARGET_DIR", "target"),
     ("CARGO_BUILD_BUILD_DIR", "target"),

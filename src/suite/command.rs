@@ -73,7 +73,7 @@ impl Command {
         self
     }
 
-    /// `inherited` takes the place of some of our own variables.
+    /// The variables in `inherited` take the place of those that this process has.
     pub fn execute(
         &self,
         folder: &Path,

@@ -1,8 +1,8 @@
 //! Running a repository's declared build and tests, and reading what they report.
 //!
-//! This is the only code that executes anything from the repository. A runner finds the
-//! [`Suite`]s of its projects. Running one gives a [`SuiteRun`], which holds the cases that its
-//! report told of. A [`TestIndex`] says which test in the source each case belongs to.
+//! A runner finds the [`Suite`]s of its projects. Running one gives a [`SuiteRun`], which holds the
+//! cases that its report told of. A [`TestIndex`] says which test in the source each case
+//! belongs to.
 
 mod case;
 mod checkout;
