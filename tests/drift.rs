@@ -219,6 +219,7 @@ fn a_name_lives_while_any_source_has_it_outside_a_comment() {
         ("vendor/pools/a.py", POOL, 0),
         ("other.py", "# Unlike open_pool.\n", 1),
         ("other.py", "reopen_pool(3)\n", 1),
+        ("po/de.po", "msgid \"open_pool failed\"\n", 1),
     ] {
         let before = [("pool.py", POOL), ("README.md", GUIDE), (path, text)];
         let repo = changed(&before, &[("pool.py", "")]);

@@ -204,6 +204,11 @@ fn is_test_folder(name: &str) -> bool {
     TEST_FOLDERS.contains(&name) || ends_in_any(name, &TEST_FOLDER_ENDINGS)
 }
 
+/// gettext copies strings and file names out of the code, and keeps them after the code has gone.
+pub fn is_translation(path: &str) -> bool {
+    ends_in_any(path, &[".po", ".pot"])
+}
+
 /// `name` is without its folder.
 pub fn is_named_like_a_test(name: &str) -> bool {
     let stem = name.rsplit_once('.').map_or("", |(stem, _)| stem);

@@ -17,7 +17,7 @@ mod reach;
 mod remarks;
 mod stubs;
 
-pub use class::{FileClass, is_named_like_a_test};
+pub use class::{FileClass, is_named_like_a_test, is_translation};
 pub use codebase::{CodeFile, Codebase, FileId};
 pub use declaration::{Declaration, Declared};
 pub use imports::ImportTarget;

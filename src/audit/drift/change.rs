@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::documents::is_prose;
 use super::words::code_words;
-use crate::code::FileClass;
 use crate::code::paths::extension_of;
+use crate::code::{FileClass, is_translation};
 use crate::error::{Code, Result};
 use crate::repo::{ObjectId, Repo, Scope, Snapshot};
 use crate::syntax::MAX_SOURCE_BYTES;
@@ -95,12 +95,15 @@ impl ChangedFile {
     }
 }
 
-/// Whether a name in this file is still in use. Bundles and snapshots lag behind, so they are out.
+/// Whether a name in this file is still in use.
+///
+/// Bundles, snapshots and translations lag behind, so they are out.
 pub fn is_source(path: &str) -> bool {
     !matches!(
         FileClass::of(path),
         FileClass::Document | FileClass::Generated
     ) && !is_prose(path)
+        && !is_translation(path)
         && !BINARY_EXTENSIONS.contains(&extension_of(path))
 }
 

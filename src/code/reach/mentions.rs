@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::code::imports::Modules;
 use crate::code::paths::{extension_of, folder_of, follow, lies_in, name_of, without_extension};
-use crate::code::{CodeFile, Codebase, FileId};
+use crate::code::{CodeFile, Codebase, FileId, is_translation};
 use crate::syntax::Language;
 use crate::text::{identifiers, is_listed};
 
@@ -19,7 +19,7 @@ const BYSTANDERS: &str = "css scss sass less sql pbxproj gitignore dockerignore 
 
 /// Whether a file that has no grammar may use code by naming it, as a template does.
 pub fn may_name_code(path: &str) -> bool {
-    !is_listed(extension_of(path), BYSTANDERS)
+    !is_listed(extension_of(path), BYSTANDERS) && !is_translation(path)
 }
 
 fn is_word_letter(letter: char) -> bool {
@@ -42,7 +42,7 @@ pub fn files(code: &Codebase, modules: &Modules, from: &CodeFile, text: &str) ->
     let is_component = COMPONENT_EXTENSIONS.contains(&extension_of(&from.path));
     let is_path_letter = |letter: char| is_word_letter(letter) || "./-[]".contains(letter);
     let mut paths = Vec::new();
-    // A catalog of translations is megabytes of prose, in which the same few paths recur.
+    // A file of messages may be megabytes of prose, in which the same few paths recur.
     let mut pieces: Vec<&str> = text.split_ascii_whitespace().collect();
     pieces.retain(|piece| piece.bytes().any(|byte| byte == b'.' || byte == b'/'));
     let words = pieces

@@ -180,3 +180,14 @@ fn a_setting_may_name_a_function_with_its_module() {
     ];
     assert_eq!(dead(&files), ["idle"]);
 }
+
+#[test]
+fn a_translation_keeps_no_code_alive_and_a_template_does() {
+    let main = (
+        "app.py",
+        "def send_report():\n    pass\n\nprint(__main__)\n",
+    );
+    let text = "msgid \"send_report\"\n";
+    assert_eq!(dead(&[main, ("po/de.po", text)]), ["send_report"]);
+    assert_eq!(dead(&[main, ("page.html", text)]), [""; 0]);
+}

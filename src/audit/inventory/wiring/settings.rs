@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::audit::words::{folded, parts};
 use crate::catalog::Lines;
 use crate::code::paths::name_of;
-use crate::code::{CodeFile, Codebase, FileId, Reach};
+use crate::code::{CodeFile, Codebase, FileId, Reach, is_translation};
 use crate::syntax::{Definition, SymbolKind};
 use crate::text::identifiers;
 
@@ -121,5 +121,7 @@ fn names_in(file: &CodeFile, is_use: impl Fn(u32) -> bool) -> FxHashSet<&str> {
 
 fn may_read_fields(file: &CodeFile) -> bool {
     let name = name_of(&file.path);
-    file.language.is_none() && !SOURCES_OF_VALUES.iter().any(|it| name.starts_with(it))
+    file.language.is_none()
+        && !is_translation(name)
+        && !SOURCES_OF_VALUES.iter().any(|it| name.starts_with(it))
 }
