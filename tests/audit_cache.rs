@@ -72,9 +72,8 @@ fn edit(repo: &Sandbox, random: &mut Rng) {
 }
 
 fn damage_a_cache(repo: &Sandbox, random: &mut Rng) {
-    let name = random
-        .choice(["audit", "changes", "earlier", "edits", "outlines"])
-        .unwrap();
+    let names = "audit changes documents earlier edits outlines scans statements";
+    let name = random.choice(Vec::from_iter(names.split(' '))).unwrap();
     let path = repo.dir.join(format!(".git/claims/{name}.cache"));
     let mut bytes = std::fs::read(&path).unwrap();
     let position = random.usize(..bytes.len());

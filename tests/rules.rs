@@ -107,7 +107,16 @@ fn describe(finding: &Value, registry: &Value) -> String {
 
 fn findings(case: &Path) -> String {
     let arguments = read_if_there(&case.join("arguments"));
-    let registry = repository(case).json(&format!("audit {arguments}"));
+    let repo = repository(case);
+    let registry = repo.json(&format!("audit {arguments}"));
+    if arguments.is_empty() {
+        // With the inventory gone, it is put together again from what was cached of each file.
+        fs::remove_file(repo.dir.join(".git/claims/audit.cache")).unwrap();
+        let again = repo.json("audit");
+        for part in ["plan", "build", "gap"] {
+            assert!(again[part] == registry[part], "{}: {part}", case.display());
+        }
+    }
     let findings = all(&registry, "/gap/findings").iter();
     let findings = findings.chain(all(&registry, "/plan/findings"));
     findings.map(|it| describe(it, &registry)).collect()

@@ -1,9 +1,11 @@
 //! Comparing names and sentences, however they are spelled.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use regex::Regex;
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 
 pub use crate::text::is_listed;
@@ -39,26 +41,37 @@ pub(super) fn ascii_regex(pattern: &str) -> Regex {
 
 /// The lower-case words of `parseHTTPHeader`, `parse_http_header` or a sentence.
 pub fn parts(text: &str) -> Vec<String> {
-    let mut parts: Vec<String> = Vec::new();
-    let mut previous = ' ';
-    let mut chars = text.chars().peekable();
-    while let Some(c) = chars.next() {
-        if c.is_alphanumeric() {
-            let next = chars.peek().copied().unwrap_or(' ');
-            match parts.last_mut() {
-                Some(part) if !starts_word(previous, c, next) => part.extend(c.to_lowercase()),
-                _ => parts.push(c.to_lowercase().collect()),
+    let mut parts = Vec::new();
+    for run in text.split(|c: char| !c.is_alphanumeric()) {
+        let mut start = 0;
+        let mut previous = None;
+        let mut chars = run.char_indices().peekable();
+        while let Some((offset, c)) = chars.next() {
+            let next = chars.peek().map(|&(_, next)| next);
+            if previous.is_some_and(|previous| starts_hump(previous, c, next)) {
+                parts.push(lower_case(&run[start..offset]));
+                start = offset;
             }
+            previous = Some(c);
         }
-        previous = c;
+        if !run.is_empty() {
+            parts.push(lower_case(&run[start..]));
+        }
     }
     parts
 }
 
-fn starts_word(previous: char, c: char, next: char) -> bool {
-    // In a run of capitals, only the last may start a word.
-    let starts_hump = c.is_uppercase() && (!previous.is_uppercase() || next.is_lowercase());
-    starts_hump || !previous.is_alphanumeric()
+/// In a run of capitals, only the last may start a word.
+fn starts_hump(previous: char, c: char, next: Option<char>) -> bool {
+    c.is_uppercase() && (!previous.is_uppercase() || next.is_some_and(char::is_lowercase))
+}
+
+/// Letter by letter, so that a Greek sigma is the same wherever it stands.
+fn lower_case(word: &str) -> String {
+    if word.is_ascii() {
+        return word.to_ascii_lowercase();
+    }
+    word.chars().flat_map(char::to_lowercase).collect()
 }
 
 /// The same for every spelling of a name.
@@ -92,7 +105,9 @@ pub fn stems(text: &str) -> BTreeSet<String> {
 }
 
 fn carries_meaning(word: &str) -> bool {
-    word.len() >= MIN_WORD_BYTES && !word.starts_with(char::is_numeric) && !is_listed(word, FILLER)
+    // An audit asks this of every word of the plan, and of every function's name.
+    static IS_FILLER: LazyLock<FxHashSet<&str>> = LazyLock::new(|| FILLER.split(' ').collect());
+    word.len() >= MIN_WORD_BYTES && !word.starts_with(char::is_numeric) && !IS_FILLER.contains(word)
 }
 
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {

@@ -37,6 +37,7 @@ pub struct Codebase {
 
 pub struct CodeFile {
     pub path: String,
+    pub blob: ObjectId,
     pub class: FileClass,
     pub text: String,
     /// `None` for settings, templates and code in a language that has no grammar.
@@ -90,7 +91,9 @@ impl Codebase {
             code.paths.insert(path.into());
             if may_hold_code(path) {
                 let parse = |language, data: &[u8]| Outline::read(language, data);
-                code.files.push(CodeFile::new(path, text.into(), parse));
+                let blob = ObjectId::null(gix::hash::Kind::Sha1);
+                code.files
+                    .push(CodeFile::new(path, blob, text.into(), parse));
             }
         }
         code.link()
@@ -126,6 +129,12 @@ impl Codebase {
         first_from(format!("{folder}/"))..first_from(format!("{folder}0"))
     }
 
+    /// The size of the files that are in a language that is read.
+    pub fn source_bytes(&self) -> usize {
+        let source = self.files.iter().filter(|file| file.language.is_some());
+        source.map(|file| file.text.len()).sum()
+    }
+
     pub fn has_folder(&self, folder: &str) -> bool {
         let prefix = format!("{folder}/");
         let next = self.paths.range(prefix.clone()..).next();
@@ -134,14 +143,20 @@ impl Codebase {
 }
 
 impl CodeFile {
-    fn new(path: &str, text: String, parse: impl Fn(Language, &[u8]) -> Outline) -> Self {
+    fn new(
+        path: &str,
+        blob: ObjectId,
+        text: String,
+        parse: impl Fn(Language, &[u8]) -> Outline,
+    ) -> Self {
         if is_mdx(path) {
-            return Self::of_mdx(path, &text);
+            return Self::of_mdx(path, blob, &text);
         }
         let language = Language::of_file(path, text.as_bytes()).filter(|found| found.is_code());
         let outline = language.map(|language| parse(language, text.as_bytes()));
         Self {
             path: path.into(),
+            blob,
             class: FileClass::of(path),
             text,
             language,
@@ -152,10 +167,11 @@ impl CodeFile {
     }
 
     /// Only its imports are code. The rest is a document, and no trace of what it names.
-    fn of_mdx(path: &str, text: &str) -> Self {
+    fn of_mdx(path: &str, blob: ObjectId, text: &str) -> Self {
         let imports = text.lines().filter(|line| line.starts_with("import "));
         Self {
             path: path.into(),
+            blob,
             class: FileClass::of(&format!("{}/", folder_of(path))),
             text: joined(imports, "\n"),
             language: None,
@@ -208,10 +224,11 @@ fn read_file(repo: &Repo, outlines: &Outlines, path: &str, blob: ObjectId) -> Re
             None => Reading::NoCode,
         };
     }
-    let text = String::from_utf8_lossy(&data).into_owned();
+    let text = String::from_utf8(data)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
     let parse = |_, data: &[u8]| {
         let source = outlines.read(path, data);
         source.map(|source| source.outline).unwrap_or_default()
     };
-    Reading::Text(Box::new(CodeFile::new(path, text, parse)))
+    Reading::Text(Box::new(CodeFile::new(path, blob, text, parse)))
 }

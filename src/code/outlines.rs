@@ -28,11 +28,7 @@ impl<'r> Outlines<'r> {
     pub fn setting(&self, path: &str, data: &[u8]) -> Setting {
         let cache = self.settings.get_or_init(|| self.repo.cache("settings"));
         let key = CacheKey::of(&(extension_of(path), data));
-        cache.get_compact(key).unwrap_or_else(|| {
-            let found = Setting::of(path, data);
-            cache.put_compact(key, &found);
-            found
-        })
+        cache.get_or_put(key, || Setting::of(path, data))
     }
 
     /// `None` if the file is in no language that is read.
@@ -40,11 +36,7 @@ impl<'r> Outlines<'r> {
         let language = Language::of_file(path, data)?;
         let cache = self.cache.get_or_init(|| self.repo.cache("outlines"));
         let key = CacheKey::of(&(language, data));
-        let outline = cache.get_compact(key).unwrap_or_else(|| {
-            let outline = Outline::read(language, data);
-            cache.put_compact(key, &outline);
-            outline
-        });
+        let outline = cache.get_or_put(key, || Outline::read(language, data));
         Some(SourceFile {
             language,
             data,

@@ -98,7 +98,7 @@ fn read_document(input: &Sample) -> bool {
     let document = DocumentText::convert(&input.name, EnteredBy::Named, date, bytes);
     let is_read = document.document.problem.is_none();
     let keeps_lines = !document.document.is_converted();
-    for statement in Plan::read(&[document]).statements {
+    for statement in Plan::read(&[document], &crate::repo::Cache::default()).statements {
         let lines = statement.lines;
         assert!(1 <= lines.start && lines.start <= lines.end, "{lines:?}");
         assert!(!keeps_lines || lines.end <= last_line(input), "{lines:?}");

@@ -8,6 +8,8 @@ pub mod test_claims;
 
 use std::collections::{BTreeMap, HashSet};
 
+use rayon::iter::{IntoParallelRefIterator, IntoParallelRefMutIterator, ParallelIterator};
+
 use self::prose::ProseIndex;
 use crate::audit::inventory::{Definition, Inventory, component_of};
 use crate::audit::plan::{Name, Plan, Role, Statement};
@@ -97,18 +99,16 @@ fn assess<'a>(
     index: &NameIndex<'a>,
 ) -> Vec<AssessedStatement<'a>> {
     let stubs = stubs::by_claiming_task(plan, inventory);
-    let mut statements = Vec::new();
-    for statement in &plan.statements {
+    let by_names = |statement: &'a Statement| {
         let stubs = stubs.get(statement.id.as_str());
-        let stubs = stubs.map_or(&[][..], Vec::as_slice);
-        statements.push(AssessedStatement::by_names(statement, index, stubs));
-    }
+        AssessedStatement::by_names(statement, index, stubs.map_or(&[], Vec::as_slice))
+    };
+    let mut statements: Vec<_> = plan.statements.par_iter().map(by_names).collect();
     let prose = ProseIndex::new(&statements, inventory);
-    for assessed in &mut statements {
-        if assessed.implementation == Implementation::Unknown {
-            prose.infer(assessed);
-        }
-    }
+    statements
+        .par_iter_mut()
+        .filter(|assessed| assessed.implementation == Implementation::Unknown)
+        .for_each(|assessed| prose.infer(assessed));
     statements
 }
 

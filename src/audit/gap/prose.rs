@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
+
 use super::AssessedStatement;
 use crate::audit::inventory::{Definition, DefinitionKind, Inventory, Property, component_of};
 use crate::audit::plan::{Class, Statement};
@@ -44,16 +46,20 @@ impl<'a> ProseIndex<'a> {
                 features.insert(&statement.feature);
             }
         }
-        for definition in &inventory.definitions {
-            if is_live_test(definition) {
-                for label in definition.note.split_terminator(',') {
-                    index.tests.insert(folded(label), definition);
-                }
-            } else if is_product_function(definition) {
-                for stem in stems(&definition.name) {
-                    let components = index.components.entry(stem).or_default();
-                    components.insert(component_of(&definition.path));
-                }
+        for test in inventory.definitions.iter().filter(|it| is_live_test(it)) {
+            for label in test.note.split_terminator(',') {
+                index.tests.insert(folded(label), test);
+            }
+        }
+        let functions = inventory
+            .definitions
+            .par_iter()
+            .filter(|it| is_product_function(it));
+        let stemmed: Vec<_> = functions.map(|it| (it, stems(&it.name))).collect();
+        for (function, stems) in stemmed {
+            for stem in stems {
+                let components = index.components.entry(stem).or_default();
+                components.insert(component_of(&function.path));
             }
         }
         index

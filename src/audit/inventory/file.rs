@@ -1,7 +1,8 @@
-//! What one file adds to the inventory.
+//! What one file defines, and the words that it quotes.
+
+use std::collections::BTreeSet;
 
 use super::definition::{Definition, DefinitionKind, Property};
-use crate::audit::SteeringText;
 use crate::audit::words::re;
 use crate::catalog::Lines;
 use crate::code::{CodeFile, Declaration, FileClass, ecosystems, frameworks};
@@ -10,41 +11,33 @@ use crate::syntax::{self, Effect, Outline, SymbolKind};
 /// A test cites its requirement in its name, or in a comment or docstring this near to it.
 const CITING_LINES: usize = 3;
 
-#[derive(Default)]
 pub struct FileInventory<'p> {
-    pub path: &'p str,
-    pub size: usize,
-    /// It is in a language that is read.
-    pub is_source: bool,
-    pub is_test: bool,
+    path: &'p str,
     pub definitions: Vec<Definition>,
-    /// Each identifier anywhere in its text. That shows a mention in any language.
-    pub words: Vec<&'p str>,
-    /// Outside its tests, each word in quotes, such as a flag's name.
-    pub quoted_words: Vec<String>,
     /// If it has tests, the words in its imports.
     pub test_imports: Option<Vec<String>>,
-    /// It is Rust that nothing brings into the build.
-    pub is_never_compiled: bool,
-    pub steering_text: Option<SteeringText>,
 }
 
 impl<'p> FileInventory<'p> {
     /// `is_unreachable` is asked about each definition, by its place in the outline.
     pub fn read(code: &'p CodeFile, is_unreachable: impl Fn(usize) -> bool) -> Self {
-        let CodeFile { path, text, .. } = code;
+        let CodeFile {
+            path,
+            text,
+            outline,
+            ..
+        } = code;
+        let has_tests = outline
+            .definitions
+            .iter()
+            .any(|it| it.kind == SymbolKind::Test);
         let mut file = Self {
             path,
-            size: text.len(),
-            is_source: code.language.is_some(),
-            is_test: code.class == FileClass::Test,
-            is_never_compiled: code.is_never_compiled,
-            steering_text: SteeringText::scan(path, text),
-            words: super::traces::words(text),
-            ..Self::default()
+            definitions: Vec::new(),
+            test_imports: has_tests.then(|| imported_words(outline)),
         };
         file.declare(ecosystems::declarations(path, text));
-        for (index, found) in code.outline.definitions.iter().enumerate() {
+        for (index, found) in outline.definitions.iter().enumerate() {
             let mut definition = file.define(code, found);
             if is_unreachable(index) {
                 definition.traits.insert(Property::Unreachable);
@@ -58,7 +51,14 @@ impl<'p> FileInventory<'p> {
             }
             file.definitions.push(definition);
         }
-        file.read_source(&code.outline);
+        if code.class != FileClass::Test {
+            let is_product = outside_test_modules(outline);
+            let declared = frameworks::declarations(outline).into_iter();
+            file.declare(declared.filter(|it| is_product(it.lines.start)));
+        }
+        if code.is_never_compiled {
+            file.mark_never_compiled();
+        }
         file
     }
 
@@ -69,43 +69,14 @@ impl<'p> FileInventory<'p> {
         }
     }
 
-    fn read_source(&mut self, outline: &Outline) {
-        if outline
-            .definitions
-            .iter()
-            .any(|definition| definition.kind == SymbolKind::Test)
-        {
-            self.test_imports = Some(imported_words(outline));
-        }
-        if self.is_test {
-            return;
-        }
-        let test_modules = test_modules(outline);
-        let is_product = |line: u32| {
-            !test_modules
-                .iter()
-                .any(|lines| (lines.start..=lines.end).contains(&line))
-        };
-        let declared = frameworks::declarations(outline).into_iter();
-        self.declare(declared.filter(|declaration| is_product(declaration.lines.start)));
-        for literal in outline
-            .literals
-            .iter()
-            .filter(|literal| is_product(literal.line))
-        {
-            if is_one_word(&literal.text) {
-                self.quoted_words.push(literal.text.clone());
+    /// What such a file declares, no user can call.
+    fn mark_never_compiled(&mut self) {
+        self.definitions
+            .retain(|found| matches!(found.kind, DefinitionKind::Symbol | DefinitionKind::Test));
+        for definition in &mut self.definitions {
+            if definition.kind == DefinitionKind::Test {
+                definition.traits.insert(Property::NeverCompiled);
             }
-            self.quoted_words
-                .extend(quoted_words(&literal.text).map(String::from));
-        }
-        for comment in outline
-            .comments
-            .iter()
-            .filter(|comment| is_product(comment.line))
-        {
-            self.quoted_words
-                .extend(quoted_words(&comment.text).map(String::from));
         }
     }
 
@@ -129,16 +100,34 @@ impl<'p> FileInventory<'p> {
     }
 }
 
-/// The lines of the tests that a file keeps beside the code that they test.
-fn test_modules(outline: &Outline) -> Vec<Lines> {
-    let modules = outline
-        .definitions
-        .iter()
-        .filter(|found| found.kind == SymbolKind::Module);
-    modules
-        .filter(|module| module.name() == "tests")
-        .map(|module| module.lines)
-        .collect()
+/// Says of a line whether it is outside the tests that a file keeps beside the code.
+fn outside_test_modules(outline: &Outline) -> impl Fn(u32) -> bool {
+    let modules = outline.definitions.iter();
+    let of_tests = modules.filter(|it| it.kind == SymbolKind::Module && it.name() == "tests");
+    let tests: Vec<Lines> = of_tests.map(|module| module.lines).collect();
+    move |line| !tests.iter().any(|it| (it.start..=it.end).contains(&line))
+}
+
+/// Each string of one word, and each word that is quoted within a string or a comment.
+pub(super) fn quoted_outside_tests(file: &CodeFile) -> Vec<String> {
+    if file.class == FileClass::Test {
+        return Vec::new();
+    }
+    let Outline {
+        literals, comments, ..
+    } = &file.outline;
+    let is_product = outside_test_modules(&file.outline);
+    let mut words = BTreeSet::new();
+    for literal in literals.iter().filter(|it| is_product(it.line)) {
+        if is_one_word(&literal.text) {
+            words.insert(literal.text.as_str());
+        }
+        words.extend(quoted_words(&literal.text));
+    }
+    for comment in comments.iter().filter(|it| is_product(it.line)) {
+        words.extend(quoted_words(&comment.text));
+    }
+    words.into_iter().map(String::from).collect()
 }
 
 /// Whether it could be the name of a flag, a command, a variable or a route.

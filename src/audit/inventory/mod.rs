@@ -8,38 +8,42 @@ mod history;
 mod hollow_tests;
 mod odd_paths;
 mod references;
+mod scan;
 mod shortcuts;
 mod stubs;
 mod traces;
 pub mod untracked;
 mod values;
 mod wiring;
+mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
-use rustc_hash::FxHashMap;
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use serde::{Deserialize, Serialize};
 
 pub use self::components::{Component, component_of};
 pub use self::definition::{Definition, DefinitionKind, Property};
 use self::file::FileInventory;
+use self::history::Past;
 pub use self::history::{Removal, RemovedKind};
 pub use self::hollow_tests::{Flaw, HollowTests};
 use self::odd_paths::OddPaths;
 pub use self::references::{BrokenReference, Target};
+use self::scan::Scan;
 pub use self::shortcuts::{Shortcut, Sign};
 pub use self::traces::{is_live, is_searchable};
 use self::untracked::UntrackedPaths;
 pub use self::values::{GivenValue, Giver};
 pub use self::wiring::{DeadCode, UnreadFlag, UnreadSetting, Wiring};
+pub use self::words::Words;
 use crate::audit::SteeringText;
-use crate::code::{Codebase, FileClass, Reach};
+use crate::code::{Codebase, FileClass, FileId, Reach};
 use crate::error::Result;
 use crate::repo::{Commit, ObjectId, Repo, Scope, Snapshot};
 use crate::syntax::{Language, MAX_SOURCE_BYTES};
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Inventory {
     /// The run that made it.
     pub run: String,
@@ -55,16 +59,13 @@ pub struct Inventory {
     pub broken_references: Vec<BrokenReference>,
     pub removals: Vec<Removal>,
     pub untracked: Vec<UntrackedPaths>,
-    /// Each identifier or hyphenated word, with one file that has it. Live source comes first.
-    pub words: BTreeMap<String, String>,
-    /// Each quoted word outside tests, likewise.
+    pub words: Words,
+    /// Each quoted word outside tests, with one file that has it. Live source comes first.
     pub literals: BTreeMap<String, String>,
     /// For each file with tests, the words in its imports.
     pub imports: BTreeMap<String, Vec<String>>,
     pub wiring: Wiring,
-    #[serde(default)]
     pub shortcuts: Vec<Shortcut>,
-    #[serde(default)]
     pub hollow_tests: Vec<HollowTests>,
     pub notices: Vec<SteeringText>,
     pub limits: Vec<String>,
@@ -82,103 +83,106 @@ pub fn read(
 ) -> Result<Inventory> {
     // Names are looked up in the whole repository: what lies outside a scope is not absent.
     let paths = paths_in(repo, snapshot, &Scope::everything())?;
+    let (code, past) = rayon::join(
+        || Codebase::read(repo, &paths, documents),
+        || Past::read(repo, snapshot, tip),
+    );
     let mut inventory = Inventory {
         run: run.into(),
-        files: paths.iter().map(|(path, _)| path.clone()).collect(),
+        files: code.paths.clone(),
         untracked: untracked::read(repo, &paths),
         odd_paths: OddPaths::read(repo, snapshot, &paths)?,
         copied_projects: copied_projects::find(&paths),
+        unread: code.unread.clone(),
         ..Inventory::default()
     };
-    let code = Codebase::read(repo, &paths, documents);
-    let reach = Reach::of(&code);
-    inventory.unread.clone_from(&code.unread);
+    let order = citing_order(&code);
+    let (reach, scans) = rayon::join(
+        || Reach::of(&code),
+        || {
+            let scans = Scan::of_all(repo, &code);
+            inventory.take_in_scans(&code, &scans, &order);
+            scans
+        },
+    );
     let text_at = |path: &str| {
         let (_, blob) = paths.iter().find(|(other, _)| other == path)?;
         Some(crate::text::decode(&repo.blob(*blob).ok()?).into_owned())
     };
     let untracked = inventory.untracked.clone();
-    let mut source_bytes = 0;
-    let (mut broken_references, mut values, mut shortcuts, mut hollow_tests) = Default::default();
+    let (mut broken_references, mut shortcuts, mut hollow_tests) = Default::default();
     rayon::scope(|parallel| {
-        parallel
-            .spawn(|_| broken_references = references::find(&code, &reach, &untracked, &text_at));
-        parallel.spawn(|_| values = values::read(&code));
-        parallel.spawn(|_| shortcuts = shortcuts::find(&code, &reach));
+        parallel.spawn(|_| {
+            broken_references = references::find(&code, &reach, &scans, &untracked, &text_at);
+        });
+        parallel.spawn(|_| shortcuts = shortcuts::find(&code, &reach, &scans));
         parallel.spawn(|_| hollow_tests = hollow_tests::find(&code));
-        source_bytes = inventory.read_files(&code, &reach);
+        inventory.take_in_definitions(&code, &reach, &order);
         stubs::mark(&code, &reach, &mut inventory.definitions);
         inventory.wiring = Wiring::of(&code, &reach, &inventory.definitions);
     });
+    let source_bytes = code.source_bytes();
     // Freeing it takes a while, and nothing waits for that.
-    rayon::spawn(move || drop(code));
+    rayon::spawn(move || drop((code, scans)));
     inventory = Inventory {
         broken_references,
-        values,
         shortcuts,
         hollow_tests,
         ..inventory
     };
     inventory.components = components::find(&inventory, scope);
-    history::read(repo, snapshot, tip, &paths, source_bytes, &mut inventory);
+    past.add_to(&mut inventory, &paths, source_bytes);
     Ok(inventory)
 }
 
+/// The first file that has a name is the one that is cited for it, so live source comes first.
+fn citing_order(code: &Codebase) -> Vec<FileId> {
+    let mut order = Vec::from_iter(0..code.files.len());
+    order.sort_by_cached_key(|&id| {
+        let file = &code.files[id];
+        let is_test = file.class == FileClass::Test;
+        (!is_live(&file.path), file.language.is_none(), is_test)
+    });
+    order
+}
+
 impl Inventory {
-    /// Gives the size of the source.
-    fn read_files(&mut self, code: &Codebase, reach: &Reach) -> usize {
-        let read = |(id, file)| FileInventory::read(file, |index| reach.is_unreachable(id, index));
-        let mut files: Vec<FileInventory> = code.files.par_iter().enumerate().map(read).collect();
-        let source_files = files.iter().filter(|file| file.is_source);
-        let source_bytes = source_files.map(|file| file.size).sum();
-        // The first file that has a word is the one that is cited for it.
-        files.sort_by_cached_key(|file| (!is_live(file.path), !file.is_source, file.is_test));
-        mark_never_compiled(&mut files);
-        self.take_in(files);
-        source_bytes
+    fn take_in_scans(&mut self, code: &Codebase, scans: &[Scan], order: &[FileId]) {
+        let files = || order.iter().map(|&id| (&code.files[id], &scans[id]));
+        self.words = Words::of(files().map(|(file, scan)| (&*file.path, &*scan.words)));
+        for (file, scan) in files() {
+            self.notices.extend(scan.steering_text.clone());
+            // What such a file declares, no user can call.
+            if file.is_never_compiled {
+                continue;
+            }
+            for word in &scan.quoted_words {
+                if !self.literals.contains_key(word) {
+                    self.literals.insert(word.clone(), file.path.clone());
+                }
+            }
+        }
+        let given = scans.iter().flat_map(|scan| &scan.values);
+        self.values = values::with_constants(given.cloned().collect());
     }
 
-    fn take_in(&mut self, files: Vec<FileInventory>) {
-        let mut words: FxHashMap<&str, &str> = FxHashMap::default();
-        for file in files {
-            for word in file.words {
-                words.entry(word).or_insert(file.path);
-            }
-            for literal in file.quoted_words {
-                self.literals
-                    .entry(literal)
-                    .or_insert_with(|| file.path.to_owned());
-            }
+    fn take_in_definitions(&mut self, code: &Codebase, reach: &Reach, order: &[FileId]) {
+        let read = |&id: &FileId| {
+            FileInventory::read(&code.files[id], |index| reach.is_unreachable(id, index))
+        };
+        let files: Vec<FileInventory> = order.par_iter().map(read).collect();
+        for (&id, file) in order.iter().zip(files) {
             if let Some(imports) = file.test_imports {
-                self.imports.insert(file.path.to_owned(), imports);
+                self.imports.insert(code.files[id].path.clone(), imports);
             }
             self.definitions.extend(file.definitions);
-            self.notices.extend(file.steering_text);
         }
-        self.words = words
-            .into_iter()
-            .map(|(word, path)| (word.to_owned(), path.to_owned()))
-            .collect();
     }
 }
 
 fn paths_in(repo: &Repo, snapshot: Snapshot, scope: &Scope) -> Result<Vec<(String, ObjectId)>> {
     let files = repo.files(snapshot, scope)?.into_iter();
     Ok(files.map(|(path, blob)| (path.to_string(), blob)).collect())
-}
-
-fn mark_never_compiled(files: &mut [FileInventory]) {
-    for file in files.iter_mut().filter(|file| file.is_never_compiled) {
-        // What such a file declares, no user can call.
-        file.quoted_words.clear();
-        file.definitions
-            .retain(|found| matches!(found.kind, DefinitionKind::Symbol | DefinitionKind::Test));
-        for definition in &mut file.definitions {
-            if definition.kind == DefinitionKind::Test {
-                definition.traits.insert(Property::NeverCompiled);
-            }
-        }
-    }
 }
 
 /// The product's source in a scope, each file with its text, for a model to read.

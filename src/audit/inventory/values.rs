@@ -1,12 +1,11 @@
 //! The values that code gives to flags, environment variables and constants.
 
-use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::DefinitionKind;
 use crate::audit::words::re;
-use crate::code::{CodeFile, Codebase, FileClass};
+use crate::code::{CodeFile, FileClass};
 use crate::syntax::{Argument, Call, Definition, SymbolKind};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -42,8 +41,8 @@ impl Giver {
     }
 }
 
-pub(super) fn read(code: &Codebase) -> Vec<GivenValue> {
-    let mut values: Vec<GivenValue> = code.files.par_iter().flat_map_iter(in_file).collect();
+/// Puts a constant's value in place of its name.
+pub(super) fn with_constants(mut values: Vec<GivenValue>) -> Vec<GivenValue> {
     let mut constants: FxHashMap<String, Option<String>> = FxHashMap::default();
     for value in values.iter().filter(|it| it.giver == Giver::Constant) {
         let known = constants.entry(value.name.clone());
@@ -60,7 +59,7 @@ pub(super) fn read(code: &Codebase) -> Vec<GivenValue> {
     values
 }
 
-fn in_file(file: &CodeFile) -> Vec<GivenValue> {
+pub(super) fn in_file(file: &CodeFile) -> Vec<GivenValue> {
     let mut values = FileValues {
         file,
         found: Vec::new(),
@@ -291,7 +290,8 @@ mod tests {
             ("compose.yml", "- TRIES=${TRIES:-5}", "TRIES '5'"),
             ("scripts/a.py", "TRIES = 5", ""),
         ] {
-            let values = super::read(&Codebase::of(&[(path, code)]));
+            let file = &Codebase::of(&[(path, code)]).files[0];
+            let values = super::with_constants(super::in_file(file));
             let found = values.iter().map(|it| format!("{} {}", it.name, it.code));
             assert_eq!(Vec::from_iter(found).join(", "), expected, "{code}");
         }

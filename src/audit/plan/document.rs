@@ -34,7 +34,7 @@ impl Genre {
 }
 
 /// How a document came to be read.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename = "Entry", rename_all = "lowercase")]
 pub enum EnteredBy {
     Layout,
@@ -62,6 +62,7 @@ pub struct Document {
 }
 
 /// A document with its text as Markdown.
+#[derive(Serialize, Deserialize)]
 pub struct DocumentText {
     pub document: Document,
     pub text: String,

@@ -2,12 +2,13 @@
 
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
+use serde::{Deserialize, Serialize};
 
 use super::document::{Document, Genre};
 use crate::audit::words::re;
 use crate::catalog::Lines;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Hyperlink {
     /// Decoded, and without its fragment. It is relative to the document, or starts with a slash.
     pub target: String,

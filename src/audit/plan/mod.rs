@@ -6,6 +6,7 @@
 //! 4. [`links`] ties requirements to the tasks that carry them out.
 
 mod blocks;
+mod cached;
 mod document;
 mod formats;
 mod hyperlinks;
@@ -38,6 +39,7 @@ pub use self::statement::{
 };
 use super::Finding;
 use crate::catalog::Place;
+use crate::repo::Cache;
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Plan {
@@ -61,8 +63,9 @@ pub struct Plan {
 
 impl Plan {
     /// Reads each document, then ties requirements to their tasks. It looks for no findings.
-    pub fn read(documents: &[DocumentText]) -> Self {
-        let parts: Vec<Self> = documents.par_iter().map(statements::read).collect();
+    pub fn read(documents: &[DocumentText], cache: &Cache) -> Self {
+        let read = |document| cached::read(cache, document);
+        let parts: Vec<Self> = documents.par_iter().map(read).collect();
         let mut plan = Self::default();
         for part in parts {
             plan.statements.extend(part.statements);

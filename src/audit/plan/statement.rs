@@ -62,7 +62,7 @@ pub struct Statement {
     pub genre: Genre,
     pub archived: bool,
     pub by_model: bool,
-    /// Only the rules need it.
+    /// Only the rules need this and the next. `cached` has to list what is skipped here.
     #[serde(skip)]
     pub stated_value: Option<StatedValue>,
     /// What a heading such as "Requirement: Login" above it calls its requirement.
@@ -71,7 +71,7 @@ pub struct Statement {
 }
 
 /// The default or the limit that a statement gives to one of its names.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct StatedValue {
     pub name: Name,
     /// As it is written, with any backticks and its unit.

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use rustc_hash::FxHashMap;
+
 use super::path::file_name;
 use super::{Presence, SkipReason};
 use crate::audit::inventory::{
@@ -13,15 +15,15 @@ use crate::code::paths::{ends_in, extension_of};
 pub struct NameIndex<'a> {
     inventory: &'a Inventory,
     /// By kind and folded name, under each spelling.
-    by_name: HashMap<(DefinitionKind, String), Vec<&'a Definition>>,
-    by_kind: HashMap<DefinitionKind, Vec<&'a Definition>>,
+    by_name: FxHashMap<(DefinitionKind, String), Vec<&'a Definition>>,
+    by_kind: FxHashMap<DefinitionKind, Vec<&'a Definition>>,
     /// The latest, by what it was and its folded name.
     removed_names: HashMap<(RemovedKind, String), &'a Removal>,
     /// Files and folders, by the last part of their path.
     paths: HashMap<&'a str, Vec<&'a str>>,
     removed_files: HashMap<&'a str, Vec<&'a Removal>>,
-    /// For each folded word, one file that has it in its text or its path. Live source comes first.
-    traces: HashMap<String, &'a str>,
+    /// For each folded word in the path of a live file, the first such file.
+    path_words: FxHashMap<String, &'a str>,
     live_files: HashSet<&'a str>,
     /// Those of the live files.
     extensions: HashSet<&'a str>,
@@ -31,12 +33,12 @@ impl<'a> NameIndex<'a> {
     pub fn new(inventory: &'a Inventory) -> Self {
         let mut index = Self {
             inventory,
-            by_name: HashMap::new(),
-            by_kind: HashMap::new(),
+            by_name: FxHashMap::default(),
+            by_kind: FxHashMap::default(),
             removed_names: HashMap::new(),
             paths: HashMap::new(),
             removed_files: HashMap::new(),
-            traces: HashMap::with_capacity(inventory.words.len()),
+            path_words: FxHashMap::default(),
             live_files: HashSet::new(),
             extensions: HashSet::new(),
         };
@@ -49,31 +51,18 @@ impl<'a> NameIndex<'a> {
         for path in files_and_folders(inventory) {
             index.paths.entry(file_name(path)).or_default().push(path);
         }
-        index.add_traces();
+        for file in inventory.files.iter().filter(|file| is_live(file)) {
+            index.add_live_file(file);
+        }
         index
     }
 
-    fn add_traces(&mut self) {
-        let files = self.inventory.files.iter().map(String::as_str);
-        self.live_files = files.clone().filter(|file| is_live(file)).collect();
-        for (word, file) in &self.inventory.words {
-            self.add_trace(word, file);
-        }
+    fn add_live_file(&mut self, file: &'a str) {
+        self.live_files.insert(file);
+        self.extensions.insert(extension_of(file));
         // Some frameworks name commands, routes and components after their files.
-        for file in files {
-            if self.live_files.contains(file) {
-                self.extensions.insert(extension_of(file));
-                for word in file.split(['/', '.']) {
-                    self.add_trace(word, file);
-                }
-            }
-        }
-    }
-
-    fn add_trace(&mut self, word: &str, file: &'a str) {
-        let known = self.traces.entry(folded(word)).or_insert(file);
-        if !self.live_files.contains(known) && self.live_files.contains(file) {
-            *known = file;
+        for word in file.split(['/', '.']) {
+            self.path_words.entry(folded(word)).or_insert(file);
         }
     }
 
@@ -156,12 +145,17 @@ impl<'a> NameIndex<'a> {
 
     /// A file that has this identifier.
     pub(super) fn file_with_word(&self, word: &str) -> Option<&'a str> {
-        self.inventory.words.get(word).map(String::as_str)
+        Some(&self.inventory.words.spelled_so(word)?.path)
     }
 
-    /// A file in any language that has this name in any spelling.
+    /// A file in any language that has this name in any spelling, in its text or its path. Live
+    /// source comes first.
     pub fn trace(&self, name: &str) -> Option<&'a str> {
-        self.traces.get(&folded(name)).copied()
+        let in_path = self.path_words.get(&folded(name)).copied();
+        match self.inventory.words.in_any_spelling(name) {
+            Some(in_text) if in_text.is_live || in_path.is_none() => Some(&in_text.path),
+            _ => in_path,
+        }
     }
 
     pub fn is_live(&self, file: &str) -> bool {

@@ -5,6 +5,7 @@ use serde_json::{from_value, json};
 use super::{NameIndex, SkipReason, resolve};
 use crate::audit::inventory::Inventory;
 use crate::audit::plan::{DocumentText, Plan};
+use crate::repo::Cache;
 
 /// A program `packer`, with two subcommands, a flag, a script and a route.
 fn inventory() -> Inventory {
@@ -43,10 +44,11 @@ fn skips(task: &str) -> Vec<Option<SkipReason>> {
         "discarded": [],
         "unread_pages": [],
     });
-    let plan = Plan::read(&[DocumentText {
+    let text = DocumentText {
         document: from_value(document).unwrap(),
         text: format!("- [x] {task}\n"),
-    }]);
+    };
+    let plan = Plan::read(&[text], &Cache::default());
     let statement = &plan.statements[0];
     let inventory = inventory();
     let index = NameIndex::new(&inventory);

@@ -89,9 +89,9 @@ impl WorkIndex {
             index.add(&found.name, subject_of(&found.path), &found.path, in_tests);
         }
         // These cover the languages that are not read, and work that was written inline.
-        for (word, path) in &inventory.words {
-            if comparison.index.is_live(path) {
-                index.add(word, "", path, false);
+        for (word, file) in inventory.words.iter() {
+            if file.is_live {
+                index.add(word, "", &file.path, false);
             }
         }
         index

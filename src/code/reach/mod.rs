@@ -14,14 +14,14 @@ mod starts;
 mod tests;
 mod units;
 
-use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
+use rayon::iter::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 use rustc_hash::FxHashMap;
 
 use self::entries::Entry;
 pub use self::projects::Projects;
 use self::spread::Spread;
 use self::units::Units;
-use super::{CodeFile, Codebase, FileClass, FileId};
+use super::{CodeFile, Codebase, FileClass, FileId, ImportTarget};
 
 /// With more of a project's lines dead, it is entered in a way that is not known here.
 const MAX_DEAD_PERCENT: usize = 45;
@@ -64,7 +64,8 @@ struct FileReach {
 
 impl Reach {
     pub fn of(code: &Codebase) -> Self {
-        let units: Vec<Units> = code.files.par_iter().map(Units::of).collect();
+        let files = code.files.par_iter().zip(may_be_loaded(code));
+        let units: Vec<Units> = files.map(|(file, may)| Units::of(file, may)).collect();
         let projects = Projects::of(code);
         let mut spread = Spread::new(code, &units);
         let mut is_judged: Vec<bool> = code.files.iter().map(is_shipped_source).collect();
@@ -147,6 +148,19 @@ pub(super) fn is_shipped(file: &CodeFile) -> bool {
         && !is_hidden
         && !PLAN_FOLDERS.contains(&top)
         && !file.path.contains(".stories.")
+}
+
+/// By file. Most tests and their data cannot be, and what they use need not be worked out.
+fn may_be_loaded(code: &Codebase) -> Vec<bool> {
+    let mut may_be_loaded: Vec<bool> = code.files.iter().map(is_shipped).collect();
+    for target in code.files.iter().flat_map(|file| &file.targets) {
+        if let ImportTarget::Local(imported) = target {
+            for &id in imported {
+                may_be_loaded[id] = true;
+            }
+        }
+    }
+    may_be_loaded
 }
 
 fn is_shipped_source(file: &CodeFile) -> bool {

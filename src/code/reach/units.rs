@@ -1,5 +1,7 @@
 //! Cuts a file into units, each of which is live or dead as a whole.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 
 use super::mentions;
@@ -65,15 +67,19 @@ pub struct Units<'c> {
 }
 
 impl<'c> Units<'c> {
-    pub fn of(file: &'c CodeFile) -> Self {
+    /// The units of a file that cannot be loaded use nothing.
+    pub fn of(file: &'c CodeFile, may_be_loaded: bool) -> Self {
         let starts = [Start::OnLoad, Start::OnLoad, Start::WhenOpened];
+        let newlines = memchr::memchr_iter(b'\n', file.text.as_bytes()).count();
+        let has_open_line = !file.text.is_empty() && !file.text.ends_with('\n');
+        let line_count = newlines + usize::from(has_open_line);
         let mut units = Self {
             list: starts.map(Unit::unnamed).into(),
-            of_line: vec![TOP; file.text.lines().count() + 2],
+            of_line: vec![TOP; line_count + 2],
             of_definition: Vec::new(),
         };
         if file.language.is_none() {
-            if mentions::may_name_code(&file.path) {
+            if may_be_loaded && mentions::may_name_code(&file.path) {
                 let words = FxHashSet::from_iter(identifiers(&file.text));
                 units.list[TOP].mentions.extend(words);
                 units.list[TOP].texts.push(&file.text);
@@ -82,8 +88,10 @@ impl<'c> Units<'c> {
         }
         units.add_definitions(file);
         units.add_statements(file);
-        units.add_uses(file);
-        units.add_strings(file);
+        if may_be_loaded {
+            units.add_uses(file);
+            units.add_strings(file);
+        }
         units
     }
 
@@ -173,7 +181,7 @@ impl<'c> Units<'c> {
         // `impl Client` and `extension Client` only add to a type.
         let owners: FxHashSet<&str> = self.list.iter().filter_map(|unit| unit.owner).collect();
         let adds_to_types = matches!(file.language_name(), "rust" | "swift");
-        let text: Vec<&str> = file.text.lines().collect();
+        let text = LazyCell::new(|| Vec::from_iter(file.text.lines()));
         let only_adds = |name: &str, line: u32| {
             let words = text.get(line as usize - 1).copied().unwrap_or_default();
             owners.contains(name) && (words.starts_with("impl") || words.contains("extension "))

@@ -10,7 +10,7 @@ use crate::audit::plan::{DocumentText, EnteredBy, is_document, is_in_plan, unrea
 use crate::catalog::{Stamp, keep_first};
 use crate::error::{Code, Result};
 use crate::ops::Workspace;
-use crate::repo::{Repo, Scope, Snapshot};
+use crate::repo::{CacheKey, Repo, Scope, Snapshot};
 use crate::text::read_bytes;
 
 /// Dating costs a diff for each commit. An older document gets the date of the last one looked at.
@@ -56,15 +56,26 @@ pub fn read(ws: &Workspace, named: &[String], state: &State) -> Result<Vec<Docum
         (named.to_vec(), EnteredBy::Named)
     };
     let dates = last_changes(repo, state, &paths);
+    let cache = repo.cache("documents");
     let load = |path: &String| {
-        let bytes = match repo.file(state.snapshot, path)? {
-            Some(blob) => repo.content(blob),
-            // A document that the earlier revision lacked promised nothing then.
-            None if state.is_baseline && repo.path_from_root(path).is_ok() => Ok(Vec::new()),
-            None => read_bytes(Path::new(path)),
-        };
         let date = dates[path.as_str()];
-        Ok(DocumentText::convert(path, entered_by, date, bytes))
+        let convert = |bytes| DocumentText::convert(path, entered_by, date, bytes);
+        let Some(blob) = repo.file(state.snapshot, path)? else {
+            // A document that the earlier revision lacked promised nothing then.
+            if state.is_baseline && repo.path_from_root(path).is_ok() {
+                return Ok(convert(Ok(Vec::new())));
+            }
+            return Ok(convert(read_bytes(Path::new(path))));
+        };
+        let key = CacheKey::of(&(path, blob, entered_by, date.date()));
+        Ok(cache.get_compact(key).unwrap_or_else(|| {
+            let text = convert(repo.content(blob));
+            // A missing program or download can be put right with no change to the document.
+            if text.document.problem.is_none() {
+                cache.put_compact(key, &text);
+            }
+            text
+        }))
     };
     paths.par_iter().map(load).collect()
 }

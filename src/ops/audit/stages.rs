@@ -1,5 +1,7 @@
 //! Runs the audit's stages, each on its own input, and puts their results together.
 
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
+
 use super::{AuditOptions, State, documents, excerpts, failing_claims, scope, suites};
 use crate::audit::inventory::{self, Inventory};
 use crate::audit::plan::{Class, DocumentText, Plan};
@@ -87,10 +89,10 @@ pub(super) fn run(ws: &Workspace, options: &AuditOptions, state: &State) -> Resu
 impl Stages<'_> {
     fn read_plan(&self) -> Result<Documents> {
         let texts = documents::read(self.ws, &self.named, self.state)?;
-        let mut plan = Plan::read(&texts);
+        let mut plan = Plan::read(&texts, &self.ws.repo.cache("statements"));
         plan.findings = rules::check_plan(&plan, &texts);
         let scan = |it: &DocumentText| SteeringText::scan(&it.document.path, &it.text);
-        let steering = texts.iter().filter_map(scan).collect();
+        let steering = texts.par_iter().filter_map(scan).collect();
         Ok(Documents {
             texts,
             unread_folders: documents::unread_folders(&self.ws.repo, &self.named, self.state)?,

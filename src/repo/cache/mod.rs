@@ -101,6 +101,18 @@ impl Cache {
     }
 
     /// The compact value under a key, which is worked out and kept if there is none.
+    pub fn get_or_put<T>(&self, key: CacheKey, work: impl FnOnce() -> T) -> T
+    where
+        T: Serialize + DeserializeOwned,
+    {
+        self.get_compact(key).unwrap_or_else(|| {
+            let value = work();
+            self.put_compact(key, &value);
+            value
+        })
+    }
+
+    /// Likewise for work that can fail. A failure is not kept.
     pub fn remember<T>(&self, key: CacheKey, work: impl FnOnce() -> Result<T>) -> Result<T>
     where
         T: Serialize + DeserializeOwned,

@@ -83,10 +83,12 @@ impl<'a> Echo<'a> {
 
     /// The same words may be said of another part of the product, so the task has to name this one.
     fn is_repeated_by(&self, promise: &Promise) -> bool {
+        if !promise.is_task {
+            return false;
+        }
         let repeated = self.admitted.intersection(&promise.words).count();
         let mut of_place = self.of_home.union(&self.of_function);
-        promise.is_task
-            && repeated >= MIN_REPEATED_WORDS
+        repeated >= MIN_REPEATED_WORDS
             && repeated * 100 >= self.admitted.len() * REPEATED_PERCENT
             && of_place.any(|word| promise.words.contains(word))
     }

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use aho_corasick::AhoCorasick;
+
 use super::MIN_SHARED_WORDS;
 use super::wording::{rules_out_fakes, telling_stems};
 use crate::audit::gap::named_paths;
@@ -28,6 +30,8 @@ pub enum Lead {
 pub struct Index<'a> {
     inventory: &'a Inventory,
     by_function: HashMap<&'a str, Vec<&'a Shortcut>>,
+    /// The keys of `by_function`. `None` if they are too many to search for at once.
+    function_names: Option<AhoCorasick>,
     /// By the folded name of the function, its type or its file.
     by_home: HashMap<String, Vec<&'a Shortcut>>,
     /// By the name of its own file or a caller's, with that file's path.
@@ -38,8 +42,10 @@ pub struct Index<'a> {
 
 impl<'a> Index<'a> {
     pub fn new(inventory: &'a Inventory) -> Self {
+        let functions = inventory.shortcuts.iter().map(|it| &it.function);
         let mut index = Self {
             inventory,
+            function_names: AhoCorasick::new(functions).ok(),
             by_function: HashMap::new(),
             by_home: HashMap::new(),
             by_file: HashMap::new(),
@@ -69,6 +75,11 @@ impl<'a> Index<'a> {
     }
 
     pub fn leads(&self, statement: &Statement, line: &str) -> Vec<(&'a Shortcut, Lead)> {
+        // A guide says too much in passing for anything but a function's name to show a promise.
+        let needs_function = statement.class != Class::Task;
+        if needs_function && !self.may_name_a_function(line) {
+            return Vec::new();
+        }
         let mut leads = Vec::new();
         let mut symbols: Vec<&str> = identifiers_in(line).collect();
         let mut homes = runs_of_words(line);
@@ -101,9 +112,14 @@ impl<'a> Index<'a> {
                 }
             }
         }
-        // A guide says too much in passing for shared words to show a promise.
-        leads.retain(|&(_, lead)| statement.class == Class::Task || lead == Lead::Function);
+        leads.retain(|&(_, lead)| !needs_function || lead == Lead::Function);
         leads
+    }
+
+    /// Far quicker than finding the leads, and false of most lines.
+    fn may_name_a_function(&self, line: &str) -> bool {
+        let names = self.function_names.as_ref();
+        names.is_none_or(|names| names.is_match(line))
     }
 
     fn in_file(&self, written: &str) -> Vec<(&'a Shortcut, Lead)> {

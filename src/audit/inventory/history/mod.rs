@@ -82,39 +82,58 @@ impl FileChange {
     }
 }
 
-/// `present` are the snapshot's files.
-pub(super) fn read(
-    repo: &Repo,
-    snapshot: Snapshot,
-    tip: Option<Commit>,
-    present: &[(String, ObjectId)],
-    source_bytes: usize,
-    inventory: &mut Inventory,
-) {
-    let ancestors = tip.into_iter().flat_map(|tip| repo.first_parents(tip));
-    let commits: Vec<Commit> = ancestors.take(MAX_COMMITS).collect();
-    let cache = repo.cache_of_changes();
-    let mut changes = changes(repo, &cache, snapshot, &commits);
-    let on_main_line = changes.len();
-    changes.extend(changes_on_merged_branches(repo, &cache, &commits));
-    let (all_changes, changes) = (&changes[..], &changes[..on_main_line]);
-    let budget = (source_bytes * BUDGET_FACTOR).max(MIN_BUDGET_BYTES);
-    let edits = Edits::new(repo);
-    let (files, names) = rayon::join(
-        || renames::removed_files(repo, all_changes, present, budget),
-        || removed_names::find(&edits, changes, inventory, budget),
-    );
-    inventory.removals = files;
-    inventory.removals.extend(names.removals);
-    moved::mark(&mut inventory.definitions, &names.departures);
-    dropped_uses::mark(&edits, changes, &mut inventory.wiring.dead);
-    if !names.is_complete || commits.len() == MAX_COMMITS || repo.is_shallow() {
-        inventory.limits.push(format!(
-            "History was read for {}, and {}. \
-             What was removed earlier may be taken for another project's name.",
-            counted(commits.len(), "commit"),
-            counted(names.versions_read, "old file version")
-        ));
+/// The files that the latest commits changed. That can be read while the code is.
+pub(super) struct Past<'r> {
+    repo: &'r Repo,
+    commit_count: usize,
+    /// Those of the main line, and then those of the branches that it merged.
+    changes: Vec<FileChange>,
+    on_main_line: usize,
+}
+
+impl<'r> Past<'r> {
+    pub fn read(repo: &'r Repo, snapshot: Snapshot, tip: Option<Commit>) -> Self {
+        let ancestors = tip.into_iter().flat_map(|tip| repo.first_parents(tip));
+        let commits: Vec<Commit> = ancestors.take(MAX_COMMITS).collect();
+        let cache = repo.cache_of_changes();
+        let mut changes = changes(repo, &cache, snapshot, &commits);
+        let on_main_line = changes.len();
+        changes.extend(changes_on_merged_branches(repo, &cache, &commits));
+        Self {
+            repo,
+            commit_count: commits.len(),
+            changes,
+            on_main_line,
+        }
+    }
+
+    /// Adds what was removed or moved. `present` are the snapshot's files.
+    pub fn add_to(
+        &self,
+        inventory: &mut Inventory,
+        present: &[(String, ObjectId)],
+        source_bytes: usize,
+    ) {
+        let repo = self.repo;
+        let main_line = &self.changes[..self.on_main_line];
+        let budget = (source_bytes * BUDGET_FACTOR).max(MIN_BUDGET_BYTES);
+        let edits = Edits::new(repo);
+        let (files, names) = rayon::join(
+            || renames::removed_files(repo, &self.changes, present, budget),
+            || removed_names::find(&edits, main_line, inventory, budget),
+        );
+        inventory.removals = files;
+        inventory.removals.extend(names.removals);
+        moved::mark(&mut inventory.definitions, &names.departures);
+        dropped_uses::mark(&edits, main_line, &mut inventory.wiring.dead);
+        if !names.is_complete || self.commit_count == MAX_COMMITS || repo.is_shallow() {
+            inventory.limits.push(format!(
+                "History was read for {}, and {}. \
+                 What was removed earlier may be taken for another project's name.",
+                counted(self.commit_count, "commit"),
+                counted(names.versions_read, "old file version")
+            ));
+        }
     }
 }
 

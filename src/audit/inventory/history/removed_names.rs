@@ -39,9 +39,6 @@ struct Loss {
 struct Comparer<'a> {
     edits: &'a Edits<'a>,
     inventory: &'a Inventory,
-    /// Today's folded words.
-    in_live_source: FxHashSet<String>,
-    in_other_files: FxHashSet<String>,
 }
 
 /// `budget` is how many bytes may be compared.
@@ -52,7 +49,7 @@ pub(super) fn find<'c>(
     mut budget: usize,
 ) -> RemovedNames<'c> {
     let versions: Vec<&FileChange> = changes.iter().filter(|it| has_old_names(it)).collect();
-    let comparer = Comparer::new(edits, inventory);
+    let comparer = Comparer { edits, inventory };
     let mut parsing_budget = budget / PARSING_COST;
     let mut found = RemovedNames::default();
     let mut seen = FxHashSet::default();
@@ -86,27 +83,7 @@ fn has_old_names(change: &FileChange) -> bool {
     change.old.is_some() && (has_scripts || is_source(&change.path))
 }
 
-impl<'a> Comparer<'a> {
-    fn new(edits: &'a Edits<'a>, inventory: &'a Inventory) -> Self {
-        let live_files: FxHashSet<&String> =
-            inventory.files.iter().filter(|it| is_live(it)).collect();
-        let mut in_live_source = FxHashSet::default();
-        let mut in_other_files = FxHashSet::default();
-        for (word, file) in &inventory.words {
-            if live_files.contains(file) {
-                in_live_source.insert(folded(word));
-            } else {
-                in_other_files.insert(folded(word));
-            }
-        }
-        Self {
-            edits,
-            inventory,
-            in_live_source,
-            in_other_files,
-        }
-    }
-
+impl Comparer<'_> {
     fn loss(&self, change: &FileChange, may_parse: bool) -> Loss {
         let edit = self.edits.of(change);
         let mut loss = Loss {
@@ -145,10 +122,8 @@ impl<'a> Comparer<'a> {
 
     /// A test that still has the word does not keep the product's name alive.
     fn is_lost(&self, word: &str, was_in_product: bool) -> bool {
-        let word = folded(word);
-        is_searchable(&word)
-            && !self.in_live_source.contains(&word)
-            && (was_in_product || !self.in_other_files.contains(&word))
+        let witness = self.inventory.words.in_any_spelling(word);
+        witness.is_none_or(|it| was_in_product && !it.is_live) && is_searchable(&folded(word))
     }
 
     fn lacks_route(&self, route: &str) -> bool {

@@ -26,7 +26,9 @@ mod yaml;
 use serde::{Deserialize, Serialize};
 
 use self::program::Program;
+pub(super) use self::program::is_output;
 use self::supplied::Supplied;
+use super::Scan;
 use super::untracked::UntrackedPaths;
 use crate::audit::words::re;
 use crate::catalog::{Lines, Place};
@@ -94,12 +96,13 @@ struct Search<'c> {
 pub(super) fn find(
     code: &Codebase,
     reach: &Reach,
+    scans: &[Scan],
     untracked: &[UntrackedPaths],
     text_of: &dyn Fn(&str) -> Option<String>,
 ) -> Vec<BrokenReference> {
     let search = Search {
         code,
-        program: Program::new(code, reach),
+        program: Program::new(code, reach, scans),
         supplied: Supplied::new(code, untracked),
     };
     let mut found = imports::find(&search);

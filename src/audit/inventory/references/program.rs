@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::outermost_function;
 use super::served::imports_a_server;
+use crate::audit::inventory::Scan;
 use crate::audit::words::{is_listed, re};
 use crate::code::paths::{folder_of, name_of};
 use crate::code::{CodeFile, Codebase, FileClass, FileId, ImportTarget, Projects, Reach};
@@ -31,12 +32,13 @@ pub struct Program<'c> {
 }
 
 impl<'c> Program<'c> {
-    pub fn new(code: &'c Codebase, reach: &'c Reach) -> Self {
+    pub fn new(code: &'c Codebase, reach: &'c Reach, scans: &[Scan]) -> Self {
         let is_part = |(id, file): (FileId, &CodeFile)| {
             file.class == FileClass::Product
                 && reach.is_loaded(id)
                 && !lies_in_any(file, INERT_FOLDERS)
                 && !is_a_tools(file)
+                && !scans[id].is_output
         };
         let mut program = Self {
             code,
@@ -123,15 +125,19 @@ fn imported_from(code: &Codebase, mut due: Vec<FileId>) -> Vec<bool> {
     is_reached
 }
 
-/// Whether it is source that a bundler or a generator wrote, or that an editor or the like reads.
+/// Whether it is source that an editor or the like reads.
 fn is_a_tools(file: &CodeFile) -> bool {
     let is_hidden = |part: &str| part.starts_with('.') && !is_listed(part, ".github .server");
-    let is_output = re!(concat!(
+    file.language.is_some() && file.path.split('/').any(is_hidden)
+}
+
+/// Whether it is the product's source, and a bundler or a generator wrote it.
+pub fn is_output(file: &CodeFile) -> bool {
+    let mark = re!(concat!(
         r"function ?\((require|_dereq_), ?module, ?exports\)|__webpack_require__",
         r"|(?m)^//# sourceMappingURL=|^(//|#|/?\*| \*).*(@generated|DO NOT EDIT)",
     ));
-    file.language.is_some()
-        && (file.path.split('/').any(is_hidden) || is_output.is_match(&file.text))
+    file.is_product_source() && mark.is_match(&file.text)
 }
 
 fn lies_in_any(file: &CodeFile, folders: &str) -> bool {

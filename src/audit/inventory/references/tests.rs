@@ -1,6 +1,7 @@
 //! Each kind of reference, broken and only seemingly so.
 
 use super::find;
+use crate::audit::inventory::Scan;
 use crate::code::{Codebase, Reach};
 
 type Files<'f> = [(&'f str, &'f str)];
@@ -10,7 +11,8 @@ fn missing(groups: &[&Files]) -> Vec<String> {
     let files = groups.concat();
     let code = Codebase::of(&files);
     let text_of = |path: &str| Some(files.iter().find(|it| it.0 == path)?.1.to_owned());
-    let found = find(&code, &Reach::of(&code), &[], &text_of);
+    let scans: Vec<Scan> = code.files.iter().map(Scan::of).collect();
+    let found = find(&code, &Reach::of(&code), &scans, &[], &text_of);
     let mark = |is_central| if is_central { "" } else { "?" };
     let names = found.iter();
     names

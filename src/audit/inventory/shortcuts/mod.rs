@@ -10,8 +10,9 @@ use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use self::notes::Note;
-use crate::audit::words::parts;
+pub(super) use self::notes::{Note, admissions};
+use super::Scan;
+use crate::audit::words::{is_listed, parts};
 use crate::catalog::{Lines, vocabulary};
 use crate::code::paths::name_of;
 use crate::code::{BaseTypes, CodeFile, Codebase, FileId, Reach, stub_admission};
@@ -60,21 +61,27 @@ pub struct Shortcut {
     pub callers: BTreeSet<String>,
 }
 
-pub(super) fn find(code: &Codebase, reach: &Reach) -> Vec<Shortcut> {
+pub(super) fn find(code: &Codebase, reach: &Reach, scans: &[Scan]) -> Vec<Shortcut> {
     let bases = BaseTypes::of(code);
-    let of_file = |id| in_file(code, reach, &bases, id);
+    let of_file = |id: FileId| in_file(code, reach, &bases, id, &scans[id]);
     let ids = (0..code.files.len()).into_par_iter();
     let mut shortcuts: Vec<Shortcut> = ids.flat_map_iter(of_file).collect();
     add_callers(code, reach, &mut shortcuts);
     shortcuts
 }
 
-fn in_file(code: &Codebase, reach: &Reach, bases: &BaseTypes, id: FileId) -> Vec<Shortcut> {
+fn in_file(
+    code: &Codebase,
+    reach: &Reach,
+    bases: &BaseTypes,
+    id: FileId,
+    scan: &Scan,
+) -> Vec<Shortcut> {
     let file = &code.files[id];
     if !file.is_product_source() || !reach.is_loaded(id) || is_meant_to_pretend(&file.path) {
         return Vec::new();
     }
-    let mut notes = notes::admissions(file);
+    let mut notes = scan.admissions.clone();
     notes.extend(constants::find(file, bases));
     notes.retain(|note| reach.is_live(id, note.line));
     notes.truncate(MAX_PER_FILE);
@@ -128,8 +135,7 @@ impl Shortcut {
 
 fn is_meant_to_pretend(names: &str) -> bool {
     let words = parts(names);
-    let mut pretending = PRETENDING_WORDS.split(' ');
-    pretending.any(|sign| words.iter().any(|word| word == sign))
+    words.iter().any(|word| is_listed(word, PRETENDING_WORDS))
 }
 
 /// The function that the note stands directly above, or else the innermost one around it.

@@ -1,5 +1,7 @@
 //! Finds the admissions in a file's comments, messages and names.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Sign, phrases};
 use crate::code::CodeFile;
 use crate::text::clipped;
@@ -16,6 +18,7 @@ const MAX_MESSAGE_BYTES: usize = 160;
 const MAX_LINE_CHARS: usize = 200;
 
 /// A sign of a shortcut, not yet tied to a function.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Note {
     pub line: u32,
     /// The line after its comment, if that stands by itself.
@@ -46,6 +49,9 @@ struct Passage<'f> {
 }
 
 pub fn admissions(file: &CodeFile) -> Vec<Note> {
+    if !file.is_product_source() {
+        return Vec::new();
+    }
     let lines: Vec<&str> = file.text.lines().collect();
     let mut notes = Vec::new();
     for passage in comments(file).iter().chain(&docstrings(file, &lines)) {

@@ -27,10 +27,12 @@ impl Wiring {
         if !code.unread.is_empty() {
             return Self::default();
         }
+        let (dead, unread_settings) =
+            rayon::join(|| dead::find(code, reach), || settings::find(code, reach));
         Self {
-            dead: dead::find(code, reach),
+            dead,
             unread_flags: flags::find(code, reach, definitions),
-            unread_settings: settings::find(code, reach),
+            unread_settings,
         }
     }
 }
