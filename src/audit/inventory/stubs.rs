@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{Definition, Property};
-use crate::audit::words::parts;
-use crate::code::{BaseTypes, CodeFile, Codebase, Reach, stub_admission};
+use crate::audit::words::{is_listed, parts};
+use crate::code::{BaseTypes, CodeFile, Codebase, FileId, Reach, stub_admission};
 use crate::syntax::{self, SymbolKind};
 
 /// With one of these in its path, code stands in for other code on purpose.
@@ -13,26 +13,34 @@ const DOUBLE_WORDS: &str = "mock mocks fake fakes stub stubs dummy noop null tes
 struct Stub {
     admission: String,
     is_called: bool,
+    /// Live code has its name.
+    is_named: bool,
 }
 
 pub(super) fn mark(code: &Codebase, reach: &Reach, definitions: &mut [Definition]) {
     let mut stubs = find(code, reach);
+    if stubs.is_empty() {
+        return;
+    }
     for definition in definitions {
-        let key = (definition.path.clone(), definition.lines.start);
         if definition.is(Property::Function)
-            && let Some(stub) = stubs.remove(&key)
+            && let Some(id) = code.id_of(&definition.path)
+            && let Some(stub) = stubs.remove(&(id, definition.lines.start))
         {
             definition.traits.insert(Property::Stub);
             definition.note = stub.admission;
             if stub.is_called {
                 definition.traits.insert(Property::Called);
             }
+            if stub.is_called && !stub.is_named {
+                definition.traits.insert(Property::Exposed);
+            }
         }
     }
 }
 
-/// By path and first line.
-fn find(code: &Codebase, reach: &Reach) -> FxHashMap<(String, u32), Stub> {
+/// By file and first line.
+fn find(code: &Codebase, reach: &Reach) -> FxHashMap<(FileId, u32), Stub> {
     let bases = BaseTypes::of(code);
     let mut stubs = FxHashMap::default();
     for (id, file) in code.files.iter().enumerate() {
@@ -49,35 +57,35 @@ fn find(code: &Codebase, reach: &Reach) -> FxHashMap<(String, u32), Stub> {
                 && !is_double(file, function)
             {
                 let line = function.lines.start;
+                let is_live = is_judged && reach.is_live(id, line);
+                let is_named = is_live && is_named_by_live_code(code, reach, function);
+                // A method may count as live only because its type is. A framework calls a
+                // decorated one.
+                let needs_no_name = !is_method || !function.attributes.is_empty();
                 let stub = Stub {
                     admission,
-                    is_called: is_judged
-                        && reach.is_live(id, line)
-                        && has_a_caller(code, reach, function),
+                    is_called: is_named || (is_live && needs_no_name),
+                    is_named,
                 };
-                stubs.insert((file.path.clone(), line), stub);
+                stubs.insert((id, line), stub);
             }
         }
     }
     stubs
 }
 
-/// A method may count as live only because its type is. A framework calls a decorated one.
-fn has_a_caller(code: &Codebase, reach: &Reach, function: &syntax::Definition) -> bool {
+fn is_named_by_live_code(code: &Codebase, reach: &Reach, function: &syntax::Definition) -> bool {
     let calls_it = |(id, file): (usize, &CodeFile)| {
         let references = file.outline.references.iter();
         let uses = references.filter(|it| it.name == function.name());
         let mut lines = uses.flat_map(|it| &it.lines);
         lines.any(|&line| reach.is_live(id, line))
     };
-    function.owners().is_empty()
-        || !function.attributes.is_empty()
-        || code.files.iter().enumerate().any(calls_it)
+    code.files.iter().enumerate().any(calls_it)
 }
 
 /// A test double is meant to do nothing.
 fn is_double(file: &CodeFile, function: &syntax::Definition) -> bool {
     let words = parts(&format!("{} {}", file.path, function.owners().join(" ")));
-    let mut doubles = DOUBLE_WORDS.split(' ');
-    doubles.any(|double| words.iter().any(|word| word == double))
+    words.iter().any(|word| is_listed(word, DOUBLE_WORDS))
 }
