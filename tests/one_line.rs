@@ -57,6 +57,12 @@ fn a_name_gives_its_first_paragraph_or_its_comment() {
 }
 
 #[test]
+fn a_string_on_the_first_line_is_no_docstring() {
+    let repo = Sandbox::with(&[("a.py", "\"\"\"a\"\"\"; x = \"\"\"b\"\"\"\n")]);
+    repo.refuses("add --from a.py#x", "no one sentence");
+}
+
+#[test]
 fn a_document_reads_the_same_however_it_was_saved() {
     let repo = project();
     let windows = format!(

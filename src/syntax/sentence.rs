@@ -144,7 +144,8 @@ pub fn opening_lines(path: &str, text: &str, part: Lines) -> Option<Lines> {
             all[index].ends_with("\"\"\"") && (index > start || all[index].len() > 3)
         };
         let end = (start..range.end).find(is_closed)?;
-        all[start - 1].ends_with(':').then_some(start..end + 1)
+        let head = all[..start].last()?;
+        head.ends_with(':').then_some(start..end + 1)
     };
     let remark = comment.map(|start| start..range.start).or_else(docstring)?;
     let bare = BareLines::new(text, false).0;
