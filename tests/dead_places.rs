@@ -230,6 +230,16 @@ fn exists_means_that_path() {
     repo.refuses("attach 1 LICENSE --exists", "leads to nothing");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_may_lead_through_a_linked_folder() {
+    let repo = Sandbox::with(&[("v2/LICENSE", "Free.\n")]);
+    std::os::unix::fs::symlink("v2", repo.dir.join("latest")).unwrap();
+    std::os::unix::fs::symlink("latest/LICENSE", repo.dir.join("LICENSE")).unwrap();
+    repo.record("add Licensed\nattach 1 LICENSE --exists");
+    assert_eq!(repo.recheck(""), ["current LICENSE"]);
+}
+
 #[test]
 fn a_fatal_log_leaves_only_in_go() {
     let code = "class Tls {\n  void Guard() {\n    VerifyTheCertificate();\n  }\n}\n";

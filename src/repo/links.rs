@@ -7,10 +7,14 @@ use crate::error::Result;
 const MAX_LINKS: usize = 40;
 
 impl Repo {
-    /// The blob of the regular file that a path leads to. A link out of the snapshot leads to none.
-    ///
-    /// It is for commits and the index. The working tree's snapshot does not read its links.
+    /// The blob of the regular file that a path leads to.
     pub fn file_behind_links(&self, snapshot: Snapshot, path: &str) -> Result<Option<ObjectId>> {
+        let entry = self.entry_behind_links(snapshot, path)?;
+        Ok(entry.and_then(Entry::blob))
+    }
+
+    /// What a path leads to. A link out of the snapshot leads to nothing.
+    pub fn entry_behind_links(&self, snapshot: Snapshot, path: &str) -> Result<Option<Entry>> {
         let root = Entry::of_folder(snapshot.0);
         let mut entered: Vec<Entry> = Vec::new();
         let mut pending = names_last_first(path.as_bytes());
@@ -39,7 +43,7 @@ impl Repo {
             }
             pending.extend(names_last_first(&target));
         }
-        Ok(entered.pop().and_then(Entry::blob))
+        Ok(Some(entered.pop().unwrap_or(root)))
     }
 }
 

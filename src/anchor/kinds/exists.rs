@@ -7,15 +7,11 @@ use crate::anchor::pin::{Pinned, Pinner, Replacement};
 use crate::anchor::reason::Reason;
 use crate::anchor::recheck::RecheckContext;
 use crate::catalog::{Ext, FileAnchor, Key, Place};
-use crate::code::paths::{folder_of, follow};
 use crate::error::{Code, Result};
-use crate::repo::{ByteSlice, Kind, Repo, Snapshot};
+use crate::repo::{Repo, Snapshot};
 
 /// On a file anchor: only the path has to exist.
 pub const EXISTS: Key<bool> = Key::new("exists");
-
-/// A longer chain of links is taken for a ring. Linux gives up at the same length.
-const MAX_LINKS: usize = 40;
 
 pub struct ExistsAnchor<'c> {
     record: FileRecord<'c>,
@@ -51,21 +47,8 @@ fn why_absent(repo: &Repo, snapshot: Snapshot, path: &str) -> Result<Option<Reas
     if repo.entry(snapshot, path)?.is_none() {
         return Ok(Some(Reason::PathGone));
     }
-    let mut path = path.to_owned();
-    for _ in 0..MAX_LINKS {
-        let Some(entry) = repo.entry(snapshot, &path)? else {
-            break;
-        };
-        if entry.kind != Kind::Symlink {
-            return Ok(None);
-        }
-        let target = repo.blob(entry.id)?;
-        match follow(folder_of(&path), &target.to_str_lossy()) {
-            Some(next) if !target.starts_with(b"/") => path = next,
-            _ => break,
-        }
-    }
-    Ok(Some(Reason::LinkDangles))
+    let destination = repo.entry_behind_links(snapshot, path)?;
+    Ok(destination.is_none().then_some(Reason::LinkDangles))
 }
 
 impl FileKind for ExistsAnchor<'_> {
