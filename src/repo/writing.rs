@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::command::GitRun;
 use super::{ByteSlice, Repo};
+use crate::atomic;
 use crate::error::{Code, Error, Result};
 
 /// Appends the lines that a file lacks, and says whether there were any.
@@ -61,7 +62,7 @@ pub fn remove_line(path: &Path, line: &str) -> Result<bool> {
     let written = if new.is_empty() {
         std::fs::remove_file(path)
     } else {
-        std::fs::write(path, new)
+        atomic::write(path, &new)
     };
     written
         .map(|()| true)
