@@ -67,8 +67,8 @@ pub struct Label {
 }
 
 impl Label {
-    pub fn new(id: ClaimId, key: &Option<String>) -> Self {
-        let key = key.clone();
+    pub fn new(id: ClaimId, key: Option<&str>) -> Self {
+        let key = key.map(String::from);
         Self { id, key }
     }
 }
@@ -169,7 +169,7 @@ impl Holders {
                     format!("'{name}' stands for {}", joined(several, " and ")),
                     format!(
                         "Retire the duplicate, as in `git claims retire {last} -m WHY`. \
-                     To keep both: git claims edit {last} --key KEY"
+                         To keep both: git claims edit {last} --key KEY"
                     ),
                 )
                 .with_tool_hint(format!(

@@ -10,7 +10,7 @@ use super::{
     Staleness, Stamp, Stance,
 };
 use crate::error::{Code, Result};
-use crate::text::first_few;
+use crate::text::{agreeing, first_few};
 
 /// On evidence: the digest of each child's statement, by the child's identity.
 const CHILDREN: Key<BTreeMap<String, String>> = Key::new("children");
@@ -20,7 +20,7 @@ const NAMED: usize = 8;
 
 impl Claim {
     /// The roll-up that stands, whether or not a verdict cites it.
-    pub fn roll_up(&self) -> Option<&Evidence> {
+    pub fn standing_roll_up(&self) -> Option<&Evidence> {
         if !self.evidence.iter().any(Evidence::is_a_roll_up) {
             return None;
         }
@@ -93,7 +93,7 @@ impl Catalog {
             };
             children.iter().filter_map(entry).collect()
         };
-        let old = claim.roll_up();
+        let old = claim.standing_roll_up();
         if let Some(old) = old
             && old.ext.get(CHILDREN) == Some(digests_at(old.recorded_at))
         {
@@ -126,7 +126,7 @@ fn require_supported(parent: ClaimId, children: &[&Claim]) -> Result<()> {
         return Ok(());
     } else {
         let named = first_few(open.iter().map(|child| child.label()), NAMED);
-        let verb = if open.len() == 1 { "is" } else { "are" };
+        let verb = agreeing(open.len(), "is", "are");
         format!("{named} {verb} not supported")
     };
     let hint = format!(

@@ -236,8 +236,9 @@ impl Catalog {
     /// Gives a claim the fields of its new version, and says whether anything differs afterwards.
     pub fn edit(&mut self, new: Claim) -> Result<bool> {
         let id = new.id;
-        let relinked = new.derived_from != self.active(id)?.derived_from;
-        if new.key() != self.claim(id)?.key() {
+        let old = self.active(id)?;
+        let relinked = new.derived_from != old.derived_from;
+        if new.key() != old.key() {
             self.check_key_is_free(&new)?;
         }
         let changed = self.replace_fields(new, false)?;
@@ -309,7 +310,7 @@ impl Catalog {
     pub fn judge(&mut self, id: ClaimId, mut new: NewVerdict) -> Result<()> {
         // Or a passing test, or one more anchor, would hide a child that has failed.
         if new.ruling == Ruling::Supported {
-            new.cites.extend(self.active(id)?.roll_up().map(|it| it.id));
+            new.cites.extend(self.active(id)?.standing_roll_up().map(|it| it.id));
         }
         keep_first(&mut new.cites);
         self.active(id)?.check_citations(new.ruling, &new.cites)?;

@@ -54,7 +54,7 @@ pub struct Row {
 
 impl Row {
     pub fn label(&self) -> Label {
-        Label::new(self.id, &self.key)
+        Label::new(self.id, self.key.as_deref())
     }
 
     pub(super) fn new(claim: &Claim, survey: &Survey) -> Self {

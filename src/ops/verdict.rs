@@ -93,7 +93,7 @@ pub(super) fn grounds(
     let claim = catalog.claim(id)?;
     let has_only_children =
         || default_citations(claim, ruling).is_empty() && !catalog.active_children(id).is_empty();
-    if ruling == Ruling::Supported && (claim.roll_up().is_some() || has_only_children()) {
+    if ruling == Ruling::Supported && (claim.standing_roll_up().is_some() || has_only_children()) {
         catalog.roll_up(id)?;
     }
     Ok(default_citations(catalog.claim(id)?, ruling))

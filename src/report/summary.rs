@@ -55,7 +55,11 @@ fn marks(summary: &Summary, catalog: &CatalogLines) -> Vec<Diagnostic> {
     let mut marks = Vec::new();
     for change in &summary.marks {
         let id = change.claim.to_string();
-        let message = format!("{}: {}", Label::new(change.claim, &change.key), change.text);
+        let message = format!(
+            "{}: {}",
+            Label::new(change.claim, change.key.as_deref()),
+            change.text
+        );
         marks.push(mark(id.clone(), catalog.place_of(&id), message));
     }
     for concession in &summary.concessions {

@@ -31,7 +31,7 @@ pub fn describe(ui: &mut Ui, changes: &[Change]) {
     // After a renumbering, one id can stand for two claims.
     let is_same_claim = |a: &Change, b: &Change| a.claim == b.claim && a.statement == b.statement;
     for of_claim in changes.chunk_by(is_same_claim) {
-        let claim = Label::new(of_claim[0].claim, &of_claim[0].key);
+        let claim = Label::new(of_claim[0].claim, of_claim[0].key.as_deref());
         words::claim_heading(ui, "", &claim, &of_claim[0].statement);
         for change in of_claim {
             let text = ui.fit(&change.text, INDENT);

@@ -103,7 +103,7 @@ fn ask(ui: &mut Ui, conflicts: &[Conflict]) -> Option<Side> {
 /// The conflicts of one claim.
 fn explain(ui: &mut Ui, conflicts: &[Conflict]) {
     let name = match conflicts[0].claim {
-        Some(id) => safe(&Label::new(id, &conflicts[0].key).to_string()).into_owned(),
+        Some(id) => safe(&Label::new(id, conflicts[0].key.as_deref()).to_string()).into_owned(),
         None => "The catalog".to_owned(),
     };
     let statement = ui.fit(&conflicts[0].statement, "conflict  ".len() + name.len() + 2);

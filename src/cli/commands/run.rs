@@ -152,14 +152,14 @@ fn describe(ui: &mut Ui, run: &Run) {
         describe_output(ui, output);
     }
     for link in &run.links {
-        let claim = words::label(&Label::new(link.claim, &link.key));
+        let claim = words::label(&Label::new(link.claim, link.key.as_deref()));
         let test = safe(&link.test);
         ui.line(format_args!("{claim}  {test}  {}", link_outcome(link)));
         describe_challenge(ui, link);
     }
     for links in run.links.chunk_by(|a, b| a.claim == b.claim) {
         if let Some(ruling) = run.verdicts.get(&links[0].claim) {
-            let claim = words::label(&Label::new(links[0].claim, &links[0].key));
+            let claim = words::label(&Label::new(links[0].claim, links[0].key.as_deref()));
             ui.line(format_args!("{claim} is {ruling}"));
         }
     }

@@ -38,7 +38,7 @@ pub struct NewLink {
 
 impl NewLink {
     pub fn label(&self) -> Label {
-        Label::new(self.claim, &self.key)
+        Label::new(self.claim, self.key.as_deref())
     }
 }
 

@@ -216,7 +216,7 @@ impl<'a> Look<'a> {
 
     /// Likewise, and also citing what has been added since and points the same way.
     pub fn judge_afresh(&self, catalog: &mut Catalog, entry: &mut Reaffirmed) -> Result<()> {
-        if catalog.claim(entry.claim)?.roll_up().is_some() {
+        if catalog.claim(entry.claim)?.standing_roll_up().is_some() {
             // If the children no longer bear it out, the old roll-up is cited and is seen to fail.
             let _ = catalog.roll_up(entry.claim);
         }

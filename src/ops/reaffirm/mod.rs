@@ -71,7 +71,7 @@ impl Reaffirmed {
     }
 
     pub fn label(&self) -> Label {
-        Label::new(self.claim, &self.key)
+        Label::new(self.claim, self.key.as_deref())
     }
 }
 

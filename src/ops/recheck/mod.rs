@@ -51,7 +51,7 @@ impl AnchorReport {
     }
 
     pub fn label(&self) -> Label {
-        Label::new(self.item.claim, &self.key)
+        Label::new(self.item.claim, self.key.as_deref())
     }
 }
 
@@ -78,7 +78,7 @@ impl StaleVerdict {
     }
 
     pub fn label(&self) -> Label {
-        Label::new(self.claim, &self.key)
+        Label::new(self.claim, self.key.as_deref())
     }
 }
 

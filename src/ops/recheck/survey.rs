@@ -39,7 +39,7 @@ impl<'c> Survey<'c> {
         let mut has_roll_up = false;
         for claim in claims {
             anchors.extend(Anchored::all(claim));
-            has_roll_up |= claim.roll_up().is_some();
+            has_roll_up |= claim.standing_roll_up().is_some();
         }
         // With nothing to check, neither the working tree nor the cache is worth reading.
         if anchors.is_empty() && !has_roll_up {

@@ -104,7 +104,7 @@ fn start(site: &Site, output: &OutputOf, limit: Duration) -> Result<Finished> {
 
 impl OutputRun {
     pub fn label(&self) -> Label {
-        Label::new(self.claim, &self.key)
+        Label::new(self.claim, self.key.as_deref())
     }
 
     fn compare(&mut self, finished: &Finished) {
