@@ -33,7 +33,7 @@ pub use message::Sorted;
 pub use record::{
     Anchor, Catalog, Claim, Evidence, FileAnchor, Lines, Place, Seal, SearchAnchor, Status, Verdict,
 };
-pub use rules::{MAX_TEXT_BYTES, NewEvidence, NewVerdict, clean, keep_first};
+pub use rules::{MAX_TEXT_BYTES, NewEvidence, NewVerdict, checked_integrity_level, clean, keep_first};
 pub use seal::{Fault, Problem, Sealer, Subject};
 pub use stamp::Stamp;
 pub use standing::{

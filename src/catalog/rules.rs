@@ -54,6 +54,17 @@ pub fn clean(what: &str, text: &str) -> Result<String> {
     }
 }
 
+/// The number, if it is an integrity level.
+pub fn checked_integrity_level(number: u64) -> Result<u8> {
+    match u8::try_from(number) {
+        Ok(level) if INTEGRITY_LEVELS.contains(&level) => Ok(level),
+        _ => Err(Code::BadInput.error(
+            format!("{number} is not an integrity level"),
+            "Use 1, 2, 3 or 4.",
+        )),
+    }
+}
+
 /// Removes repeats, and keeps the order.
 pub fn keep_first<T: Clone + Eq + std::hash::Hash>(items: &mut Vec<T>) {
     let mut seen = HashSet::new();
@@ -115,13 +126,10 @@ impl Claim {
             keep_first(list);
         }
         keep_first(&mut self.derived_from);
-        match self.integrity_level {
-            Some(level) if !INTEGRITY_LEVELS.contains(&level) => Err(Code::BadInput.error(
-                format!("{level} is not an integrity level"),
-                "Use 1, 2, 3 or 4.",
-            )),
-            _ => Ok(()),
+        if let Some(level) = self.integrity_level {
+            checked_integrity_level(level.into())?;
         }
+        Ok(())
     }
 
     /// A time that none of the claim's records has, since records are known by their time.
@@ -310,7 +318,8 @@ impl Catalog {
     pub fn judge(&mut self, id: ClaimId, mut new: NewVerdict) -> Result<()> {
         // Or a passing test, or one more anchor, would hide a child that has failed.
         if new.ruling == Ruling::Supported {
-            new.cites.extend(self.active(id)?.standing_roll_up().map(|it| it.id));
+            new.cites
+                .extend(self.active(id)?.standing_roll_up().map(|it| it.id));
         }
         keep_first(&mut new.cites);
         self.active(id)?.check_citations(new.ruling, &new.cites)?;

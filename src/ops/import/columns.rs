@@ -1,6 +1,6 @@
 //! Which of a table's columns give fields, and which are kept as attributes.
 
-use crate::catalog::{ClaimKind, Level, Method, State, Vocabulary};
+use crate::catalog::{ClaimKind, Level, Method, State, Vocabulary, checked_integrity_level};
 use crate::error::Result;
 use crate::exchange::{Field, OtherColumns, Sheet, SheetRow, is_exported, is_plain_number};
 use crate::ops::Workspace;
@@ -55,7 +55,9 @@ fn has_only_foreign_words(sheet: &Sheet, field: Field) -> bool {
         Field::Kind => ClaimKind::read(word).is_ok(),
         Field::Level => Level::read(word).is_ok(),
         Field::Method => Method::read(word).is_ok(),
-        _ => matches!(word.parse(), Ok(1..=4_u8)),
+        _ => word
+            .parse()
+            .is_ok_and(|it| checked_integrity_level(it).is_ok()),
     };
     let mut words = sheet.rows().filter_map(|row| row.text(field)).peekable();
     words.peek().is_some() && !words.any(is_ours)

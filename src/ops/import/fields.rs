@@ -1,7 +1,7 @@
 //! From the cells of a row to the fields of a claim.
 
-use crate::catalog::{ATTRIBUTES, Claim, Vocabulary, clean};
-use crate::error::{Code, Result};
+use crate::catalog::{ATTRIBUTES, Claim, Vocabulary, checked_integrity_level, clean};
+use crate::error::Result;
 use crate::exchange::{Field, SheetRow, list_cell};
 
 /// Sets the field of each column that the table has.
@@ -76,13 +76,8 @@ fn fill_list(list: &mut Vec<String>, row: SheetRow, field: Field) -> Result<()> 
 }
 
 fn integrity_level(row: SheetRow) -> Result<Option<u8>> {
-    match row.number(Field::Integrity)? {
-        None => Ok(None),
-        Some(level @ 1..=4) => Ok(Some(level as u8)),
-        Some(other) => {
-            let message = format!("{other} is not an integrity level");
-            let error = Code::BadInput.error(message, "Use 1, 2, 3 or 4.");
-            Err(row.blame(Field::Integrity, error))
-        }
-    }
+    let level = row.number(Field::Integrity)?.map(checked_integrity_level);
+    level
+        .transpose()
+        .map_err(|error| row.blame(Field::Integrity, error))
 }
