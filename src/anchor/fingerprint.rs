@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::text::{BLANK, Text, digest, lines_of};
 use super::whereabouts::Within;
 use crate::catalog::Key;
-use crate::repo::ObjectId;
+use crate::repo::{ObjectId, Repo};
 use crate::syntax::Cover;
 use crate::text::joined;
 
@@ -205,6 +205,11 @@ impl Fingerprint {
         print
     }
 
+    /// The file as it was pinned, if git has that.
+    pub fn pinned_file(&self, repo: &Repo) -> Option<Vec<u8>> {
+        repo.content(repo.parse_id(&self.blob)?).ok()
+    }
+
     /// How many of the anchor's neighbouring lines a copy has.
     pub fn score(&self, text: &Text, copy: &Range<usize>) -> u8 {
         let Some(span) = &self.span else {
@@ -221,8 +226,7 @@ impl Fingerprint {
     pub fn is_of_file(&self, data: &[u8]) -> bool {
         // Normalising adds at most a final newline, and takes away at most every other byte.
         (self.bytes.saturating_sub(1)..=self.bytes.saturating_mul(2)).contains(&data.len())
-            && lines_of(data).map(|line| line.len() + 1).sum::<usize>() == self.bytes
-            && digest(lines_of(data)).0 == self.sha256
+            && self.is_of(lines_of(data))
     }
 
     /// The copy, `length` lines long, that has its key line at this index.

@@ -176,8 +176,7 @@ impl Pinner<'_> {
         let (Some(lines), Some(print)) = (anchor.lines(), anchored.ext.get(FINGERPRINT)) else {
             return Legacy::default();
         };
-        let pinned = self.repo.parse_id(&print.blob);
-        let pinned = pinned.and_then(|blob| self.repo.content(blob).ok());
+        let pinned = print.pinned_file(self.repo);
         let old = pinned.as_ref().map(|data| Passage::of(data, lines));
         let place = item.place().filter(|place| place.lines.is_some());
         let read = |place: &Place| Some(Passage::of(&self.read(&place.path).ok()?.1, place.lines?));

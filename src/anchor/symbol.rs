@@ -207,6 +207,5 @@ impl SymbolPrint {
 
 fn has_text(print: &Fingerprint, file: &SourceFile, lines: Lines) -> bool {
     let up_to_end = lines_of(file.data).take(lines.end as usize);
-    let own: Vec<&[u8]> = up_to_end.skip(lines.start as usize - 1).collect();
-    print.is_of(own.into_iter())
+    print.is_of(up_to_end.skip(lines.start as usize - 1))
 }

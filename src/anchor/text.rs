@@ -24,7 +24,7 @@ pub struct Text<'d> {
     pub sums: Vec<u32>,
 }
 
-pub fn lines_of(data: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn lines_of(data: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     data.lines_with_terminator().map(|line| {
         let line = line.strip_suffix(b"\n").unwrap_or(line);
         line.strip_suffix(b"\r").unwrap_or(line)

@@ -45,8 +45,8 @@ pub fn new_wording(
     let (_, data) = read_file(repo, target, &place.path, Form::Content)?;
     let mut wording = wording_in(&data, &place, is_named)?;
     let as_pinned = || {
-        let blob = repo.parse_id(&source.ext.get(FINGERPRINT)?.blob)?;
-        wording_in(&repo.content(blob).ok()?, &pinned.place(), is_named)
+        let old = source.ext.get(FINGERPRINT)?.pinned_file(repo)?;
+        wording_in(&old, &pinned.place(), is_named)
     };
     if as_pinned().as_ref() == Some(&wording) {
         return None;

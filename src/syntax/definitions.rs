@@ -13,6 +13,7 @@ use super::tokens::{Scan, unquoted};
 use super::tree::{Tree, address_of, contains};
 use super::vocabulary::{NamePart, Role};
 use crate::catalog::Lines;
+use crate::text::is_listed;
 
 /// A definition or scope that later ones may be inside.
 struct Enclosing {
@@ -91,7 +92,7 @@ fn applies<'t>(tree: &'t Tree, candidate: &DefinitionMatch<'t>) -> bool {
     let inwards = |outer: &Node<'t>| outer.child_with_descendant(candidate.node);
     let mut ancestors = std::iter::successors(Some(tree.root()), inwards)
         .take_while(|node| *node != candidate.node);
-    !ancestors.any(|ancestor| kinds.split(' ').any(|kind| kind == ancestor.kind()))
+    !ancestors.any(|ancestor| is_listed(ancestor.kind(), kinds))
 }
 
 fn name_offset(candidate: &DefinitionMatch) -> usize {

@@ -9,10 +9,12 @@ use regex::Regex;
 use super::Language;
 use super::markdown::events;
 use crate::catalog::Lines;
-use crate::text::joined;
+use crate::text::{is_listed, joined};
 
 /// A sentence is followed for this many lines on each side.
 const MAX_LINES_ADDED: usize = 4;
+/// The tags that say how text looks, and are no part of what it says.
+const FORMATTING_TAGS: &str = "!-- a b br code em i img kbd span strong sub sup";
 
 static COMMENT_MARKS: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"^\s*(?://[/!]?|/\*+!?|\*+/?|#+|--|;+|"""|''')|(?:\*+/|"""|''')\s*$"#;
@@ -223,12 +225,8 @@ fn plain(markdown: &str) -> String {
 }
 
 fn is_formatting(tag: &str) -> bool {
-    let name = tag
-        .trim_start_matches(['<', '/'])
-        .split([' ', '/', '>'])
-        .next();
-    let known = "!-- a b br code em i img kbd span strong sub sup";
-    known.split(' ').any(|known| Some(known) == name)
+    let mut words = tag.trim_start_matches(['<', '/']).split([' ', '/', '>']);
+    is_listed(words.next().unwrap_or_default(), FORMATTING_TAGS)
 }
 
 #[cfg(test)]

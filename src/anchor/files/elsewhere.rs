@@ -258,18 +258,24 @@ impl<'a> LostAnchor<'a> {
 
     /// Whether another file that held the text is gone, so that the new copy may be that file's.
     fn twin_left_too(&self, pin: Snapshot) -> bool {
+        let Ok(deleted) = self.others_deleted_since(pin) else {
+            return true;
+        };
         let repo = self.context.repo;
-        let mut left = false;
+        let mut contents = deleted.into_iter().filter_map(|blob| repo.blob(blob).ok());
+        contents.any(|data| !self.kind.copies_in(self.print, &data).is_empty())
+    }
+
+    /// The blobs of the files that the target no longer has, but for the anchor's own.
+    pub(super) fn others_deleted_since(&self, pin: Snapshot) -> Result<Vec<ObjectId>> {
+        let mut deleted = Vec::new();
         let mut visit = |path: &BStr, old: Option<ObjectId>, new: Option<ObjectId>| {
-            if !left
-                && *path != self.anchor.path
-                && let (Some(deleted), None) = (old, new)
-                && let Ok(data) = repo.blob(deleted)
-            {
-                left = !self.kind.copies_in(self.print, &data).is_empty();
+            if new.is_none() && *path != self.anchor.path {
+                deleted.extend(old);
             }
         };
-        let walked = repo.diff(pin, self.context.target, &Scope::everything(), &mut visit);
-        left || walked.is_err()
+        let RecheckContext { repo, target, .. } = self.context;
+        repo.diff(pin, *target, &Scope::everything(), &mut visit)?;
+        Ok(deleted)
     }
 }

@@ -25,7 +25,7 @@ use super::recheck::RecheckContext;
 use super::text::Text;
 use crate::catalog::{FileAnchor, Lines, Place};
 use crate::error::Result;
-use crate::repo::{CacheKey, Form, Repo};
+use crate::repo::{CacheKey, Form};
 
 /// A kind of anchor that is stored as a path, perhaps with lines.
 pub trait FileKind: Sync {
@@ -189,13 +189,6 @@ pub struct Sighting<'a> {
     pub path: &'a str,
     pub data: &'a [u8],
     pub lines: Lines,
-}
-
-impl Sighting<'_> {
-    /// The anchor's file as it was pinned, if git has that.
-    pub fn pinned_file(&self, repo: &Repo) -> Option<Vec<u8>> {
-        repo.content(repo.parse_id(&self.print.blob)?).ok()
-    }
 }
 
 pub struct InRenamedFile {

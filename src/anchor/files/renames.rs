@@ -12,7 +12,7 @@ use crate::anchor::text::Text;
 use crate::anchor::twins::extension;
 use crate::catalog::Place;
 use crate::code::paths::name_of;
-use crate::repo::{BStr, ObjectId, Scope, Snapshot};
+use crate::repo::{Scope, Snapshot};
 
 /// A new file that shares this much with the old one is all of it, and no half of a split.
 const WHOLE_PERCENT: usize = 75;
@@ -107,20 +107,11 @@ impl LostAnchor<'_> {
 
     /// Whether another file that is gone is more like it, as when a folder of similar files moves.
     fn has_another_parent(&self, pin: Snapshot, heir: &Heir) -> bool {
-        let repo = self.context.repo;
-        let mut found = false;
-        let mut visit = |path: &BStr, old: Option<ObjectId>, new: Option<ObjectId>| {
-            if !found
-                && *path != self.anchor.path
-                && let (Some(deleted), None) = (old, new)
-                && let Ok(data) = repo.read(deleted, self.kind.record().form())
-                && let Ok(text) = Text::new(&data)
-            {
-                found = DistinctLines::of(&text).percent_shared(&heir.lines) > heir.likeness;
-            }
-        };
-        let walked = repo.diff(pin, self.context.target, &Scope::everything(), &mut visit);
-        walked.is_ok() && found
+        let (repo, form) = (self.context.repo, self.kind.record().form());
+        let lines_of = |blob| DistinctLines::of_data(&repo.read(blob, form).ok()?);
+        let deleted = self.others_deleted_since(pin).unwrap_or_default();
+        let mut parents = deleted.into_iter().filter_map(lines_of);
+        parents.any(|parent| parent.percent_shared(&heir.lines) > heir.likeness)
     }
 
     /// Without history: a file other than the copy's that has our neighbours around other lines.

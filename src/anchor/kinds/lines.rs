@@ -83,7 +83,7 @@ impl<'c> LinesAnchor<'c> {
         let anchor = self.record.anchor;
         let is_as_pinned =
             context.repo.blob_id(seen.data).ok() == context.repo.parse_id(&seen.print.blob);
-        let old = match seen.pinned_file(context.repo) {
+        let old = match seen.print.pinned_file(context.repo) {
             None if is_as_pinned => seen.data.to_vec(),
             old => old?,
         };

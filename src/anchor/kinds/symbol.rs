@@ -113,7 +113,7 @@ impl<'c> SymbolAnchor<'c> {
     /// An older anchor does not say, so the file is read as it was seen, if git has it.
     fn was_unparsed(&self, repo: &Repo, print: &Fingerprint) -> bool {
         let error_as_pinned = || {
-            let data = repo.content(repo.parse_id(&print.blob)?).ok()?;
+            let data = print.pinned_file(repo)?;
             self.outlines.read(self.path(), &data)?.outline.error_line
         };
         self.symbol.unparsed || error_as_pinned().is_some()
@@ -162,7 +162,7 @@ impl FileKind for SymbolAnchor<'_> {
         let bytes = now.bytes.clone();
         let bytes = bytes.unwrap_or_else(|| extent(seen.data, seen.lines));
         let as_pinned = || {
-            let old = seen.pinned_file(context.repo)?;
+            let old = seen.print.pinned_file(context.repo)?;
             self.symbol_at(self.path(), &old, self.record().anchor.lines()?)
         };
         let cover = self.lines.changed_cover(context, seen, &bytes);
