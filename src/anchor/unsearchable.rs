@@ -29,7 +29,7 @@ pub fn why_unsearchable(
     }
     for (spec, part) in scope.inclusions() {
         if repo.files(snapshot, &part)?.is_empty() {
-            return Ok(Some(Unsearchable::NoMatch(spec.to_string())));
+            return Ok(Some(Unsearchable::NoMatch(spec)));
         }
     }
     Ok(None)

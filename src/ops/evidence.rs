@@ -333,7 +333,7 @@ fn on_output(
     if matches!(block, Designation::Symbol { .. }) {
         place = pinner.example_in(&place, command)?;
     }
-    let pinned = pinner.output(&place, [command, folder], None)?;
+    let pinned = pinner.output(&place, command, folder, None)?;
     Ok(NewEvidence {
         kind: EvidenceKind::Test,
         stance: Stance::Neutral,

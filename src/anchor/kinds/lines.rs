@@ -144,9 +144,7 @@ pub fn pin_part(
 ) -> Result<Pinned<FileAnchor>> {
     let (blob, data) = pinner.read(path)?;
     let text = Text::new(&data).map_err(|error| error.within(path))?;
-    let Some(range) = lines.within(text.len()) else {
-        return Err(outside_file(path, lines, text.len()));
-    };
+    let range = indices_in(path, lines, text.len())?;
     let mut print = Fingerprint::of_lines(&text, range.clone(), blob);
     let key_offset = print.span.as_ref().map_or(0, |span| span.key_line);
     let key_line = Finder::new(text.lines[range.start + key_offset]);
@@ -162,6 +160,13 @@ pub fn pin_part(
     print.covers = Some(spot.covers);
     print.within = spot.within;
     pinner.fingerprinted(path, Some(lines), &print)
+}
+
+/// Refuses lines that a file of `total` lines does not have.
+pub fn indices_in(path: &str, lines: Lines, total: usize) -> Result<Range<usize>> {
+    lines
+        .within(total)
+        .ok_or_else(|| outside_file(path, lines, total))
 }
 
 fn outside_file(path: &str, lines: Lines, total: usize) -> Error {

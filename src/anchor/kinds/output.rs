@@ -221,10 +221,10 @@ impl Pinner<'_> {
     pub fn output(
         &self,
         place: &Place,
-        [command, folder]: [&str; 2],
+        command: &str,
+        folder: &str,
         name: Option<&str>,
     ) -> Result<Pinned<FileAnchor>> {
-        let mut pinned = self.file(place)?;
         let (_, data) = self.read(&place.path)?;
         let text = decode(&data);
         let document = Document::new(&text);
@@ -235,6 +235,7 @@ impl Pinner<'_> {
                 "Show some of what the command prints.",
             ));
         }
+        let mut block = place.clone();
         let mut reaches = [false; 2];
         if let Some(lines) = place.lines
             && let Some(example) = document.example_at(lines)
@@ -244,11 +245,9 @@ impl Pinner<'_> {
                 document.shown(Some(stretched)).output() == shown.output()
             };
             reaches = [[true, false], [false, true]].map(adds_nothing);
-            pinned = self.file(&Place {
-                path: place.path.clone(),
-                lines: Some(stretched(lines, example, reaches)),
-            })?;
+            block.lines = Some(stretched(lines, example, reaches));
         }
+        let mut pinned = self.file(&block)?;
         let output = OutputOf {
             command: command.to_owned(),
             folder: folder.to_owned(),

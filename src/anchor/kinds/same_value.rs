@@ -4,6 +4,7 @@ use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::lines::indices_in;
 use crate::anchor::anchored::{Anchored, Pin};
 use crate::anchor::explain::{Explainer, Explanation, MatchingLine};
 use crate::anchor::fingerprint::FINGERPRINT;
@@ -21,7 +22,7 @@ use crate::catalog::{Ext, FileAnchor, Key, Lines, Place};
 use crate::code::Outlines;
 use crate::code::paths::name_of;
 use crate::error::{Code, Result};
-use crate::repo::{BStr, ByteSlice, Cache, CacheKey, ObjectId, Scope};
+use crate::repo::{BStr, BString, ByteSlice, Cache, CacheKey, ObjectId, Scope};
 use crate::text::joined;
 
 /// On a file anchor, which is on the first of them: the places that have to agree.
@@ -85,10 +86,11 @@ impl Pinner<'_> {
         let files = files.collect::<Result<Vec<_>>>()?;
         let mut excerpts = Vec::new();
         for (ValuePlace { place, .. }, (_, data)) in places.iter().zip(&files) {
-            // This refuses lines that the file does not have.
-            self.file(place)?;
-            let page = Page::new(&place.path, data)?;
             let lines = place.lines;
+            if let Some(lines) = lines {
+                indices_in(&place.path, lines, lines_of(data).count())?;
+            }
+            let page = Page::new(&place.path, data)?;
             excerpts.push(Excerpt { page, lines });
         }
         let value = shared_value(&excerpts, value)?;
@@ -155,11 +157,11 @@ fn copies_in(outlines: &Outlines, spot: &Spot, path: &str, data: &[u8]) -> Vec<S
         // A file such as VERSION has nothing but its name to be known by.
         None => path != spot.path && name_of(path) == name_of(&spot.path),
     };
-    let copies = || spot.copies_in(outlines, &Page::new(path, data)?);
     if !may_have_it {
         return Vec::new();
     }
-    copies().unwrap_or_default()
+    let copies = Page::new(path, data).and_then(|page| spot.copies_in(outlines, &page));
+    copies.unwrap_or_default()
 }
 
 pub struct SameValueAnchor<'c> {
@@ -307,10 +309,11 @@ fn read_spot(context: &RecheckContext, spot: &Spot) -> Result<Reading> {
                 .repo
                 .content(blob)
                 .map_err(|it| it.within(&spot.path))?;
-            spot.find(&context.outlines, &Page::new(&spot.path, &data)?)?
+            let sight = spot.find(&context.outlines, &Page::new(&spot.path, &data)?)?;
+            context.cache.put(key, &sight);
+            sight
         }
     };
-    context.cache.put(key, &sight);
     match sight {
         Some(sight) => Ok(Reading::of(&spot.path, Some(sight))),
         None => read_elsewhere(context, spot),
@@ -319,6 +322,9 @@ fn read_spot(context: &RecheckContext, spot: &Spot) -> Result<Reading> {
 
 /// A spot has moved if one other file of its type has it now, and none had then.
 fn read_elsewhere(context: &RecheckContext, spot: &Spot) -> Result<Reading> {
+    if spot.twin_elsewhere {
+        return Ok(Reading::of(&spot.path, None));
+    }
     let repo = context.repo;
     let may_be_its_home = |path: &BStr| {
         let path = path.to_str_lossy();
@@ -327,9 +333,9 @@ fn read_elsewhere(context: &RecheckContext, spot: &Spot) -> Result<Reading> {
             && Shelf::reached(&spot.path, &path).is_none()
     };
     let mut files = repo.files(context.target, &Scope::everything())?;
-    files.retain(|(path, _)| !spot.twin_elsewhere && may_be_its_home(path.as_bstr()));
-    let readings_in = |(path, blob): &(_, ObjectId)| {
-        let path = ToString::to_string(path);
+    files.retain(|(path, _)| may_be_its_home(path.as_bstr()));
+    let readings_in = |(path, blob): &(BString, ObjectId)| {
+        let path = path.to_string();
         let data = repo.content(*blob).unwrap_or_default();
         let copies = copies_in(&context.outlines, spot, &path, &data);
         Vec::from_iter(copies.into_iter().map(|it| Reading::of(&path, Some(it))))

@@ -185,7 +185,7 @@ impl OutputRun {
             name,
             ..
         } = &self.output;
-        let pinned = ws.pinner()?.output(place, [command, folder], Some(name));
+        let pinned = ws.pinner()?.output(place, command, folder, Some(name));
         // The working tree may have another block there than the one that was compared.
         let Some(pinned) = pinned.ok().filter(|pinned| {
             let now = pinned.ext.get(OUTPUT_OF);
