@@ -18,7 +18,7 @@ use crate::repo::{Scope, Snapshot};
 const WHOLE_PERCENT: usize = 75;
 
 /// A new file that is much like the anchor's old one.
-struct Heir<'p> {
+struct Lookalike<'p> {
     path: &'p str,
     lines: DistinctLines,
     /// The percentage of their lines that the two share.
@@ -27,7 +27,7 @@ struct Heir<'p> {
     found: Option<InRenamedFile>,
 }
 
-impl Heir<'_> {
+impl Lookalike<'_> {
     /// Alone, a file that lacks the lines may have given them to another. Not beside a copy.
     fn has_it_edited(&self, is_alone: bool) -> bool {
         let is_whole = !is_alone && self.likeness >= WHOLE_PERCENT;
@@ -47,40 +47,40 @@ impl LostAnchor<'_> {
     /// The anchor in the new file that is most like its old one.
     pub(super) fn in_renamed_file(&self, similar: &[String]) -> Option<Renamed> {
         let pin = self.trusted_pin()?;
-        let mut heirs = self.heirs(pin, similar)?;
-        heirs.sort_by_key(|heir| {
-            let has_its_name = name_of(heir.path) == name_of(&self.anchor.path);
-            (heir.shelf.is_some(), Reverse((heir.likeness, has_its_name)))
+        let mut lookalikes = self.lookalikes(pin, similar)?;
+        lookalikes.sort_by_key(|lookalike| {
+            let has_its_name = name_of(lookalike.path) == name_of(&self.anchor.path);
+            (lookalike.shelf.is_some(), Reverse((lookalike.likeness, has_its_name)))
         });
         // An edited rename beats an unchanged copy, although the copy is more alike.
-        let is_alone = heirs.len() == 1;
-        let is_ours = |heir: &Heir| is_alone || !self.has_another_parent(pin, heir);
-        let edited = heirs
+        let is_alone = lookalikes.len() == 1;
+        let is_ours = |lookalike: &Lookalike| is_alone || !self.has_another_parent(pin, lookalike);
+        let edited = lookalikes
             .iter()
             .find(|it| it.has_it_edited(is_alone) && is_ours(it));
-        let heir = edited.or(heirs.first())?;
-        let found = heir.found.as_ref()?;
+        let lookalike = edited.or(lookalikes.first())?;
+        let found = lookalike.found.as_ref()?;
         let place = Place {
-            path: heir.path.to_owned(),
+            path: lookalike.path.to_owned(),
             lines: found.lines,
         };
-        let home = match heir.shelf {
+        let home = match lookalike.shelf {
             Some(shelf) => NewHome::objected(place, Objection::Shelved(shelf)),
             None if found.holds => self.vetted(place),
             None => NewHome::edited(place),
         };
-        let is_final = heir.shelf.is_none() && (found.holds || edited.is_some());
+        let is_final = lookalike.shelf.is_none() && (found.holds || edited.is_some());
         Some(Renamed { home, is_final })
     }
 
-    fn heirs<'p>(&self, pin: Snapshot, similar: &'p [String]) -> Option<Vec<Heir<'p>>> {
+    fn lookalikes<'p>(&self, pin: Snapshot, similar: &'p [String]) -> Option<Vec<Lookalike<'p>>> {
         let repo = self.context.repo;
         let old = repo
             .read(self.old_blob()?, self.kind.record().form())
             .ok()?;
         let old = Text::new(&old).ok()?;
         let old_lines = DistinctLines::of(&old);
-        let mut heirs = Vec::new();
+        let mut lookalikes = Vec::new();
         for path in similar {
             if matches!(repo.entry(pin, path), Ok(None))
                 && let Some(data) = self.read(self.context.target, path)
@@ -93,7 +93,7 @@ impl LostAnchor<'_> {
                     path,
                     data: &data,
                 };
-                heirs.push(Heir {
+                lookalikes.push(Lookalike {
                     path,
                     likeness: old_lines.percent_shared(&lines),
                     lines,
@@ -102,16 +102,16 @@ impl LostAnchor<'_> {
                 });
             }
         }
-        Some(heirs)
+        Some(lookalikes)
     }
 
     /// Whether another file that is gone is more like it, as when a folder of similar files moves.
-    fn has_another_parent(&self, pin: Snapshot, heir: &Heir) -> bool {
+    fn has_another_parent(&self, pin: Snapshot, lookalike: &Lookalike) -> bool {
         let (repo, form) = (self.context.repo, self.kind.record().form());
         let lines_of = |blob| DistinctLines::of_data(&repo.read(blob, form).ok()?);
         let deleted = self.others_deleted_since(pin).unwrap_or_default();
         let mut parents = deleted.into_iter().filter_map(lines_of);
-        parents.any(|parent| parent.percent_shared(&heir.lines) > heir.likeness)
+        parents.any(|parent| parent.percent_shared(&lookalike.lines) > lookalike.likeness)
     }
 
     /// Without history: a file other than the copy's that has our neighbours around other lines.

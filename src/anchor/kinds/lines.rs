@@ -57,7 +57,7 @@ impl<'c> LinesAnchor<'c> {
         let setting = context.outlines.setting(seen.path, seen.data);
         changed_cover(
             &setting,
-            self.pinned_spot(context, seen).as_ref(),
+            self.pinned_placement(context, seen).as_ref(),
             seen,
             bytes,
         )
@@ -73,9 +73,9 @@ impl<'c> LinesAnchor<'c> {
     }
 
     /// An older anchor does not have it, so it is read from its file as it was.
-    fn pinned_spot(&self, context: &RecheckContext, seen: &Sighting) -> Option<Spot> {
+    fn pinned_placement(&self, context: &RecheckContext, seen: &Sighting) -> Option<Placement> {
         if let Some(covers) = &seen.print.covers {
-            return Some(Spot {
+            return Some(Placement {
                 covers: covers.clone(),
                 within: seen.print.within.clone(),
             });
@@ -88,17 +88,17 @@ impl<'c> LinesAnchor<'c> {
             old => old?,
         };
         let setting = context.outlines.setting(&anchor.path, &old);
-        Some(Spot::of(&setting, &extent(&old, anchor.lines()?)))
+        Some(Placement::of(&setting, &extent(&old, anchor.lines()?)))
     }
 }
 
 /// What lines lie under, and what they are a part of.
-struct Spot {
+struct Placement {
     covers: Vec<Cover>,
     within: Option<Within>,
 }
 
-impl Spot {
+impl Placement {
     fn of(setting: &Setting, bytes: &Range<usize>) -> Self {
         Self {
             covers: setting.covers_of(bytes),
@@ -109,13 +109,13 @@ impl Spot {
 
 fn changed_cover(
     setting: &Setting,
-    pinned: Option<&Spot>,
+    pinned: Option<&Placement>,
     seen: &Sighting,
     bytes: &Range<usize>,
 ) -> Option<Objection> {
     let over = setting.regions.iter().filter(|region| region.covers(bytes));
     let over: Vec<_> = over.cloned().collect();
-    let Some(Spot { covers, .. }) = pinned else {
+    let Some(Placement { covers, .. }) = pinned else {
         let presumed = presumed(&over, has_same_line_above(seen));
         return newly_covered(&over, &presumed, seen.data);
     };
@@ -156,9 +156,9 @@ pub fn pin_part(
         copies.iter().map(|copy| print.score(&other, copy)).max()
     });
     let bytes = bytes.unwrap_or_else(|| extent(&data, lines));
-    let spot = Spot::of(&pinner.outlines.setting(path, &data), &bytes);
-    print.covers = Some(spot.covers);
-    print.within = spot.within;
+    let placement = Placement::of(&pinner.outlines.setting(path, &data), &bytes);
+    print.covers = Some(placement.covers);
+    print.within = placement.within;
     pinner.fingerprinted(path, Some(lines), &print)
 }
 
@@ -221,7 +221,7 @@ impl FileKind for LinesAnchor<'_> {
 
     fn objection(&self, context: &RecheckContext, seen: &Sighting) -> Option<Objection> {
         let setting = context.outlines.setting(seen.path, seen.data);
-        let pinned = self.pinned_spot(context, seen);
+        let pinned = self.pinned_placement(context, seen);
         let bytes = extent(seen.data, seen.lines);
         if let Some(objection) = changed_cover(&setting, pinned.as_ref(), seen, &bytes) {
             return Some(objection);
@@ -235,7 +235,7 @@ impl FileKind for LinesAnchor<'_> {
             range: seen.lines.within(text.len())?,
             bytes,
         };
-        let has_left = |Spot { within, .. }| {
+        let has_left = |Placement { within, .. }| {
             let stays = |within| self.stays_behind(context, seen, within);
             lines.have_left(within.as_ref()) || within.as_ref().is_some_and(stays)
         };
