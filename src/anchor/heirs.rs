@@ -145,18 +145,18 @@ impl Passage {
     /// Whether it has enough of some lost code, beyond what any code has.
     fn has_much_of(&self, lost: &Self) -> bool {
         let shared: Vec<&String> = self.shared_words(lost).collect();
-        let is_telling =
-            |it: &&String| it.len() >= TELLING_WORD_BYTES || it.contains(char::is_uppercase);
-        let is_a_third = 3 * shared.len() >= lost.words.len();
-        shared
-            .iter()
-            .any(|word| is_a_number(word) && word.len() > 1)
-            || (is_a_third
-                && shared
-                    .iter()
-                    .any(|word| is_a_number(word) || is_telling(word)))
-            || (is_a_third && shared.len() >= TELLING_WORDS)
-            || (!shared.is_empty() && shared.len() == lost.words.len())
+        let is_telling = |word: &&String| {
+            is_a_number(word)
+                || word.len() >= TELLING_WORD_BYTES
+                || word.contains(char::is_uppercase)
+        };
+        let has_a_long_number = shared.iter().any(|it| is_a_number(it) && it.len() > 1);
+        let has_every_word = !shared.is_empty() && shared.len() == lost.words.len();
+        let has_a_third = 3 * shared.len() >= lost.words.len();
+        let says_something = shared.len() >= TELLING_WORDS || shared.iter().any(is_telling);
+        has_a_long_number
+            || has_every_word
+            || (has_a_third && says_something)
             || lost.shares_a_line(self)
     }
 }
@@ -238,7 +238,9 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// What some code has begun to name, and has some of what was lost. That is then lost no more.
+    /// The definitions that some code has begun to name, and that have some of what it lost.
+    ///
+    /// What they have is taken out of `lost`.
     fn callees(&self, lost: &mut Passage, gained: &Passage, depth: usize) -> Vec<Heir> {
         if lost.words.is_empty() || gained.words.is_empty() || depth == 0 {
             return Vec::new();
@@ -269,10 +271,10 @@ impl Search<'_> {
         } in candidates
         {
             let is_new = !called.iter().all(|word| self.old_file.contains_str(word));
-            if followed.contains(&called) || !(code.has_much_of(lost) || is_new) {
+            let had_some = code.has_much_of(lost);
+            if followed.contains(&called) || !(had_some || is_new) {
                 continue;
             }
-            let had_some = code.has_much_of(lost);
             if had_some {
                 *lost = lost.without(&code);
             }
@@ -342,10 +344,11 @@ impl Search<'_> {
         let in_file = |path: String, blob: ObjectId| {
             let is_alike = extension(&path) == extension(self.origin);
             let is_live = path == self.origin || Shelf::reached(self.origin, &path).is_none();
-            let data = (is_alike && is_live).then(|| repo.content(blob).ok())??;
-            let outline = outlines
-                .read(&path, may_have_one(&data).then_some(&data)?)?
-                .outline;
+            if !is_alike || !is_live {
+                return None;
+            }
+            let data = repo.content(blob).ok().filter(|data| may_have_one(data))?;
+            let outline = outlines.read(&path, &data)?.outline;
             let own = self
                 .place
                 .filter(|place| place.path == path)

@@ -26,10 +26,8 @@ impl Repo {
         let root = self.root()?;
         let editor = GitRun::new(root, &["var", "GIT_EDITOR"])?.stdout()?;
         let editor = editor.trim().to_str_lossy();
-        let program = editor
-            .split([' '])
-            .next()
-            .and_then(|it| it.rsplit('/').next());
+        let command = editor.split(' ').next();
+        let program = command.and_then(|it| it.rsplit('/').next());
         // As in git, the setting is a shell's command line, and the path is only ever an argument.
         let mut shell = gix::path::env::shell_command();
         shell.args(["-c", &format!("{editor} \"$@\""), "editor"]);

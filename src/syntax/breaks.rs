@@ -29,10 +29,19 @@ const TRUTHS: [(&str, &str); 4] = [
     ("True", "False"),
     ("False", "True"),
 ];
-/// A break in the head of one of these may hang, and one in an index or a type will not run.
+/// A break in the head of one of these may hang.
 const LOOPS: [&str; 3] = ["while", "for_statement", "do_statement"];
+/// With a break in a node whose kind has one of these words, code crashes or does not compile.
 const FRAGILE: [&str; 6] = ["subscript", "index", "slice", "type", "pattern", "assert"];
-/// What a call is called that only tells people what goes on.
+/// In the kinds of node that are not run.
+const NOT_CODE: [&str; 5] = [
+    "comment",
+    "attribute_item",
+    "decorator",
+    "annotation",
+    "import",
+];
+/// How the names of calls begin that have no bearing on a result.
 const CHATTER: [&str; 7] = ["log", "print", "console", "debug", "trac", "warn", "sleep"];
 const GIVING_UP: [&str; 4] = ["raise ", "throw ", "panic", "bail!"];
 
@@ -95,10 +104,10 @@ impl SourceFile<'_> {
                     .into_iter()
                     .filter(is_wanted),
             );
-            match breaker.guard(node).is_some() || is_fragile(node) {
-                true => Next::Skip,
-                false => Next::Enter,
+            if breaker.guard(node).is_some() || is_fragile(node) {
+                return Next::Skip;
             }
+            Next::Enter
         });
         found
     }
@@ -163,14 +172,7 @@ impl Breaker<'_> {
             let mut parts = callee.split(['.', ':']);
             !callee.contains('=') && parts.any(|it| CHATTER.iter().any(|word| it.starts_with(word)))
         };
-        let is_no_code = [
-            "comment",
-            "attribute_item",
-            "decorator",
-            "annotation",
-            "import",
-        ];
-        is_a_loop_head || is_chatter || is_no_code.iter().any(|it| kind.contains(it))
+        is_a_loop_head || is_chatter || NOT_CODE.iter().any(|it| kind.contains(it))
     }
 
     fn breaks_of(&self, node: Node, ancestors: &[Node]) -> Vec<Break> {
@@ -249,10 +251,8 @@ impl Breaker<'_> {
     }
 
     fn wrong_result(&self, node: Node, ancestors: &[Node]) -> Option<String> {
-        let (parent, function) = (
-            ancestors.last()?,
-            ancestors.iter().rfind(|it| is_a_function(it))?,
-        );
+        let parent = ancestors.last()?;
+        let function = ancestors.iter().rfind(|it| is_a_function(it))?;
         let body = function.child_by_field_name("body")?;
         let is_returned = parent.kind().starts_with("return_")
             || parent.kind().starts_with("yield")
@@ -266,10 +266,8 @@ impl Breaker<'_> {
         if !node.is_named() || !(is_returned || is_the_tail) {
             return None;
         }
-        let declared = ["return_type", "result", "type"].into_iter();
-        let declared = declared
-            .filter_map(|it| function.child_by_field_name(it))
-            .next();
+        let mut fields = ["return_type", "result", "type"].into_iter();
+        let declared = fields.find_map(|it| function.child_by_field_name(it));
         let declared = declared.map(|it| self.tree.text(it)).unwrap_or_default();
         let mut results = self.rules.wrong_results.iter();
         let (_, wrong) = results.find(|(start, _)| declared.starts_with(start))?;

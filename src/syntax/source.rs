@@ -56,8 +56,9 @@ impl SourceFile<'_> {
     pub fn symbols(&self, definitions: &[&Definition]) -> Vec<Symbol> {
         let digest = DigestVersion::LATEST;
         let namesakes = self.namesakes_with_digests(definitions, digest);
+        let contexts = Context::of_all(self, definitions);
         let mut symbols = Vec::new();
-        for (&definition, context) in definitions.iter().zip(self.contexts(definitions)) {
+        for (&definition, context) in definitions.iter().zip(contexts) {
             let namesakes = &namesakes[&definition.path];
             let own = namesakes
                 .iter()
@@ -101,10 +102,6 @@ impl SourceFile<'_> {
                 .push((namesake, tokens));
         }
         by_path
-    }
-
-    pub fn contexts(&self, definitions: &[&Definition]) -> Vec<Context> {
-        Context::of_all(self, definitions)
     }
 
     /// One digest for each definition. They are not in the outline, because few are ever needed.
