@@ -57,6 +57,12 @@ fn a_name_gives_its_first_paragraph_or_its_comment() {
 }
 
 #[test]
+fn a_name_that_is_offered_comes_with_its_line() {
+    let output = project().claims("add --from src/lib.rs#pol");
+    output.exits(2).says("src/lib.rs#poll  (line 2)");
+}
+
+#[test]
 fn a_string_on_the_first_line_is_no_docstring() {
     let repo = Sandbox::with(&[("a.py", "\"\"\"a\"\"\"; x = \"\"\"b\"\"\"\n")]);
     repo.refuses("add --from a.py#x", "no one sentence");

@@ -96,11 +96,12 @@ fn listing(path: &str, file: &SourceFile, definitions: &[&Definition]) -> String
     let entry = |definition: &&Definition| {
         let Lines { start, end } = definition.lines;
         let name = file.outline.unique_name(definition);
-        format!(
-            "{}#{}  (lines {start}-{end})",
-            shell_word(path),
-            shell_word(&name)
-        )
+        let lines = if start == end {
+            format!("line {start}")
+        } else {
+            format!("lines {start}-{end}")
+        };
+        format!("{}#{}  ({lines})", shell_word(path), shell_word(&name))
     };
     joined(definitions.iter().map(entry), "\n")
 }
