@@ -67,7 +67,7 @@ impl SymbolPrint {
         self.path == symbol.path && (!self.overloaded || self.signature == symbol.signature)
     }
 
-    /// Why a definition that has its tokens is not the same all the same.
+    /// Why a definition with the pinned tokens is still not the one that was pinned.
     ///
     /// Digest 1 knows too little for that, so such an anchor goes by its file as it was pinned.
     pub fn objection_to(
@@ -125,8 +125,8 @@ impl SymbolPrint {
         Some((self.successor(&namesakes)?.lines, Likeness::Different))
     }
 
-    /// If it was alone, one with its name and signature that differs. That may be itself beside a
-    /// copy of what it was, or a later definition that takes its place.
+    /// For a symbol that had no overloads: a definition with its name and signature, but other
+    /// tokens. That may be the symbol edited beside a copy, or a later one that takes its place.
     fn new_rival(&self, file: &SourceFile, namesakes: &[&Definition]) -> Option<Lines> {
         if self.overloaded || self.digest == DigestVersion::V1 {
             return None;

@@ -1,4 +1,4 @@
-//! Names for records that a merge leaves alone, as it does not their ids.
+//! Names for records that stay the same in a merge, where ids may change.
 
 use std::borrow::Cow;
 use std::collections::HashMap;

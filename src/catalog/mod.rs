@@ -33,7 +33,9 @@ pub use message::Sorted;
 pub use record::{
     Anchor, Catalog, Claim, Evidence, FileAnchor, Lines, Place, Seal, SearchAnchor, Status, Verdict,
 };
-pub use rules::{MAX_TEXT_BYTES, NewEvidence, NewVerdict, checked_integrity_level, clean, keep_first};
+pub use rules::{
+    MAX_TEXT_BYTES, NewEvidence, NewVerdict, checked_integrity_level, clean, keep_first,
+};
 pub use seal::{Fault, Problem, Sealer, Subject};
 pub use stamp::Stamp;
 pub use standing::{
@@ -86,7 +88,7 @@ impl Catalog {
         })
     }
 
-    /// An evidence item, after the claim that it belongs to.
+    /// An evidence item, with the claim that it belongs to.
     pub fn evidence(&self, id: EvidenceId) -> Result<(&Claim, &Evidence)> {
         let found = self
             .claims

@@ -72,7 +72,7 @@ pub enum Fault {
     Unsealed,
     BadSeal,
     BadExt,
-    /// The claim is gone, and so are the others before this one.
+    /// The subject is gone, and so is every claim between it and this id.
     Deleted(ClaimId),
 }
 

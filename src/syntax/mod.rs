@@ -1,7 +1,7 @@
 //! Reads a file into an owned [`Outline`], and digests the definitions in it.
 //!
-//! A language is a table entry and queries, in `languages/`. Nothing here names one, and no node
-//! of a parse tree leaves this module.
+//! A language is a table entry and queries, in `languages/`. Shared code such as `digest` and
+//! `setting` also knows some kinds of node by name. No node of a parse tree leaves this module.
 
 mod body;
 mod breaks;

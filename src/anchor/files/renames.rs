@@ -28,7 +28,8 @@ struct Lookalike<'p> {
 }
 
 impl Lookalike<'_> {
-    /// Alone, a file that lacks the lines may have given them to another. Not beside a copy.
+    /// A sole lookalike that lacks the lines may have given them to another file. Among several,
+    /// one that is all of the old file counts as edited, and the others as its copies.
     fn has_it_edited(&self, is_alone: bool) -> bool {
         let is_whole = !is_alone && self.likeness >= WHOLE_PERCENT;
         let is_edited = |found: &InRenamedFile| found.is_edited || (is_whole && !found.holds);
@@ -50,7 +51,10 @@ impl LostAnchor<'_> {
         let mut lookalikes = self.lookalikes(pin, similar)?;
         lookalikes.sort_by_key(|lookalike| {
             let has_its_name = name_of(lookalike.path) == name_of(&self.anchor.path);
-            (lookalike.shelf.is_some(), Reverse((lookalike.likeness, has_its_name)))
+            (
+                lookalike.shelf.is_some(),
+                Reverse((lookalike.likeness, has_its_name)),
+            )
         });
         // An edited rename beats an unchanged copy, although the copy is more alike.
         let is_alone = lookalikes.len() == 1;

@@ -72,7 +72,7 @@ impl<'c> LinesAnchor<'c> {
                 .is_some_and(|(_, data)| within.stays_in(&context.outlines.setting(own, &data)))
     }
 
-    /// An older anchor does not have it, so it is read from its file as it was.
+    /// An older anchor does not store its placement, which is then read from its file as it was.
     fn pinned_placement(&self, context: &RecheckContext, seen: &Sighting) -> Option<Placement> {
         if let Some(covers) = &seen.print.covers {
             return Some(Placement {

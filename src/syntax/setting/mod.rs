@@ -33,7 +33,7 @@ use super::{Definition, Language, SymbolKind, markdown, reader};
 pub use keys::is_configuration;
 pub use owners::Owner;
 
-/// Something that text can be inside.
+/// Something that text can be inside. The gravest come first, and those up to `Test` are dead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cover {
