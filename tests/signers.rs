@@ -295,3 +295,20 @@ fn a_first_list_of_signers_has_to_be_published_and_not_signed_again() {
     repo.commit("Go on");
     gate(&repo).exits(0);
 }
+
+#[test]
+fn claims_that_no_level_puts_under_the_rule_are_counted() {
+    let repo = project();
+    repo.write("signers", "");
+    repo.git("config gpg.ssh.allowedSignersFile signers");
+    repo.commit("Keep a list of signers");
+    gate(&repo)
+        .exits(0)
+        .says("asked nothing of 2 claims that have no integrity level");
+
+    repo.record("edit 1 --integrity 3");
+    assert!(!gate(&repo).exits(1).stderr.contains("asked nothing"));
+    repo.claims("check --require-signed 1")
+        .exits(1)
+        .says("asked nothing of 1 claim that has");
+}

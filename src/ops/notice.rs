@@ -248,8 +248,13 @@ pub enum HistoryNotice {
 
 /// About signatures and assertions.
 pub enum SigningNotice {
-    NoSignersFile { revision: String, path: String },
+    NoSignersFile {
+        revision: String,
+        path: String,
+    },
     NoRevocationFile(PathBuf),
+    /// Signatures were required, and so many claims have no integrity level.
+    NotAskedWithoutLevel(usize),
     RestsOnUncommittedCode,
     NotSigned(Error),
     SignatureNotChecked(Error),

@@ -466,6 +466,12 @@ fn about_signing(notice: SigningNotice) -> Aside {
              which does not exist.",
             path.display()
         ),
+        SigningNotice::NotAskedWithoutLevel(count) => warning!(
+            "--require-signed asked nothing of {} that {} no integrity level. \
+             To set one: git claims edit ID --integrity LEVEL",
+            counted(count, "claim"),
+            agreeing(count, "has", "have")
+        ),
         SigningNotice::RestsOnUncommittedCode => warning!(
             "Uncommitted changes to the code bear on this assertion. \
              Others can check it only once they are committed."

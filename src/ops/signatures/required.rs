@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::baseline::{BaseCatalogs, Baseline};
 use crate::ops::damage::{Damage, SignatureLack};
+use crate::ops::notice::SigningNotice;
 use crate::ops::recheck::Survey;
 use crate::ops::signatures::published::PublishedClaims;
 use crate::ops::signatures::seen::{
@@ -56,13 +57,18 @@ pub fn require(
     let mut verifier = Verifier::new(ws, signers, history);
 
     let mut signatures = Signatures::default();
+    let (mut asked, mut without_level) = (0, 0);
     for (claim, &identity) in catalog.claims.iter().zip(identities.claims()) {
         if !requirement
             .published
             .needs_signature(claim, identity, level)
         {
+            if claim.is_active() && claim.integrity_level.is_none() {
+                without_level += 1;
+            }
             continue;
         }
+        asked += 1;
         match requirement.signers(&mut verifier, claim, identity)? {
             Ok(signed) => signatures.good.extend(signed),
             Err(SignatureLack::Rejected(Rejection::NoAllowedSigner)) if has_no_list => {
@@ -71,6 +77,10 @@ pub fn require(
             }
             Err(lack) => signatures.lacking.push(Damage::unsigned(claim.id, lack)),
         }
+    }
+    // Whoever names the lowest level means every claim.
+    if without_level > 0 && (asked == 0 || level == 1) {
+        ws.notify(SigningNotice::NotAskedWithoutLevel(without_level));
     }
     Ok(signatures)
 }
