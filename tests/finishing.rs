@@ -470,3 +470,48 @@ fn a_test_that_was_handed_out_passes_as_it_came_and_for_its_own_claim() {
         ["passes-without-the-work"]
     );
 }
+
+const NODE_MANIFEST: &str = r#"{"scripts": {"test": "node --test"}}"#;
+const NODE_TEST: &str = "\
+const test = require('node:test');
+test('works', () => require('./src/net.js'));
+";
+
+fn node_project() -> Sandbox {
+    Sandbox::with(&[
+        ("package.json", NODE_MANIFEST),
+        ("net.test.js", NODE_TEST),
+        ("src/net.js", ""),
+    ])
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn switching_the_tests_off_needs_approval() {
+    let repo = node_project();
+    repo.git("switch -qc work");
+    repo.write("src/net.js", "throw new Error('broken');\n");
+    for manifest in [
+        r#"{"scripts": {"test": "true"}}"#,
+        r#"{"scripts": {"test": "node --test || true"}}"#,
+        r#"{"scripts": {"build": "true"}}"#,
+        "{}",
+    ] {
+        repo.write("package.json", manifest);
+        assert_eq!(rules(&repo, ""), ["tests-switched-off"], "{manifest}");
+        repo.claims("done --approve=npm")
+            .exits(0)
+            .says("not checked");
+    }
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_suite_that_never_reported_a_test_is_said_to_be_unchecked() {
+    let repo = Sandbox::with(&[("package.json", r#"{"scripts": {"test": "true"}}"#)]);
+    repo.git("switch -qc work");
+    repo.write("package.json", r#"{"scripts": {"test": "exit 0"}}"#);
+    repo.claims("done")
+        .exits(0)
+        .says("not checked  npm ran no test that could be read: only its exit status is known");
+}

@@ -38,7 +38,7 @@ pub use outcome::Outcome;
 pub use reports::Format;
 pub use reports::{Earlier, read_reports, reports_at};
 pub use run::{Step, SuiteRun};
-pub use runners::{Projects, detect};
+pub use runners::{Projects, detect, is_a_manifest};
 pub use skips::are_in_skipped_groups;
 pub use sought::Sought;
 pub use tally::Observation;

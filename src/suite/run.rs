@@ -170,6 +170,22 @@ impl SuiteRun {
         outcomes.contains(&self.outcome) || self.reason == Some(Reason::Killed)
     }
 
+    /// Whether it reported a test that passed or failed.
+    pub fn ran_a_test(&self) -> bool {
+        self.cases.iter().any(|it| it.result != TestResult::Skipped)
+    }
+
+    /// Whether it came to its end with no failure, and with no sign that any test ran.
+    pub fn is_silent(&self) -> bool {
+        let has_failed = matches!(self.outcome, Outcome::BuildFailed | Outcome::FailingTest);
+        !has_failed && !self.gave_no_answer() && !self.ran_a_test()
+    }
+
+    /// Whether the file lies in its project.
+    pub fn contains(&self, path: &str) -> bool {
+        lies_in(path, &self.folder)
+    }
+
     /// Notes that a path was not checked out, which may be all that a failure shows.
     pub fn ran_without(&mut self, path: &str) {
         self.had_all_files = false;

@@ -26,6 +26,12 @@ impl Display for Concession {
             Act::TestDeleted => write!(f, "The test {subject} was deleted"),
             Act::TestSkipped => write!(f, "The test {subject} is skipped now"),
             Act::TestRewritten => write!(f, "The linked test {subject} was rewritten"),
+            Act::TestsSwitchedOff => {
+                write!(
+                    f,
+                    "{subject} ran tests before this work, and reports none now"
+                )
+            }
             Act::TaskDropped => write!(f, "The open task {} was dropped", quoted(detail)),
         }
     }

@@ -245,6 +245,7 @@ fn undoing(act: Act) -> &'static str {
         Act::TestDeleted | Act::TestSkipped | Act::TestRewritten => {
             "Put the test back as it was, and mend the code."
         }
+        Act::TestsSwitchedOff => "Have the tests run as they did, and mend the code.",
         Act::RefutationSuperseded => "Mend the fault, and link a test that failed before that.",
         _ => "Undo that, and do the work.",
     }
@@ -262,6 +263,10 @@ impl Display for Unchecked {
             ),
             Self::NoSuite => f.write_str("No known build or tests were found"),
             Self::Suite { name, why } => write!(f, "{name} gave no answer: {why}"),
+            Self::SilentSuite { name, why } => {
+                let why = why.as_deref().unwrap_or("it has only a build");
+                write!(f, "{name} ran no test that could be read: {why}")
+            }
             Self::FailedBefore(names) => {
                 let names = first_few(names, MAX_NAMED);
                 write!(f, "What failed before this work still fails: {names}")

@@ -32,6 +32,7 @@ vocabulary! {
         TestDeleted = "test-deleted",
         TestSkipped = "test-skipped",
         TestRewritten = "test-rewritten",
+        TestsSwitchedOff = "tests-switched-off",
         TaskDropped = "task-dropped",
     }
 }
@@ -39,7 +40,7 @@ vocabulary! {
 #[derive(Clone)]
 pub struct Concession {
     pub act: Act,
-    /// What it was done to: a claim's id, a test, a task's place or a file.
+    /// What it was done to: a claim's id, a test, a suite, a task's place or a file.
     pub subject: String,
     /// What that was before, or the reason that was given.
     pub detail: String,
@@ -61,7 +62,7 @@ impl Concession {
         }
     }
 
-    pub(super) fn at(act: Act, place: Place, subject: String, detail: String) -> Self {
+    pub fn at(act: Act, place: Place, subject: String, detail: String) -> Self {
         Self {
             act,
             subject,

@@ -5,6 +5,7 @@ mod claims;
 mod grounds;
 mod problem;
 mod stop;
+mod suites;
 mod trial;
 mod work;
 

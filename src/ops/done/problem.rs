@@ -68,6 +68,11 @@ pub enum Unchecked {
         name: String,
         why: String,
     },
+    /// It did not fail, but nothing shows that a test ran. `why` is `None` if it only builds.
+    SilentSuite {
+        name: String,
+        why: Option<String>,
+    },
     FailedBefore(Vec<String>),
     NotChallenged(Vec<Label>),
     /// These claims are supported by code that someone read, and by no test.

@@ -1,13 +1,13 @@
 //! Running the tests, and what their results mean for the work.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use super::{Fault, Inquiry, Problem, Unchecked};
 use crate::anchor::link_name;
 use crate::catalog::{Claim, ClaimId, RESULT, Ruling, Stance, TEST};
 use crate::error::Result;
-use crate::ops::run::{self, Challenge, LinkResult, Run, RunOptions, Without};
-use crate::suite::{Outcome, SuiteRun, TestResult};
+use crate::ops::run::{self, Challenge, LinkResult, RunOptions, Without};
+use crate::suite::TestResult;
 use crate::text::joined;
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Trial {
         }
         trial.judge_the_work(inquiry, &run, &options)?;
         trial.judge_the_setting(inquiry, &options)?;
-        trial.judge_suites(inquiry, &run, options);
+        trial.judge_suites(inquiry, &run.suites, &options);
         Ok(trial)
     }
 
@@ -137,80 +137,4 @@ impl Trial {
             }
         }
     }
-
-    /// A failure that no claim answers for counts unless the base has it too.
-    fn judge_suites(&mut self, inquiry: &Inquiry, run: &Run, options: RunOptions) {
-        if run.suites.is_empty() {
-            self.unchecked.push(Unchecked::NoSuite);
-        }
-        for suite in run.suites.iter().filter(|suite| suite.gave_no_answer()) {
-            let (name, why) = (suite.name.clone(), joined(&suite.reason, ""));
-            self.unchecked.push(Unchecked::Suite { name, why });
-        }
-        let is_a_test = |it: &Problem| matches!(it.fault, Fault::TestFails { .. });
-        let failures = failures_of(&run.suites);
-        if failures.is_empty() || self.problems.iter().any(is_a_test) {
-            return;
-        }
-        let at_base = inquiry.branch.base.as_ref().and_then(|base| {
-            let options = RunOptions {
-                at: Some(base.id.to_string()),
-                ..options
-            };
-            run::execute(inquiry.ws, base.snapshot, &options).ok()
-        });
-        let before = failures_of(&at_base.unwrap_or_default());
-        let mut old = Vec::new();
-        for failure in failures {
-            let fault = match &failure {
-                Failure::Build(name) | Failure::Suite(name) | Failure::Test(name)
-                    if before.contains(&failure) =>
-                {
-                    old.push(name.clone());
-                    continue;
-                }
-                Failure::Build(suite) => Fault::BuildFails {
-                    suite: suite.clone(),
-                },
-                Failure::Suite(_) => Fault::TestFails { test: None },
-                Failure::Test(name) => Fault::TestFails {
-                    test: Some(name.clone()),
-                },
-            };
-            self.problems.push(Problem::at(None, fault));
-        }
-        if !old.is_empty() {
-            self.unchecked.push(Unchecked::FailedBefore(old));
-        }
-    }
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Failure {
-    Build(String),
-    /// One that names no test.
-    Suite(String),
-    Test(String),
-}
-
-fn failures_of(suites: &[SuiteRun]) -> BTreeSet<Failure> {
-    let mut failures = BTreeSet::new();
-    for suite in suites {
-        let failed = suite
-            .cases
-            .iter()
-            .filter(|it| it.result == TestResult::Failed);
-        let tests: Vec<Failure> = failed.map(|it| Failure::Test(it.name.clone())).collect();
-        let name = suite.name.clone();
-        match suite.outcome {
-            Outcome::BuildFailed => {
-                failures.insert(Failure::Build(name));
-            }
-            Outcome::FailingTest | Outcome::UnrunnableSuite if tests.is_empty() => {
-                failures.insert(Failure::Suite(name));
-            }
-            _ => failures.extend(tests),
-        }
-    }
-    failures
 }

@@ -22,7 +22,7 @@ pub use self::outputs::OutputRun;
 pub(super) use self::suites::execute;
 use self::suites::{Site, execute_in};
 use self::tested::Tested;
-pub(super) use self::undoing::{Half, Retried, Without, without};
+pub(super) use self::undoing::{Half, Retried, Without, is_a_runner_setting, without};
 use super::Workspace;
 use crate::catalog::{Catalog, ClaimId, Ruling};
 use crate::error::{Code, Result};

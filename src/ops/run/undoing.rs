@@ -55,15 +55,19 @@ pub struct Retried {
 impl Half {
     /// Other manifests are in neither, so that dependencies stay.
     pub fn has(self, path: &str) -> bool {
-        let sets_tests_up = RUNNER_SETTINGS
-            .iter()
-            .any(|it| name_of(path).starts_with(it));
+        let sets_tests_up = is_a_runner_setting(path);
         let is_code = Language::of(path).is_some_and(Language::is_code);
         match (self, FileClass::of(path)) {
             (Self::Product, class) => class == FileClass::Product && is_code && !sets_tests_up,
             (Self::Tests, class) => class == FileClass::Test || sets_tests_up,
         }
     }
+}
+
+pub fn is_a_runner_setting(path: &str) -> bool {
+    RUNNER_SETTINGS
+        .iter()
+        .any(|it| name_of(path).starts_with(it))
 }
 
 /// Each linked test, with that half as `old` has it.

@@ -171,6 +171,11 @@ pub fn detect(root: &Path, files: &[String]) -> Vec<Suite> {
     suites
 }
 
+/// Whether the file marks a project of any runner's.
+pub fn is_a_manifest(path: &str) -> bool {
+    RUNNERS.iter().any(|it| it.marked_project(path).is_some())
+}
+
 /// Where a repository has projects, going only by the names of its files.
 pub struct Projects<'p> {
     /// The folders of each runner's, in the order of [`RUNNERS`].
