@@ -515,3 +515,15 @@ fn a_suite_that_never_reported_a_test_is_said_to_be_unchecked() {
         .exits(0)
         .says("not checked  npm ran no test that could be read: only its exit status is known");
 }
+
+#[test]
+#[ignore = "needs Node.js"]
+fn work_is_undone_where_a_folder_has_taken_the_place_of_a_file() {
+    let repo = node_project();
+    repo.on("main", "add Loads --test works");
+    repo.git("switch -qc work");
+    repo.git("rm -q src/net.js");
+    repo.write("src/net.js/index.js", "exports.tries = 3;\n");
+    repo.record("run --verdict");
+    assert_eq!(rules(&repo, "1 --challenge"), ["passes-without-the-work"]);
+}

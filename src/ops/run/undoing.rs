@@ -87,10 +87,16 @@ pub fn without(
         .diff(old, tested.snapshot, &everything, &mut |path, blob, _| {
             undone.push((path.to_string(), blob));
         })?;
-    for (path, blob) in undone.into_iter().filter(|(path, _)| half.has(path)) {
+    undone.retain(|(path, _)| half.has(path));
+    // Removals come first, since a folder may have to make way for a file, or the reverse.
+    undone.sort_by_key(|(_, blob)| blob.is_some());
+    for (path, blob) in undone {
         let failed = |cause| Error::io("write", &site.root.join(&path), &cause);
         let file = make_room(&site.root, Path::new(&path)).map_err(failed)?;
         if let Some(blob) = blob {
+            if file.is_dir() {
+                fs::remove_dir_all(&file).map_err(failed)?;
+            }
             fs::write(file, ws.repo.content(blob)?).map_err(failed)?;
         }
     }
