@@ -280,3 +280,28 @@ class KilnTest {
         ["asserts", "calls"],
     );
 }
+
+#[test]
+#[ignore = "needs node"]
+fn a_catch_that_leaves_a_verdict_stale_says_so() {
+    let imports = "import test from 'node:test';\nimport { upper, size } from './lib.js';";
+    let repo = Sandbox::with(&[
+        (
+            "package.json",
+            r#"{"type": "module", "scripts": {"test": "node --test"}}"#,
+        ),
+        ("lib.js", JAVASCRIPT),
+        ("lib.test.js", &javascript_tests(imports)),
+    ]);
+    repo.on(
+        "main",
+        "add Sizes --evidence lib.js#size --test asserts\nrun --verdict",
+    );
+    repo.claims("run --challenge")
+        .exits(0)
+        .says("warning: The verdict on CLM-0001 is now stale")
+        .says("run again with --verdict");
+    repo.claims("check --strict").exits(1);
+    repo.record("run --verdict\ncheck --strict");
+    assert!(!repo.claims("run --challenge").stderr.contains("stale"));
+}

@@ -186,6 +186,8 @@ pub enum Omission {
 /// About a claim's verdict.
 pub enum VerdictNotice {
     PredatesEvidence(ClaimId),
+    /// A run recorded results on these claims, and was not asked for verdicts.
+    PredatesResults(Vec<ClaimId>),
     NowStale(ClaimId),
     StartsStale {
         claim: ClaimId,

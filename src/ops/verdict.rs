@@ -1,5 +1,7 @@
 //! Recording verdicts, and signing them.
 
+use std::collections::BTreeSet;
+
 use crate::assertion::signed_verdict;
 use crate::catalog::{
     Catalog, Claim, ClaimId, EvidenceId, Identities, JUDGED, Label, Name, NewVerdict, Ruling,
@@ -69,6 +71,16 @@ pub(super) fn warn_if_stale(ws: &Workspace, catalog: &Catalog, claim: &Claim) {
             });
         }
     }
+}
+
+/// Those of the claims that have a verdict, each once and in order.
+pub(super) fn with_verdicts(
+    catalog: &Catalog,
+    claims: impl Iterator<Item = ClaimId>,
+) -> Vec<ClaimId> {
+    let is_judged = |&id: &ClaimId| catalog.get(id).is_some_and(|it| it.ruling().is_some());
+    let judged: BTreeSet<ClaimId> = claims.filter(is_judged).collect();
+    judged.into_iter().collect()
 }
 
 fn roll_up_for(catalog: &mut Catalog, id: ClaimId, ruling: Ruling) -> Result<()> {

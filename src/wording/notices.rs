@@ -380,11 +380,24 @@ fn about_omission(table: &str, omission: Omission) -> Aside {
     }
 }
 
+/// The start of a sentence.
+pub(super) fn verdicts_are(claims: &[ClaimId]) -> String {
+    match claims {
+        [only] => format!("The verdict on {only} is"),
+        _ => format!("The verdicts on {} are", first_few(claims, MAX_NAMED)),
+    }
+}
+
 fn about_verdict(notice: VerdictNotice) -> Aside {
     match notice {
         VerdictNotice::PredatesEvidence(claim) => hint!(
             "The verdict on {claim} is older than this evidence. \
              Record a new one with `git claims verdict`."
+        ),
+        VerdictNotice::PredatesResults(claims) => warning!(
+            "{} now stale, because new results were recorded. \
+             To judge by those, run again with --verdict.",
+            verdicts_are(&claims)
         ),
         VerdictNotice::NowStale(claim) => hint!(
             "The verdict on {claim} is now stale. Record a new one with `git claims verdict`."

@@ -80,7 +80,7 @@ pub fn run(ws: &Workspace, options: &RunOptions) -> Result<Run> {
     }
     let may_change = |link| record::may_change(&catalog, link);
     if tested.is_at_hand() && run.links.iter().any(may_change) {
-        ws.write(|catalog| {
+        let (catalog, ()) = ws.write(|catalog| {
             for output in &run.outputs {
                 output.pin_again(ws, catalog)?;
             }
@@ -90,6 +90,9 @@ pub fn run(ws: &Workspace, options: &RunOptions) -> Result<Run> {
                 None => Ok(()),
             }
         })?;
+        if !options.verdict {
+            record::warn_of_stale_verdicts(ws, &catalog, &run);
+        }
     }
     Ok(run)
 }

@@ -14,6 +14,7 @@ use crate::error::Result;
 use crate::ops::Workspace;
 use crate::ops::evidence::{latest_version, unanchored, withdrawal};
 use crate::ops::notice::VerdictNotice;
+use crate::ops::verdict::with_verdicts;
 use crate::repo::Repo;
 use crate::suite::TestResult;
 use crate::text::{joined, short_id};
@@ -168,6 +169,15 @@ fn why_withdrawn(link: &LinkResult, code: &str) -> String {
         Some(TestResult::Passed) => format!("An error outside any test arose at {code}"),
         Some(_) => format!("The test was skipped at {code}"),
         None => format!("A whole run gave the test no result at {code}"),
+    }
+}
+
+/// A new result is new evidence, even if it only adds that a break was caught.
+pub fn warn_of_stale_verdicts(ws: &Workspace, catalog: &Catalog, run: &Run) {
+    let recorded = run.links.iter().filter(|link| link.recorded.is_some());
+    let claims = with_verdicts(catalog, recorded.map(|link| link.claim));
+    if !claims.is_empty() {
+        ws.notify(VerdictNotice::PredatesResults(claims));
     }
 }
 
