@@ -95,3 +95,13 @@ fn one_finding_from_before_is_not_a_plural() {
         .exits(0)
         .says("No new findings; 1 finding from before");
 }
+
+#[test]
+fn link_names_every_verdict_that_it_outdates() {
+    let repo = project();
+    repo.record("edit 1 --key REQ-1\nedit 2 --key REQ-2");
+    repo.write("src/main.rs", "// claim: REQ-1, REQ-2\nfn main() {}\n");
+    repo.claims("link")
+        .exits(0)
+        .says("The verdicts on CLM-0001, CLM-0002 are older than this evidence.");
+}

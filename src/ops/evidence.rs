@@ -107,7 +107,7 @@ pub fn attach(ws: &Workspace, name: &Name, attachment: Attachment) -> Result<(La
     if auditor.is_some() && claim.rests_on_children() {
         warn_if_stale(ws, &catalog, claim);
     } else if auditor.is_none() && claim.ruling().is_some() {
-        ws.notify(VerdictNotice::PredatesEvidence(claim.id));
+        ws.notify(VerdictNotice::PredatesEvidence(vec![claim.id]));
     }
     Ok((claim.label(), evidence.clone()))
 }

@@ -185,7 +185,7 @@ pub enum Omission {
 
 /// About a claim's verdict.
 pub enum VerdictNotice {
-    PredatesEvidence(ClaimId),
+    PredatesEvidence(Vec<ClaimId>),
     /// A run recorded results on these claims, and was not asked for verdicts.
     PredatesResults(Vec<ClaimId>),
     NowStale(ClaimId),

@@ -390,9 +390,10 @@ pub(super) fn verdicts_are(claims: &[ClaimId]) -> String {
 
 fn about_verdict(notice: VerdictNotice) -> Aside {
     match notice {
-        VerdictNotice::PredatesEvidence(claim) => hint!(
-            "The verdict on {claim} is older than this evidence. \
-             Record a new one with `git claims verdict`."
+        VerdictNotice::PredatesEvidence(claims) => hint!(
+            "{} older than this evidence. Record {} with `git claims verdict`.",
+            verdicts_are(&claims),
+            agreeing(claims.len(), "a new one", "new ones")
         ),
         VerdictNotice::PredatesResults(claims) => warning!(
             "{} now stale, because new results were recorded. \

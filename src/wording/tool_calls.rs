@@ -4,7 +4,7 @@
 
 use serde_json::{Value, json};
 
-use super::notices::{Aside, anchor_fact, tests_not_found};
+use super::notices::{Aside, anchor_fact, tests_not_found, verdicts_are};
 use crate::catalog::{ClaimId, EvidenceId};
 use crate::ops::done::Fault;
 use crate::ops::link::MarkerProblem;
@@ -12,6 +12,7 @@ use crate::ops::notice::{
     AnchorNotice, CatalogNotice, LookupNotice, Notice, RecordNotice, VerdictNotice,
 };
 use crate::ops::remedy::{Action, NewScope, NewSearch};
+use crate::text::agreeing;
 
 /// A tool's name and its arguments. Capitals are for the agent to fill in.
 pub fn tool_call(action: &Action) -> String {
@@ -182,8 +183,10 @@ fn about_anchor(notice: &AnchorNotice) -> Option<Aside> {
 
 fn about_verdict(notice: &VerdictNotice) -> Option<Aside> {
     Some(match notice {
-        VerdictNotice::PredatesEvidence(claim) => Aside::Hint(format!(
-            "The verdict on {claim} is older than this evidence. Renew it with record_verdict."
+        VerdictNotice::PredatesEvidence(claims) => Aside::Hint(format!(
+            "{} older than this evidence. Renew {} with record_verdict.",
+            verdicts_are(claims),
+            agreeing(claims.len(), "it", "them")
         )),
         VerdictNotice::NowStale(claim) => Aside::Hint(format!(
             "The verdict on {claim} is now stale. Renew it with record_verdict."

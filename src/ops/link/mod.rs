@@ -15,6 +15,7 @@ use crate::ops::Workspace;
 use crate::ops::evidence::{Pointer, draft, on_test};
 use crate::ops::notice::VerdictNotice;
 use crate::ops::recheck::Survey;
+use crate::ops::verdict::with_verdicts;
 use crate::suite::TestFinder;
 
 #[derive(Serialize)]
@@ -66,13 +67,9 @@ pub fn link(ws: &Workspace, reports: &[PathBuf], dry_run: bool) -> Result<Linked
         return Ok(foreseen);
     }
     let (catalog, linked) = ws.write(apply)?;
-    let is_judged = |link: &&NewLink| {
-        catalog
-            .get(link.claim)
-            .is_some_and(|it| it.ruling().is_some())
-    };
-    if let Some(link) = linked.linked.iter().find(is_judged) {
-        ws.notify(VerdictNotice::PredatesEvidence(link.claim));
+    let judged = with_verdicts(&catalog, linked.linked.iter().map(|link| link.claim));
+    if !judged.is_empty() {
+        ws.notify(VerdictNotice::PredatesEvidence(judged));
     }
     Ok(linked)
 }
