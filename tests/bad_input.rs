@@ -115,3 +115,15 @@ fn text_cannot_drive_the_terminal() {
         );
     }
 }
+
+#[test]
+fn unrelated_histories_are_not_taken_for_a_shallow_clone() {
+    let repo = project();
+    repo.git("switch -q --orphan other");
+    repo.commit("Begin again");
+    let refused = repo
+        .claims("diff main...other")
+        .exits(2)
+        .says("common ancestor");
+    assert!(!refused.stderr.contains("--unshallow"), "{refused}");
+}

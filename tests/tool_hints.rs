@@ -109,3 +109,20 @@ fn a_marker_with_an_id_names_a_tool() {
     let linked = McpClient::connect(&repo).call("link", json!({}));
     assert_names(&linked["problems"].to_string(), "update_claim");
 }
+
+#[test]
+fn only_check_in_a_shell_is_offered_to_go_without_history() {
+    let repo = project();
+    repo.git("branch -m trunk");
+    repo.claims("check").exits(2).says("--no-history");
+    let done = repo.claims("done").exits(2).says("--against");
+    assert!(!done.stderr.contains("--no-history"), "{done}");
+    let mut client = McpClient::connect(&repo);
+    for tool in ["check", "done"] {
+        let refusal = client.refusal(tool, json!({}));
+        assert!(
+            refusal.contains("`against`") && !refusal.contains("--"),
+            "{refusal}"
+        );
+    }
+}

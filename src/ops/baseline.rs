@@ -52,8 +52,7 @@ pub(super) fn no_history(message: impl Into<String>) -> Error {
     Code::MissingObject.error(
         message,
         "Fetch it: git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'\n\
-         In GitHub Actions set fetch-depth: 0, in GitLab CI GIT_DEPTH: 0.\n\
-         `check` can also go without: --no-history",
+         In GitHub Actions set fetch-depth: 0, in GitLab CI GIT_DEPTH: 0.",
     )
 }
 
@@ -63,7 +62,7 @@ pub(super) fn is_null_id(ws: &Workspace, name: &str) -> bool {
 }
 
 /// In a shallow clone, whatever cannot be found has most likely not been fetched.
-fn unless_shallow(ws: &Workspace, error: Error) -> Error {
+pub(super) fn unless_shallow(ws: &Workspace, error: Error) -> Error {
     if ws.repo.is_shallow() {
         no_history(error.message)
     } else {
@@ -124,8 +123,9 @@ impl Baseline {
         let Some((name, tip)) = ws.repo.default_branches()?.into_iter().next() else {
             let error = Code::MissingObject.error(
                 "cannot find the default branch to compare with",
-                "Fetch it (git fetch origin), name it with --against or claims.defaultBranch, \
-                 or use --no-history.",
+                "Fetch it (git fetch origin), or name it with --against or claims.defaultBranch.",
+            ).with_tool_hint(
+                "Fetch it (git fetch origin), or name it with `against` or claims.defaultBranch.",
             );
             return Err(unless_shallow(ws, error));
         };

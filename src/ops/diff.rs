@@ -1,10 +1,10 @@
 //! What happened to the catalog between two revisions.
 
 use crate::catalog::Catalog;
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::merge::{self, Change};
 use crate::ops::Workspace;
-use crate::ops::baseline::no_history;
+use crate::ops::baseline::unless_shallow;
 use crate::repo::Commit;
 
 pub(super) struct Endpoints {
@@ -41,7 +41,9 @@ impl Endpoints {
             let old = at(old)?;
             let new = at(new)?;
             let Some(base) = ws.repo.merge_bases(&old, &new).into_iter().next() else {
-                return Err(no_history("this clone has no history that the two share"));
+                let message = "this clone has no history that the two share";
+                let error = Code::NotFound.error(message, "Name two that have a common ancestor.");
+                return Err(unless_shallow(ws, error));
             };
             return Ok(Self {
                 old: Some(base),

@@ -8,7 +8,7 @@ pub use self::account::describe;
 use crate::cli::args::one_of;
 use crate::cli::ui::{Ui, safe};
 use crate::cli::{Answer, print_report, words};
-use crate::error::Result;
+use crate::error::{Code, Error, Result};
 use crate::ops::Workspace;
 use crate::ops::annotate::CatalogLines;
 use crate::ops::branch::summarise;
@@ -75,7 +75,7 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
             signers: args.signers,
         }),
     };
-    let result = check(ws, &options)?;
+    let result = check(ws, &options).map_err(|error| offer_no_history(error, &options))?;
     ui.report(&result, |ui, result| {
         if describe(ui, ws, result, args.verbose) {
             let (all, decide) = ("git claims check -v".cyan(), "git claims review".cyan());
@@ -99,6 +99,19 @@ pub fn run(ui: &mut Ui, ws: &Workspace, args: Args) -> Result<Answer> {
         print_report(ui, format, &diagnostics)?;
     }
     Ok(result.ok.into())
+}
+
+/// No other command has this way round a history that was not fetched.
+fn offer_no_history(error: Error, options: &CheckOptions) -> Error {
+    let is_open = !options.no_history && options.require_signed.is_none();
+    if error.code != Code::MissingObject || !is_open {
+        return error;
+    }
+    let hint = format!(
+        "{}\nOr go without history: git claims check --no-history",
+        error.hint
+    );
+    error.with_hint(hint)
 }
 
 fn describe_outcome(ui: &mut Ui, report: &Report) {
