@@ -158,3 +158,15 @@ fn a_published_lowering_frees_only_later_changes() {
         repo.claims("check --against HEAD~1").exits(code);
     }
 }
+
+#[test]
+fn verify_takes_an_id_of_zeros_for_the_default_branch() {
+    let repo = project();
+    repo.git("switch -qc work");
+    let verify = format!("verify --against {}", "0".repeat(40));
+    repo.claims(&verify).exits(0);
+    repo.git("rm -q claims.json");
+    repo.claims(&verify)
+        .exits(1)
+        .says("CLM-0001 was deleted since main");
+}

@@ -76,6 +76,14 @@ impl Baseline {
         Self::at(ws, name, tip.map_err(|error| unless_shallow(ws, error))?)
     }
 
+    /// The default branch, unless a revision is named. `None` before the first commit.
+    pub fn named_or_default(ws: &Workspace, name: Option<&str>) -> Result<Option<Self>> {
+        match name {
+            Some(name) if !is_null_id(ws, name) => Self::named(ws, name).map(Some),
+            _ => Self::default_branch(ws),
+        }
+    }
+
     /// Refuses a name that a tag shares with a branch, since git would take the tag.
     pub fn named_plainly(ws: &Workspace, name: &str) -> Result<Self> {
         let tip_in = |space: &str| {

@@ -33,8 +33,9 @@ pub fn verify(ws: &Workspace, against: Option<&str>) -> Result<Verification> {
         });
     }
     let mut problems = broken_seals(ws, &catalog);
-    if let Some(name) = against {
-        let baseline = Baseline::named(ws, name)?;
+    if against.is_some()
+        && let Some(baseline) = Baseline::named_or_default(ws, against)?
+    {
         problems.extend(baseline.compare(&baseline.catalogs(ws)?, &catalog).losses);
     }
     Ok(Verification {

@@ -65,16 +65,7 @@ impl CheckOptions {
         if self.no_history {
             return Ok(None);
         }
-        fork_from(ws, self.revision())
-    }
-}
-
-fn fork_from(ws: &Workspace, revision: Option<&str>) -> Result<Option<Baseline>> {
-    // Code hosts give an id of zeros for the commit before a push that had none.
-    let is_null = |name: &str| ws.repo.parse_id(name).is_some_and(|id| id.is_null());
-    match revision {
-        Some(name) if !is_null(name) => Baseline::named(ws, name).map(Some),
-        _ => Baseline::default_branch(ws),
+        Baseline::named_or_default(ws, self.revision())
     }
 }
 
@@ -84,7 +75,7 @@ fn earlier_states(
     catalog: &Catalog,
     is_edited: bool,
 ) -> Result<Vec<Earlier>> {
-    let Some(mut baseline) = fork_from(ws, Some(revision))? else {
+    let Some(mut baseline) = Baseline::named_or_default(ws, Some(revision))? else {
         return Ok(Vec::new());
     };
     if !is_edited {
