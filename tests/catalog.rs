@@ -202,7 +202,7 @@ fn write_rules_are_kept() {
         ("attach 1 ../outside", "outside the repository"),
         ("attach 1 claims.json", "the catalog itself"),
         ("attach 1 --search x -- nowhere", "nowhere does not exist"),
-        ("attach 1 --search fn --expect 0", "--expect allows none"),
+        ("attach 1 --search fn --expect 0", "expected to have none"),
         (
             "attach 1 README.md --supersedes 2",
             "not evidence of CLM-0001",

@@ -126,3 +126,41 @@ fn only_check_in_a_shell_is_offered_to_go_without_history() {
         );
     }
 }
+
+#[test]
+fn a_refusal_names_no_flag() {
+    let repo = project();
+    repo.write("folder.json/file", "");
+    let search = json!({"search": {"pattern": "fn", "scope": ["src"], "expect": "0"}});
+    let entry = json!({"id": 1, "evidence": [search]});
+    let mut client = McpClient::connect(&repo);
+    for (tool, arguments, cause) in [
+        (
+            "list_claims",
+            json!({"catalog": "folder.json"}),
+            "is not a file",
+        ),
+        (
+            "record",
+            json!({"claims": [entry], "auditor": "a model"}),
+            "expected to have none",
+        ),
+    ] {
+        let refusal = client.refusal(tool, arguments);
+        assert!(
+            refusal.contains(cause) && !refusal.contains("--"),
+            "{refusal}"
+        );
+    }
+    repo.git("config claims.rule.misspelt.severity low");
+    assert_names(&client.refusal("audit", json!({})), "there is no rule");
+}
+
+#[test]
+fn an_edit_by_hand_is_sent_to_a_tool() {
+    let repo = Sandbox::with(&[("README.md", "# Net\n")]);
+    repo.record("add 'It waits'");
+    repo.replace("claims.json", "It waits", "It sleeps");
+    let done = McpClient::connect(&repo).call("done", json!({}));
+    assert_names(&done["problems"].to_string(), "update_claim");
+}

@@ -117,10 +117,12 @@ impl AuditSettings {
 fn read_level(id: &str, word: &str) -> Result<RuleLevel> {
     let key = format!("claims.rule.{id}.severity");
     if Rule::named(id).is_none() {
-        return Err(Code::BadInput.error(
-            format!("{key} is set, but there is no rule '{id}'"),
-            format!("Correct it {WHERE_SET}. `git claims audit --rules` lists the rules."),
-        ));
+        return Err(Code::BadInput
+            .error(
+                format!("{key} is set, but there is no rule '{id}'"),
+                format!("Correct it {WHERE_SET}. `git claims audit --rules` lists the rules."),
+            )
+            .with_tool_hint(format!("Correct it {WHERE_SET}.")));
     }
     RuleLevel::read(word).map_err(|why| {
         Code::BadInput.error(format!("{key}: {why}"), format!("Correct it {WHERE_SET}."))

@@ -48,7 +48,7 @@ impl CatalogFile {
         let size = match fs::metadata(&self.path) {
             Ok(metadata) if metadata.is_file() => metadata.len(),
             Ok(_) => {
-                let hint = "Name the catalog itself, as in --catalog docs/claims.json";
+                let hint = "Name the catalog itself, such as docs/claims.json";
                 return Err(Code::BadInput.error(format!("{} is not a file", self.name), hint));
             }
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),

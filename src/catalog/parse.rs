@@ -21,7 +21,7 @@ pub fn too_large(name: &str) -> Error {
             "{name} is larger than the limit of {} MiB",
             MAX_CATALOG_BYTES >> 20
         ),
-        "Check that this is the catalog. Claims can be split over several files with --catalog.",
+        "Check that this is the catalog. Claims can be split over several catalogs.",
     )
 }
 

@@ -74,10 +74,12 @@ pub fn keep_first<T: Clone + Eq + std::hash::Hash>(items: &mut Vec<T>) {
 fn advance(counter: &mut u32) -> Result<u32> {
     let number = (*counter).max(1);
     *counter = number.checked_add(1).ok_or_else(|| {
-        Code::Limit.error(
-            "the catalog has used up its ids",
-            "Start another one with --catalog.",
-        )
+        Code::Limit
+            .error(
+                "the catalog has used up its ids",
+                "Start another one with --catalog.",
+            )
+            .with_tool_hint("Start another one with `catalog`.")
     })?;
     Ok(number)
 }

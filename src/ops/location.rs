@@ -27,7 +27,7 @@ pub(super) fn real_path(repo: &Repo, named: &Path) -> Result<PathBuf> {
         return Err(Code::Refused.error(
             format!("a symbolic link leads {inside} out of this repository's files"),
             "Put the file in the place of the link. A catalog can also be named with --catalog.",
-        ));
+        ).with_tool_hint("Put the file in the place of the link."));
     }
     Ok(real)
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::notices::{Aside, anchor_fact, tests_not_found, verdicts_are};
 use crate::catalog::{ClaimId, EvidenceId};
+use crate::ops::damage::Repair;
 use crate::ops::done::Fault;
 use crate::ops::link::MarkerProblem;
 use crate::ops::notice::{
@@ -106,6 +107,9 @@ pub fn marker_for_tools(problem: &MarkerProblem) -> String {
 pub(super) fn next_step(fault: &Fault, id: &str) -> Option<String> {
     const TESTS: &str = "A linked test gets its verdict from `git claims run --verdict`.";
     Some(match fault {
+        Fault::Damage(damage) if damage.hint == Repair::UndoByHand => "No commit has a good copy. \
+             Undo the edit, and make the change with update_claim instead."
+            .into(),
         Fault::Anchor(report) => match report.remedies.first() {
             Some(remedy) => format!(
                 "Mend the code, or call recheck for {id}. {}: {}",

@@ -110,7 +110,7 @@ fn fails_already(hits: u64, expect: Expect) -> Error {
     let hits = counted(hits, "hit");
     let allowed = expect.in_words();
     Code::Refused.error(
-        format!("the search has {hits}, and --expect allows {allowed}"),
+        format!("the search has {hits}, and is expected to have {allowed}"),
         "Evidence has to hold when it is recorded. See the hits with `git grep -nE`.",
     )
 }

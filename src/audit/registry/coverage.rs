@@ -246,8 +246,8 @@ impl Coverage {
 
     fn on_execution(&self) -> String {
         if self.executed.is_empty() {
-            return "Nothing was executed, because --run was not given or no suite was \
-                    recognised. Tier 1 shows presence, never that it works."
+            return "Nothing was executed: that takes `audit --run` in a shell, and a suite that \
+                    it recognises. Tier 1 shows presence, never that it works."
                 .into();
         }
         format!("Executed at tier 2: {}.", joined(&self.executed, "; "))
