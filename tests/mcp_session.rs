@@ -11,6 +11,8 @@ pub struct McpClient {
     server: Child,
     replies: BufReader<ChildStdout>,
     last_id: u64,
+    /// What the server said of itself.
+    pub instructions: String,
 }
 
 impl McpClient {
@@ -28,13 +30,15 @@ impl McpClient {
             server,
             replies,
             last_id: 0,
+            instructions: String::new(),
         };
         let greeting = json!({
             "protocolVersion": "2025-06-18",
             "capabilities": {},
             "clientInfo": {"name": "tests", "version": "1"},
         });
-        client.request("initialize", greeting);
+        let welcome = client.request("initialize", greeting);
+        client.instructions = welcome["instructions"].as_str().unwrap().into();
         client.send(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         client
     }

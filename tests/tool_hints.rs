@@ -164,3 +164,22 @@ fn an_edit_by_hand_is_sent_to_a_tool() {
     let done = McpClient::connect(&repo).call("done", json!({}));
     assert_names(&done["problems"].to_string(), "update_claim");
 }
+
+#[test]
+fn a_server_that_only_reads_does_not_ask_for_records() {
+    let repo = Sandbox::with(&[("README.md", "# Net\n")]);
+    assert!(
+        McpClient::connect(&repo)
+            .instructions
+            .contains("Record each claim")
+    );
+    let mut reader = McpClient::start(&repo, &["--deny", "writes"]);
+    let told = reader.instructions.clone();
+    assert!(!told.contains("Record each claim") && !told.contains("record a verdict"));
+    assert!(told.contains("Leave to a person"), "{told}");
+    let listed = reader.call("list_claims", json!({}));
+    assert_eq!(
+        listed["notices"],
+        json!([{"hint": "claims.json has no claims yet."}])
+    );
+}

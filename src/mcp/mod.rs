@@ -4,6 +4,7 @@
 
 mod arguments;
 mod catalogs;
+mod instructions;
 mod paging;
 mod rows;
 mod schema;
@@ -34,19 +35,6 @@ use crate::ops::{Client, Workspace};
 use crate::signing::SigningKey;
 use crate::text::{clipped, joined};
 use crate::wording::{Aside, Asides};
-
-const INSTRUCTIONS: &str = "\
-    Keeps claims about this repository tied to evidence. \
-    Record each claim as one sentence that could be shown false. \
-    Try to refute it before you support it. \
-    Anchor evidence to the few lines that decide it, or to a search, whose zero hits show an \
-    absence. \
-    Then record a verdict, and use not_enough_info rather than guess. \
-    Begin with next_steps, and call done before you say that work is finished. \
-    Paths are from the repository's root. \
-    Every tool takes `catalog`, to name another one in this repository or a worktree of it. \
-    A `limit` of 0 gives all. \
-    Never edit the catalog file by hand.";
 
 /// In `--deny`, every tool that changes the catalog.
 const WRITES: &str = "writes";
@@ -163,7 +151,7 @@ impl Service {
             warnings: RefCell::default(),
         };
         let mut result = self.tools[tool].call(&call, arguments)?;
-        let mut asides = Asides::for_tools(call.ws.take_notices());
+        let mut asides = Asides::for_tools(call.ws.take_notices(), &self.denied);
         for text in call.warnings.take() {
             asides.push(Aside::Warning(text));
         }
@@ -188,7 +176,7 @@ impl ServerHandler for Server {
         let capabilities = ServerCapabilities::builder().enable_tools().build();
         ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("git-claims", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
+            .with_instructions(instructions::without(&self.0.denied))
     }
 
     async fn list_tools(

@@ -33,11 +33,11 @@ pub enum Aside {
 pub struct Asides(Vec<Aside>);
 
 impl Asides {
-    /// For an agent, which has tools in the place of most commands.
-    pub fn for_tools(notices: Vec<Notice>) -> Self {
+    /// For an agent, which has tools in the place of most commands, but not the `denied` ones.
+    pub fn for_tools(notices: Vec<Notice>, denied: &[String]) -> Self {
         let mut asides = Self::default();
         for notice in notices {
-            asides.push(tool_calls::aside(&notice).unwrap_or_else(|| word(notice)));
+            asides.push(tool_calls::aside(&notice, denied).unwrap_or_else(|| word(notice)));
         }
         asides
     }

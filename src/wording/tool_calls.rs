@@ -141,8 +141,12 @@ pub(super) fn next_step(fault: &Fault, id: &str) -> Option<String> {
 }
 
 /// `None` if a person is told the same.
-pub(super) fn aside(notice: &Notice) -> Option<Aside> {
+pub(super) fn aside(notice: &Notice, denied: &[String]) -> Option<Aside> {
+    let can_add = !denied.iter().any(|tool| tool == "add_claim");
     match notice {
+        Notice::Catalog(CatalogNotice::NoClaimsYet { catalog }) if !can_add => {
+            Some(Aside::Hint(format!("{catalog} has no claims yet.")))
+        }
         Notice::Catalog(CatalogNotice::NoClaimsYet { catalog }) => Some(Aside::Hint(format!(
             "{catalog} has no claims yet. Record one with add_claim."
         ))),
