@@ -246,3 +246,12 @@ fn blame_refuses_a_line_of_no_file() {
     let refusal = McpClient::connect(&repo).refusal("blame", json!({"line": 3}));
     assert!(refusal.contains("a line needs a path"), "{refusal}");
 }
+
+#[test]
+fn record_audit_says_when_there_is_no_plan() {
+    let repo = Sandbox::with(&[("src/net.rs", RETRY)]);
+    let recorded = McpClient::connect(&repo).call("record_audit", json!({}));
+    assert_eq!(recorded["total"], 0);
+    let notices = recorded["notices"].to_string();
+    assert!(notices.contains("no plan was found"), "{recorded}");
+}

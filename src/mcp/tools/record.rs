@@ -136,6 +136,9 @@ pub struct Previewing {
 pub fn record_audit(call: &ToolCall, given: Previewing) -> Result<Recorded> {
     call.require(&["add_claim", "add_evidence", "record_verdict"])?;
     let audit = ops::audit::audit(&call.ws, &AuditOptions::default())?;
+    if let Some(shortfall) = &audit.shortfall {
+        call.warn(format!("There was nothing to record: {}.", shortfall.error));
+    }
     let recorded = ops::audit::record(&call.ws, &audit.registry, given.dry_run == Some(true))?;
     Ok(Recorded::of(&[recorded.added, recorded.updated].concat()))
 }
