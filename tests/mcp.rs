@@ -233,11 +233,11 @@ fn what_claims_mcp_wrote_only_warns_once_a_verdict_leaves_it_out() {
 #[test]
 fn next_steps_says_when_it_could_not_look_for_promises() {
     let repo = project();
-    repo.git("config claims.rule.absent.severity low");
+    repo.git("config claims.rule.misspelt.severity low");
     let steps = McpClient::connect(&repo).call("next_steps", json!({}));
     assert_eq!(steps["promises_total"], 0);
     let notices = steps["notices"].to_string();
-    assert!(notices.contains("there is no rule 'absent'"), "{steps}");
+    assert!(notices.contains("there is no rule 'misspelt'"), "{steps}");
 }
 
 #[test]
