@@ -82,3 +82,18 @@ fn bash_completes_commands_flags_values_ids_and_paths() {
         );
     }
 }
+
+#[test]
+fn a_synopsis_can_be_typed_as_it_stands() {
+    let repo = Sandbox::new();
+    repo.claims("attach -h").says("[OPTIONS] <ID> <PLACE|");
+    repo.record("man --install pages");
+    assert!(
+        repo.read("pages/git-claims-attach.1")
+            .contains("[OPTIONS] <ID> <PLACE|")
+    );
+    assert!(
+        repo.read("pages/git-claims-renumber.1")
+            .contains("onto <REV>")
+    );
+}

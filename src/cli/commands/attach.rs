@@ -22,7 +22,7 @@ use crate::text::counted;
 /// whole file.
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("pointer").required(true).multiple(true))]
-#[command(after_help = EXAMPLES)]
+#[command(override_usage = USAGE, after_help = EXAMPLES)]
 pub struct Args {
     /// The claim, by its id or key
     id: Name,
@@ -102,6 +102,11 @@ pub struct Args {
     #[arg(last = true, requires = "search", value_hint = clap::ValueHint::AnyPath)]
     scope: Vec<String>,
 }
+
+/// Clap would put the group, and PLACE with it, before the id.
+const USAGE: &str = "git claims attach [OPTIONS] <ID> \
+    <PLACE|--search <PATTERN>|--test <NAME>|--same-value <PLACE>...|--locator <TEXT>> \
+    [-- <SCOPE>...]";
 
 const EXAMPLES: &str = "\
 Examples:

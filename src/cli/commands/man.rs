@@ -52,7 +52,10 @@ fn folder_beside_binary() -> Option<PathBuf> {
 }
 
 fn page(command: &clap::Command) -> String {
-    let page = Man::new(command.clone())
+    // The synopsis that `Man` would derive leaves out the values of flags.
+    let usage = command.clone().render_usage().to_string();
+    let synopsis = usage.trim_start_matches("Usage: ").to_owned();
+    let page = Man::new(command.clone().override_usage(synopsis))
         .source("git-claims")
         .manual("Git Claims Manual");
     let mut bytes = Vec::new();
