@@ -97,3 +97,15 @@ fn a_synopsis_can_be_typed_as_it_stands() {
             .contains("onto <REV>")
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn the_lines_that_install_completion_work_in_a_fresh_home() {
+    let repo = Sandbox::new();
+    let help = repo.claims("completions -h").exits(0).stdout;
+    for line in help.lines().filter(|it| it.contains("bash-completion")) {
+        Output::of(line, repo.command("sh").args(["-c", line])).exits(0);
+    }
+    let installed = repo.read("../.local/share/bash-completion/completions/git-claims");
+    assert!(installed.contains("_git_claims"));
+}

@@ -23,9 +23,13 @@ pub struct Args {
 
 const INSTALL: &str = "\
 To install:
+  mkdir -p ~/.local/share/bash-completion/completions
   git claims completions bash > ~/.local/share/bash-completion/completions/git-claims
-  git claims completions zsh > ~/.zfunc/_git-claims        (any folder in $fpath)
+  mkdir -p ~/.zfunc        (or any folder in $fpath)
+  git claims completions zsh > ~/.zfunc/_git-claims
+  mkdir -p ~/.config/fish/conf.d
   git claims completions fish > ~/.config/fish/conf.d/git-claims.fish
+  New-Item -Force -ItemType Directory (Split-Path $PROFILE)
   git claims completions powershell >> $PROFILE";
 
 pub fn run(ui: &mut Ui, args: Args) -> Result<Answer> {
