@@ -531,3 +531,17 @@ fn a_go_test_that_never_ends_fails_if_it_ran_alone() {
     assert!(ending(&[]).is_null());
     assert_eq!(ending(&["pass TestLoad", "pass"]), "passed");
 }
+
+#[test]
+fn the_change_that_refutes_a_claim_does_not_make_the_refutation_stale() {
+    let repo = linked();
+    repo.record("attach 1 net.py:1");
+    report(&repo, PASS, "");
+    repo.replace("net.py", "3", "4");
+    assert_eq!(standing(&repo), "stale");
+    report(&repo, FAILURE, "");
+    assert_eq!(standing(&repo), "refuted");
+    repo.claims("recheck").exits(1);
+    repo.replace("test_net.py", "== 3", "== 4");
+    assert_eq!(standing(&repo), "stale");
+}

@@ -46,7 +46,7 @@ pub struct Row {
     pub tags: Vec<String>,
     pub state: State,
     pub verdict: Standing,
-    /// The verdict is stale, or one of the claim's anchors fails.
+    /// The verdict is stale, or an anchor fails, other than a refuted claim's support.
     pub stale: bool,
     #[serde(skip)]
     pub evidence_count: usize,

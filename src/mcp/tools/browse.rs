@@ -36,7 +36,7 @@ pub struct Listing {
     /// A part of the statement, in any case.
     text: Option<String>,
     include_retired: Option<bool>,
-    /// Only those with a stale verdict or a failing anchor.
+    /// Only those with a stale verdict or a failing anchor, other than support for what is refuted.
     stale: Option<bool>,
     offset: Option<usize>,
     limit: Option<usize>,

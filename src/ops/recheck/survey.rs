@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 use super::roll_ups::RollUps;
 use crate::anchor::{self, Anchored, Explainer, Item, OUTPUT_OF, SYMBOL, Status};
 use crate::catalog::{
-    Catalog, Claim, ClaimId, Evidence, EvidenceId, Identities, RESULT, RecordId, Staleness, Stance,
-    TEST, Verdict,
+    Catalog, Claim, ClaimId, Evidence, EvidenceId, Identities, RESULT, RecordId, Ruling, Staleness,
+    Stance, TEST, Verdict,
 };
 use crate::error::Result;
 use crate::ops::Workspace;
@@ -191,8 +191,21 @@ impl<'c> Survey<'c> {
     }
 
     /// Whether the claim needs a look: one of its anchors fails, or its verdict is stale.
-    pub fn is_stale(&self, claim: &Claim) -> bool {
+    pub fn needs_a_look(&self, claim: &Claim) -> bool {
         self.has_failing_anchor(claim.id) || !self.staleness(claim).is_empty()
+    }
+
+    /// Likewise, but support that fails casts no doubt on a refutation: broken code causes both.
+    pub fn is_stale(&self, claim: &Claim) -> bool {
+        if claim.ruling() != Some(Ruling::Refuted) {
+            return self.needs_a_look(claim);
+        }
+        let is_support = |item: &Item| {
+            let evidence = item.evidence.and_then(|id| claim.item(id));
+            evidence.is_some_and(|it| it.stance == Stance::Supports)
+        };
+        let mut items = self.items_of(claim.id).iter();
+        items.any(|it| !it.status.holds() && !is_support(it)) || !self.staleness(claim).is_empty()
     }
 
     /// Adds diffs, matching lines and culprits to the first failures that `wanted` picks.

@@ -229,7 +229,7 @@ fn source_of(survey: &Survey, claim: ClaimId) -> Option<Place> {
 
 fn remainder(survey: &Survey, claims: &[&Claim]) -> Remainder {
     let mut remainder = Remainder::default();
-    for claim in claims.iter().filter(|claim| survey.is_stale(claim)) {
+    for claim in claims.iter().filter(|claim| survey.needs_a_look(claim)) {
         let mut failing = survey
             .items_of(claim.id)
             .iter()

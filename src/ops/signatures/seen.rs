@@ -32,7 +32,7 @@ pub fn still_stands(claim: &Claim, survey: &Survey) -> bool {
     let identities = survey.identities();
     let seen = seen_by_signer(verdict);
     let source = || source_digest(claim, identities, verdict.recorded_at);
-    !survey.is_stale(claim)
+    !survey.needs_a_look(claim)
         && seen.is_none_or(|seen| seen.source == source())
         && !has_new_children(claim, verdict, identities)
 }
