@@ -12,6 +12,16 @@ check | done) ;;
 *) fail "The input 'command' has to be check or done." ;;
 esac
 
+read -ra words <<<"$INPUT_COMMAND ${INPUT_ARGUMENTS//$'\n'/ }"
+
+has_flag() {
+    [[ " ${words[*]} " == *" $1"[\ =]* ]]
+}
+
+if has_flag --format || has_flag --json; then
+    fail "The job summary is Markdown, so leave --format and --json out of the input 'arguments'."
+fi
+
 case $RUNNER_OS-$RUNNER_ARCH in
 Linux-X64) target=x86_64-unknown-linux-gnu ;;
 Linux-ARM64) target=aarch64-unknown-linux-gnu ;;
@@ -38,6 +48,7 @@ fetch() {
         download "$name.sha256"
         read -r expected _ <"$name.sha256" || fail "$name.sha256 holds no checksum."
     fi
+    expected=$(tr A-F a-f <<<"$expected")
     # The three systems have no other such tool in common.
     actual=$(openssl dgst -sha256 -r "$name.tar.gz")
     actual=${actual%% *}
@@ -63,9 +74,8 @@ folder=$(mktemp -d "$RUNNER_TEMP/git-claims.XXXXXX")
 (cd "$folder" && fetch)
 echo "$folder/$name" >>"$GITHUB_PATH"
 
-read -ra words <<<"$INPUT_COMMAND ${INPUT_ARGUMENTS//$'\n'/ }"
 against=$(base)
-if [[ -n $against && " ${words[*]} " != *" --no-history "* ]]; then
+if [[ -n $against ]] && ! has_flag --against && ! has_flag --no-history; then
     words+=("--against=$against")
 fi
 

@@ -82,6 +82,8 @@ fn a_push_is_compared_with_the_commit_before_it() {
     for other in [
         ("GITHUB_REF", "refs/heads/work"),
         ("INPUT_AGAINST", "HEAD"),
+        ("INPUT_ARGUMENTS", "--against HEAD~1"),
+        ("INPUT_ARGUMENTS", "--against=HEAD~1"),
         ("INPUT_ARGUMENTS", "--strict\n--no-history"),
     ] {
         act(&repo, &[("COMMIT_BEFORE", &unknown), other]).exits(0);
@@ -113,4 +115,24 @@ fn inputs_are_never_shell_code() {
     act(&repo, &[("INPUT_AGAINST", "$(echo HEAD)")])
         .exits(2)
         .says("'$(echo HEAD)'");
+}
+
+#[test]
+#[ignore = "needs curl and openssl"]
+fn a_checksum_may_be_in_capitals() {
+    let repo = checkout();
+    let published = repo.read(&format!("{RELEASE}/{NAME}.sha256"));
+    let checksum = published.split(' ').next().unwrap().to_uppercase();
+    act(&repo, &[("INPUT_SHA256", &checksum)]).exits(0);
+}
+
+#[test]
+#[ignore = "needs curl and openssl"]
+fn another_format_is_refused_with_its_reason() {
+    let repo = checkout();
+    for arguments in ["--json", "--format sarif", "--strict --format=text"] {
+        act(&repo, &[("INPUT_ARGUMENTS", arguments)])
+            .exits(2)
+            .says("summary is Markdown");
+    }
 }
