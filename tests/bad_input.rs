@@ -91,6 +91,7 @@ fn input_past_a_limit_is_refused() {
 fn outside_a_repository_there_is_no_answer() {
     let outside = Sandbox::new().at("..");
     outside.refuses("list", "cannot open a git repository");
+    assert!(!outside.claims("list").stderr.contains("NotFound"));
     outside.refuses("-C nowhere list", "cannot enter nowhere");
     outside.refuses("frobnicate", "unrecognized subcommand");
 }

@@ -41,7 +41,10 @@ fn discover(here: &Path, settings: &[BString]) -> Result<gix::Repository> {
         },
     );
     opened.map(Into::into).map_err(|error| {
-        failed("open a git repository here", &error).with_hint(
+        let mut error = failed("open a git repository here", &error);
+        // gix ends its sentence with the name of a class of errors, which tells a person nothing.
+        error.message = error.message.trim_end_matches(": NotFound").to_owned();
+        error.with_hint(
             "Run this inside a repository, name one with -C, or make one with `git init`.",
         )
     })
