@@ -128,3 +128,10 @@ fn unrelated_histories_are_not_taken_for_a_shallow_clone() {
         .says("common ancestor");
     assert!(!refused.stderr.contains("--unshallow"), "{refused}");
 }
+
+#[test]
+fn blame_refuses_lines_that_no_file_can_have() {
+    let repo = project();
+    repo.refuses("blame src/net.rs:0", "names no line");
+    repo.refuses("blame src/net.rs:9-4", "names no line");
+}

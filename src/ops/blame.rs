@@ -24,6 +24,15 @@ pub fn blame(ws: &Workspace, place: Option<&Place>) -> Result<Vec<AnchorReport>>
 }
 
 fn on_place(ws: &Workspace, survey: Survey, asked: &Place) -> Result<Vec<Item>> {
+    if asked
+        .lines
+        .is_some_and(|it| it.start == 0 || it.start > it.end)
+    {
+        return Err(Code::BadInput.error(
+            format!("{} names no line", ws.typed_here(asked)),
+            "Lines count from 1, and a range runs from its first line to its last.",
+        ));
+    }
     let present = survey.target;
     let mut resting = Vec::new();
     for (anchored, item) in survey.anchors.iter().zip(survey.items) {
