@@ -113,5 +113,7 @@ fn output_past_the_limit_gives_no_answer_however_soon_the_program_ends() {
     // It leaves a hole before its one byte, so next to nothing is written to disk.
     repo.claims("run -- dd if=/dev/zero bs=1 count=1 seek=270000000")
         .exits(2)
-        .says("it printed more than the limit of 256 MiB");
+        .says("it printed more than the limit of 256 MiB")
+        .says("command gave no answer")
+        .says("Make it print less");
 }

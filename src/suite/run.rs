@@ -198,7 +198,11 @@ impl SuiteRun {
     }
 
     pub fn was_stopped(&self) -> bool {
-        matches!(self.reason, Some(Reason::Killed | Reason::TimedOut(_)))
+        matches!(self.reason, Some(Reason::Killed | Reason::TimedOut(_))) || self.printed_too_much()
+    }
+
+    pub fn printed_too_much(&self) -> bool {
+        matches!(self.reason, Some(Reason::Overflowed(_)))
     }
 
     pub fn failed_for_lack_of_files(&self) -> bool {

@@ -91,6 +91,11 @@ fn nothing_ran(run: &Run) -> Option<Error> {
             ),
         ));
     }
+    let mut suites = run.suites.iter().filter(|it| it.outcome == run.outcome);
+    let suite = suites
+        .clone()
+        .find(|it| it.gave_no_answer())
+        .or(suites.next());
     let hint = match run.outcome {
         Outcome::BuildFailed
         | Outcome::FailingTest
@@ -104,14 +109,12 @@ fn nothing_ran(run: &Run) -> Option<Error> {
             "Complete it with `git submodule update --init --recursive` or \
              `git sparse-checkout disable`. In a partial clone, check that commit out first."
         }
+        _ if suite.is_some_and(SuiteRun::printed_too_much) => {
+            "Make it print less, or run it yourself and give its report with --junit."
+        }
         Outcome::EnvironmentLimitation => "Install what it lacks, or raise --timeout.",
         Outcome::UnrunnableSuite | Outcome::Unknown => "Run the test command yourself to see why.",
     };
-    let mut suites = run.suites.iter().filter(|it| it.outcome == run.outcome);
-    let suite = suites
-        .clone()
-        .find(|it| it.gave_no_answer())
-        .or(suites.next());
     let reason = match suite.and_then(|suite| suite.reason.as_ref()) {
         Some(reason) => reason.to_string(),
         None => "no known build or tests were found".into(),
