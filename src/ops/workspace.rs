@@ -263,10 +263,10 @@ impl Client {
     }
 
     pub fn check_is_waiting(&self) -> Result<()> {
-        match (self.has_cancelled)() {
-            true => Err(Code::Refused.error("the call was cancelled", "Nothing was written.")),
-            false => Ok(()),
+        if (self.has_cancelled)() {
+            return Err(Code::Refused.error("the call was cancelled", "Nothing was written."));
         }
+        Ok(())
     }
 }
 
