@@ -269,6 +269,20 @@ fn projects_are_found_and_their_wrappers_used() {
 }
 
 #[test]
+fn an_inner_go_module_with_tests_is_run_unless_a_workspace_takes_it_in() {
+    let mut files = vec![
+        ("go.mod", "module outer\n"),
+        ("client/go.mod", "module client\n"),
+        ("client/a_test.go", "package client\n"),
+        ("tools/go.mod", "module tools\n"),
+    ];
+    let suite = |folder: &str| format!("go {folder}: go test -json -count=1 ./...");
+    assert_eq!(planned(&files), [suite("."), suite("client")]);
+    files.push(("go.work", "use .\nuse ./client\n"));
+    assert_eq!(planned(&files), [suite(".")]);
+}
+
+#[test]
 fn incidental_manifests_are_not_run() {
     let suites = planned(&[
         ("Cargo.toml", ""),

@@ -24,13 +24,18 @@ impl Runner for Go {
     }
 
     fn suites(&self, tree: &Tree) -> Vec<Suite> {
-        outermost(tree.projects(self.manifests()), |folder| {
-            // Unlike `go build`, this compiles the tests too. One analyser keeps it from linting.
-            let build = Command::new("go").args(["vet", "-bools", "./..."]);
-            let test = Command::new("go").args(["test", "-json", "-count=1", "./..."]);
-            let suite = Suite::new(&Self, "go", folder).built_by(build);
-            Some(suite.tested_by(test, Format::GoEvents))
-        })
+        let mut suites = outermost(tree.projects(self.manifests()), |folder| {
+            Some(suite_in(folder))
+        });
+        // `./...` enters a module inside another only in a workspace. One without tests may only
+        // pin tools, and have no package to vet.
+        for folder in tree.tested_projects(self) {
+            let is_known = suites.iter().any(|suite| suite.folder == folder);
+            if !is_known && tree.nearest(folder, "go.work").is_none() {
+                suites.push(suite_in(folder));
+            }
+        }
+        suites
     }
 
     fn is_test(&self, file: &str, definition: &Definition) -> bool {
@@ -69,4 +74,12 @@ impl Runner for Go {
     fn compiles_everything(&self) -> bool {
         true
     }
+}
+
+fn suite_in(folder: &str) -> Suite {
+    // Unlike `go build`, this compiles the tests too. One analyser keeps it from linting.
+    let build = Command::new("go").args(["vet", "-bools", "./..."]);
+    let test = Command::new("go").args(["test", "-json", "-count=1", "./..."]);
+    let suite = Suite::new(&Go, "go", folder).built_by(build);
+    suite.tested_by(test, Format::GoEvents)
 }
