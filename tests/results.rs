@@ -545,3 +545,17 @@ fn the_change_that_refutes_a_claim_does_not_make_the_refutation_stale() {
     repo.replace("test_net.py", "== 3", "== 4");
     assert_eq!(standing(&repo), "stale");
 }
+
+#[test]
+fn a_failure_in_the_place_of_a_pass_is_not_marked_as_silencing() {
+    let repo = linked();
+    report(&repo, PASS, "");
+    for (mark, silences) in [(FAILURE, false), (PASS, true)] {
+        repo.commit("Record a result");
+        repo.write("net.py", format!("LIMIT = {silences}\n"));
+        report(&repo, mark, "");
+        let change = &repo.json("diff")["changes"][0];
+        assert_eq!(change["event"], "superseded");
+        assert_eq!(change["silences"], silences);
+    }
+}

@@ -11,7 +11,7 @@ use super::records::show_verdict;
 use super::renaming::rewrite;
 use crate::catalog::{
     Catalog, Claim, ClaimId, DISMISSED_SEVERITY, DISMISSES, Evidence, EvidenceId, REAFFIRMS,
-    WITHDRAWAL, vocabulary,
+    RESULT, Stance, WITHDRAWAL, vocabulary,
 };
 use crate::text::joined;
 
@@ -79,15 +79,7 @@ pub fn changes(old: &Catalog, new: &Catalog) -> Vec<Change> {
         if let Some(before) = &mut before {
             rewrite(before, renaming);
         }
-        for (event, text) in events(before.as_ref(), after) {
-            let silences = match event {
-                Event::Dismissed => true,
-                Event::Edited | Event::Attached => false,
-                // A new claim had no check that could fail.
-                _ => before.is_some(),
-            };
-            changes.push(Change::new(after, event, text, silences));
-        }
+        changes.extend(changes_of(before.as_ref(), after));
     }
     for loss in losses_in(&pair) {
         let claim = new_index.claim(new, loss.claim);
@@ -106,30 +98,54 @@ pub fn changes(old: &Catalog, new: &Catalog) -> Vec<Change> {
 /// An event, and the words for it.
 type Worded = (Event, String);
 
-fn events(before: Option<&Claim>, after: &Claim) -> Vec<Worded> {
-    let mut events = match before {
-        Some(before) => edits(before, after),
-        None => vec![(Event::Added, "added".into())],
+fn changes_of(before: Option<&Claim>, after: &Claim) -> Vec<Change> {
+    let change = |(event, text): Worded| {
+        let silences = match event {
+            Event::Dismissed => true,
+            Event::Edited | Event::Attached => false,
+            // A new claim had no check that could fail.
+            _ => before.is_some(),
+        };
+        Change::new(after, event, text, silences)
     };
-    events.extend(dismissal(before, after));
+    let mut changes: Vec<Change> = match before {
+        Some(before) => edits(before, after).into_iter().map(change).collect(),
+        None => vec![change((Event::Added, "added".into()))],
+    };
+    changes.extend(dismissal(before, after).map(change));
     let successors = after.successors().into_iter();
     let replaced: HashMap<_, _> = successors.map(|(old, newer)| (newer.id, old)).collect();
     for item in &after.evidence {
         if before.is_none_or(|before| before.item(item.id).is_none()) {
-            events.push(arrival(item, replaced.get(&item.id).copied()));
+            let mut arrived = change(arrival(item, replaced.get(&item.id).copied()));
+            arrived.silences &= !is_only_a_failure(after, item);
+            changes.push(arrived);
         }
     }
     let known = before.map(verdict_marks).unwrap_or_default();
     for (verdict, mark) in after.verdicts.iter().zip(verdict_marks(after)) {
         if !known.contains(&mark) {
-            events.push((Event::Judged, format!("judged {}", show_verdict(verdict))));
+            changes.push(change((
+                Event::Judged,
+                format!("judged {}", show_verdict(verdict)),
+            )));
         }
     }
     if !after.is_active() && before.is_none_or(Claim::is_active) {
         let reason = after.status.reason.as_deref().unwrap_or_default();
-        events.push((Event::Retired, format!("retired: {reason}")));
+        changes.push(change((Event::Retired, format!("retired: {reason}"))));
     }
-    events
+    changes
+}
+
+/// Whether it is a test's failure that replaces nothing but results, and so hides no anchor.
+fn is_only_a_failure(claim: &Claim, item: &Evidence) -> bool {
+    let is_a_result = |id: EvidenceId| claim.item(id).is_some_and(|it| it.ext.has(RESULT));
+    let is_in_order =
+        |(old, newer): (EvidenceId, &Evidence)| newer.id != item.id || is_a_result(old);
+    item.stance == Stance::Refutes
+        && item.ext.has(RESULT)
+        && claim.successors().into_iter().all(is_in_order)
 }
 
 /// A dismissal that is new, or that now covers something else.
