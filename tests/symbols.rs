@@ -211,7 +211,7 @@ fn every_name_that_an_ambiguous_one_lists_works() {
         for hint in refusal
             .stderr
             .lines()
-            .filter(|line| line.contains("(lines"))
+            .filter(|line| line.contains("  (line"))
         {
             let (place, _) = hint.trim_start_matches("hint: ").split_once("  (").unwrap();
             repo.record(&format!("attach 1 {place}"));

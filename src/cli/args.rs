@@ -124,7 +124,7 @@ pub struct FilterArgs {
     /// Only those with this verdict
     #[arg(long, value_parser = one_of::<Standing>())]
     verdict: Option<Standing>,
-    /// Only those with a stale verdict, or an anchor that fails, other than support for what is refuted
+    /// Only those with a stale verdict or a failing anchor, other than support for what is refuted
     #[arg(long)]
     stale: bool,
     /// Only those of this kind
