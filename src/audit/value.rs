@@ -180,8 +180,8 @@ fn factors_between(from: Option<&str>, to: Option<&str>) -> Vec<f64> {
     factors
 }
 
-/// Allows for what division rounds away.
-fn is_near(a: f64, b: f64) -> bool {
+/// Whether they are equal, but for what converting a unit rounds away.
+pub fn is_near(a: f64, b: f64) -> bool {
     (a - b).abs() <= a.abs() * 1e-9
 }
 

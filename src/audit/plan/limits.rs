@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use regex::Regex;
 
+use crate::audit::value::is_near;
 use crate::audit::words::{re, stems};
 
 /// Each unit in the singular, with its worth in seconds.
@@ -83,7 +84,7 @@ impl Limit {
 
     /// Whether the two give different values to the same thing.
     pub fn conflicts_with(&self, other: &Self) -> bool {
-        self.value != other.value
+        !is_near(self.value, other.value)
             && !self.subject.is_empty()
             && self.subject == other.subject
             && self.measure == other.measure
@@ -142,6 +143,11 @@ mod tests {
         assert!(!conflict(hour, "Tokens expire after 3,600 seconds"));
         assert!(!conflict(hour, "A cookie expires after 2 hours"));
         assert!(!conflict("At most 9 workers run", "At least 2 workers run"));
+    }
+
+    #[test]
+    fn rounding_makes_no_conflict() {
+        assert!(!conflict("It ends within 700 ms", "It ends within 0.7 s"));
     }
 
     #[test]
