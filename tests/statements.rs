@@ -231,3 +231,14 @@ fn a_link_may_lead_through_a_symlink_into_a_submodule_or_to_the_catalog() {
         ["A link leads to `docs/d.md`, which does not exist"]
     );
 }
+
+#[test]
+fn a_keyword_inside_a_name_is_none() {
+    let repo = Sandbox::with(&[
+        ("spec.md", "## Non-goals\n\n- `shallow_copy`\n"),
+        ("copying.py", "def shallow_copy(x):\n    return x[:]\n"),
+    ]);
+    let registry = repo.json("audit");
+    let finding = &registry["gap"]["findings"][0];
+    assert_eq!(finding["rule"], "rejected-but-present");
+}

@@ -48,7 +48,7 @@ impl Statement {
 
     /// Whether it has a "must", "shall" or "should" of its own.
     pub fn has_keyword(&self) -> bool {
-        re!("(?i)must|shall|should").is_match(&self.text)
+        re!(r"(?i)\b(must|shall|should)(n.?t)?\b").is_match(&self.text)
     }
 
     /// Whether it is one line of a Given/When/Then scenario, which promises nothing alone.
