@@ -242,3 +242,16 @@ fn a_keyword_inside_a_name_is_none() {
     let finding = &registry["gap"]["findings"][0];
     assert_eq!(finding["rule"], "rejected-but-present");
 }
+
+#[test]
+fn an_archive_may_lie_at_the_root() {
+    for (folder, is_archived) in [
+        ("archive", true),
+        ("docs/archived", true),
+        ("unarchive", false),
+    ] {
+        let registry = read(&format!("{folder}/tasks.md"), "- [x] Create `a.py`\n");
+        let task = &registry["plan"]["statements"][0];
+        assert_eq!(task["archived"], is_archived, "{folder}");
+    }
+}

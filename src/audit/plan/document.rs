@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::formats::{Converted, DocumentFormat, Unreadable};
 use super::layouts::{self, LAYOUTS, Layout};
 use super::path::DocumentPath;
-use crate::audit::words::sha256;
+use crate::audit::words::{re, sha256};
 use crate::catalog::{Stamp, keep_first, vocabulary};
 use crate::error::Result;
 use crate::text::{joined, short_id};
@@ -123,9 +123,8 @@ impl Document {
     }
 
     pub fn is_archived(&self) -> bool {
-        ["/archive/", "/archived/", ".planning/milestones/"]
-            .iter()
-            .any(|folder| self.path.contains(folder))
+        let archive = re!(r"(^|/)archived?/|\.planning/milestones/");
+        archive.is_match(&self.path)
     }
 
     /// An archive may have been replaced, and instructions for agents bind only them.
