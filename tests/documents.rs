@@ -146,6 +146,13 @@ fn html_keeps_its_headings_lists_and_rows() {
 }
 
 #[test]
+fn an_html_heading_without_text_takes_none_from_below() {
+    let page = "<h1><img src='logo.png'></h1><p>It MUST save.";
+    let expected = ["no-claim: It MUST save."];
+    assert_eq!(statements(&audit("spec.html", page)), expected);
+}
+
+#[test]
 fn a_ticket_is_placed_at_its_row() {
     let export = "Sprint 4\n\nID\tTitle\tState\tBody\n7\tLog in\tclosed\t\"By\nmail\"\n\n\
         8\tLog out\topen\t\n";

@@ -225,7 +225,14 @@ impl HtmlWriter {
 
     fn close(&mut self, markup: Markup) {
         match markup {
-            Markup::Block | Markup::Heading(_) | Markup::Item => self.end_block(),
+            Markup::Block | Markup::Item => self.end_block(),
+            Markup::Heading(_) => {
+                self.end_block();
+                // One without text, such as a logo, is over too. One in a row ends with the row.
+                if !self.in_row {
+                    self.heading = None;
+                }
+            }
             Markup::List { .. } => {
                 self.end_block();
                 self.lists.pop();
