@@ -255,3 +255,16 @@ fn an_archive_may_lie_at_the_root() {
         assert_eq!(task["archived"], is_archived, "{folder}");
     }
 }
+
+#[test]
+fn requirement_11_is_not_criterion_1_1() {
+    let requirements = "### Requirement 1\n\n1. The system SHALL save drafts\n";
+    let tasks = "- [x] 1. Print pages\n  - _Requirements: 11_\n";
+    let repo = Sandbox::with(&[
+        (".kiro/specs/pages/requirements.md", requirements),
+        (".kiro/specs/pages/tasks.md", tasks),
+    ]);
+    let registry = repo.json("audit");
+    assert_eq!(registry["plan"]["statements"][0]["tasks"], json!([]));
+    assert_eq!(registry["plan"]["findings"][0]["rule"], "unspecified");
+}

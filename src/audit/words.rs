@@ -88,6 +88,12 @@ pub fn folded(name: &str) -> String {
         .collect()
 }
 
+/// The same for `FR-1` and `fr1`. Dots stay, since requirement 1.1 is not requirement 11.
+pub fn folded_label(label: &str) -> String {
+    let numbers: Vec<String> = label.split('.').map(folded).collect();
+    numbers.join(".")
+}
+
 /// The same words with one space between them.
 pub fn on_one_line(text: &str) -> String {
     let words: Vec<&str> = text.split_whitespace().collect();

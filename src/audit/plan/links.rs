@@ -6,7 +6,7 @@ use super::Plan;
 use super::document::{DocumentText, Genre};
 use super::layouts::{LAYOUTS, Shelf};
 use super::statement::{Claimed, Class, Requirement, Statement};
-use crate::audit::words::folded;
+use crate::audit::words::folded_label;
 
 /// Archiving a change copies its requirements into the live specification.
 pub fn drop_archived_copies(plan: &mut Plan) {
@@ -98,7 +98,7 @@ impl Work {
         whole_feature.add(task);
         let labelled = self.by_label.entry(task.feature.clone()).or_default();
         for label in task.cites.iter().chain(&task.story) {
-            labelled.entry(folded(label)).or_default().add(task);
+            labelled.entry(folded_label(label)).or_default().add(task);
         }
     }
 
@@ -106,7 +106,7 @@ impl Work {
     fn tasks_for(&self, requirement: &Statement) -> Option<&TaskGroup> {
         let labelled = self.by_label.get(&requirement.feature)?;
         let mut labels = requirement.label.iter().chain(&requirement.story);
-        labels.find_map(|label| labelled.get(&folded(label)))
+        labels.find_map(|label| labelled.get(&folded_label(label)))
     }
 
     /// From the most particular witness that there is.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::{Check, QUOTED_CHARS, Rule, Violation};
 use crate::audit::collector::Collector;
 use crate::audit::plan::{Class, DocumentText, Plan, Statement};
-use crate::audit::words::folded;
+use crate::audit::words::folded_label;
 use crate::audit::{Finding, Severity};
 use crate::catalog::Place;
 use crate::text::clipped;
@@ -64,7 +64,7 @@ impl<'a> RequirementLabels<'a> {
                 && let Some(label) = &statement.label
             {
                 let labels = by_feature.entry(&statement.feature).or_default();
-                labels.insert(folded(label));
+                labels.insert(folded_label(label));
             }
         }
         Self(by_feature)
@@ -79,8 +79,9 @@ impl<'a> RequirementLabels<'a> {
         let Some(labels) = self.0.get(feature) else {
             return false;
         };
+        let label = folded_label(label);
         // Requirement 2 may be there only as its criteria, from 2.1 on.
-        labels.contains(&folded(label)) || labels.contains(&folded(&format!("{label}.1")))
+        labels.contains(&label) || labels.contains(&format!("{label}.1"))
     }
 }
 
