@@ -87,7 +87,7 @@ impl ChallengerAnswer {
     /// A model can withdraw only its own findings. A built-in one keeps the doubt as a remark.
     fn apply(&self, index: usize, gap: &mut Gap) {
         if self.upheld || !is_the_models_own(&gap.findings[index]) {
-            let verb = if self.upheld { "upheld" } else { "doubts" };
+            let verb = if self.upheld { "upholds" } else { "doubts" };
             let reason = clipped(&self.reason, MAX_REASON_CHARS);
             gap.findings[index].add_remark(&format!("A model {verb} this: {reason}"));
             return;

@@ -25,9 +25,13 @@ pub fn run(model: &Model, prompt: &str, label: &str) -> Result<Option<String>> {
         Ending::Exited(Some(0)) => Ok(Some(clipped(&finished.output, MAX_REPLY_CHARS).into())),
         Ending::TimedOut => Ok(None),
         Ending::Exited(code) => {
-            let complaint = finished.errors.trim().lines().last().unwrap_or_default();
-            let complaint = clipped(complaint, MAX_REASON_CHARS);
-            let why = format!("it exited with {}: {complaint}", code.unwrap_or(-1));
+            let mut why = match code {
+                Some(code) => format!("it exited with {code}"),
+                None => "a signal ended it".into(),
+            };
+            if let Some(complaint) = finished.errors.trim().lines().last() {
+                why += &format!(": {}", clipped(complaint, MAX_REASON_CHARS));
+            }
             Err(failure(label, &why))
         }
         Ending::Overflowed(overflow) => Err(failure(label, &overflow.to_string())),

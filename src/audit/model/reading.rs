@@ -65,7 +65,7 @@ impl Consultation<'_> {
         let about_prose = self.questions_about(&prose, &PLAN);
         let about_code = self.questions_about(&code, &BUILD);
         self.announce(
-            "Reading, before about half as much again for judging",
+            "Reading (judging will add about half as much)",
             &[&about_prose, &about_code],
         );
 

@@ -86,7 +86,11 @@ impl Violation for ComponentAgreement<'_> {
             1 => "what 1 statement names".into(),
             count => format!("what {count} statements name"),
         };
-        format!("{} has {what}, at tier {}", self.component, self.tier)
+        let component = match self.component {
+            "." => "The root folder",
+            folder => folder,
+        };
+        format!("{component} has {what}, at tier {}", self.tier)
     }
 
     fn advice(&self) -> String {

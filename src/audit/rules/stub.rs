@@ -5,7 +5,7 @@ use crate::audit::collector::Collector;
 use crate::audit::gap::GapComparison;
 use crate::audit::gap::shortcuts::asks_for_a_shortcut;
 use crate::audit::inventory::{Definition, Property};
-use crate::audit::plan::{Role, Statement};
+use crate::audit::plan::{Class, Role, Statement};
 use crate::audit::resolve::Presence;
 use crate::audit::{Evidence, Severity};
 use crate::catalog::Place;
@@ -107,8 +107,9 @@ impl Violation for Stub<'_> {
     }
 
     fn advice(&self) -> String {
-        match self.claimed_by {
-            Some(_) => "Finish it, or untick the task.".into(),
+        match self.claimed_by.map(|statement| statement.class) {
+            Some(Class::Task) => "Finish it, or untick the task.".into(),
+            Some(Class::Checkable) => "Finish it, or correct the document.".into(),
             None => "Finish it, or write down that it is missing.".into(),
         }
     }

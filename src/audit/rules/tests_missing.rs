@@ -111,10 +111,10 @@ impl Violation for TestsMissing<'_> {
 
     fn title(&self) -> String {
         let claim = said_to_be_done(self.task);
-        format!("{claim} that asks for tests, but the project has no test at all")
+        format!("{claim} and asks for tests, but the project has no test at all")
     }
 
     fn advice(&self) -> String {
-        "Write the tests, or untick the tasks.".into()
+        "Write the tests, or untick each task that asks for them.".into()
     }
 }

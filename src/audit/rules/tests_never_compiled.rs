@@ -8,7 +8,7 @@ use crate::audit::gap::{GapComparison, test_claims};
 use crate::audit::inventory::{Definition, Property};
 use crate::audit::{Evidence, Severity};
 use crate::catalog::Place;
-use crate::text::counted;
+use crate::text::{agreeing, counted};
 
 pub static RULE: Rule = Rule {
     id: "tests-never-compiled",
@@ -92,6 +92,8 @@ impl Violation for TestsNeverCompiled<'_> {
     }
 
     fn advice(&self) -> String {
-        "Declare their files with `mod`, or move them to where Cargo looks.".into()
+        let files = agreeing(self.count, "its file", "their files");
+        let them = agreeing(self.count, "it", "them");
+        format!("Declare {files} with `mod`, or move {them} to where Cargo looks.")
     }
 }

@@ -8,7 +8,7 @@ use crate::audit::gap::{GapComparison, test_claims};
 use crate::audit::inventory::{Definition, DefinitionKind, Property};
 use crate::audit::{Evidence, Severity};
 use crate::catalog::Place;
-use crate::text::counted;
+use crate::text::{agreeing, counted};
 
 pub static RULE: Rule = Rule {
     id: "tests-skipped",
@@ -98,6 +98,7 @@ impl Violation for TestsSkipped<'_> {
     }
 
     fn advice(&self) -> String {
-        "Make them run, or delete them.".into()
+        let them = agreeing(self.count, "it", "them");
+        format!("Make {them} run, or delete {them}.")
     }
 }

@@ -11,6 +11,7 @@ use crate::audit::verify::is_well_known_variable;
 use crate::audit::words::{folded, parts, re};
 use crate::audit::{Evidence, Fact, Severity};
 use crate::catalog::Place;
+use crate::text::agreeing;
 
 pub static RULE: Rule = Rule {
     id: "unread-setting",
@@ -144,6 +145,7 @@ impl Violation for Unread<'_> {
     }
 
     fn advice(&self) -> String {
-        "Make it take effect, or take it out of the code and the documents.".into()
+        let them = agreeing(self.settings.len(), "it", "them");
+        format!("Make {them} take effect, or take {them} out of the code and the documents.")
     }
 }

@@ -12,8 +12,8 @@ use crate::audit::gap::GapComparison;
 use crate::audit::inventory::DeadCode;
 use crate::audit::plan::{Plan, Statement};
 use crate::audit::{Evidence, Fact, Finding, Severity};
-use crate::catalog::Place;
-use crate::text::short_id;
+use crate::catalog::{Place, keep_first};
+use crate::text::{agreeing, short_id};
 
 pub static RULE: Rule = Rule {
     id: "unwired",
@@ -140,40 +140,52 @@ struct Promised<'a> {
 /// Of one file, the largest first.
 struct Unwired<'a>(Vec<Promised<'a>>);
 
+impl Unwired<'_> {
+    fn largest(&self) -> &Promised<'_> {
+        &self.0[0]
+    }
+
+    /// Two types may have methods of one name.
+    fn names(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = self.0.iter().map(|it| it.code.name.as_str()).collect();
+        keep_first(&mut names);
+        names
+    }
+}
+
 impl Violation for Unwired<'_> {
     fn rule(&self) -> &'static Rule {
         &RULE
     }
 
     fn cause(&self) -> String {
-        self.0[0].code.path.clone()
+        self.largest().code.path.clone()
     }
 
     fn place(&self) -> Place {
-        self.0[0].code.place()
+        self.largest().code.place()
     }
 
     fn severity(&self) -> Severity {
-        match self.0[0].excuse {
+        match self.largest().excuse {
             Some(_) => Severity::Low,
             None => RULE.severity,
         }
     }
 
     fn title(&self) -> String {
-        let mut names: Vec<&str> = self.0.iter().map(|it| it.code.name.as_str()).collect();
-        names.dedup();
-        let names = quoted_names(&names);
-        let done = said_to_be_done(self.0[0].tasks[0]);
+        let names = quoted_names(&self.names());
+        let done = said_to_be_done(self.largest().tasks[0]);
         format!("{done}, but nothing that runs uses {names}")
     }
 
     fn advice(&self) -> String {
-        "Wire it in, or delete it and correct the task.".into()
+        let them = agreeing(self.names().len(), "it", "them");
+        format!("Wire {them} in, or delete {them} and correct the task.")
     }
 
     fn add_details(&self, finding: &mut Finding) {
-        finding.remark = self.0[0].excuse.map(|excuse| match excuse {
+        finding.remark = self.largest().excuse.map(|excuse| match excuse {
             Excuse::DroppedIn(commit) => format!("It was in use until {}.", short_id(commit)),
             Excuse::RetiredAt(note) => format!("{note} says that it was taken out of use."),
             Excuse::Twin(twin) => format!("`{twin}` is live, and may do the same job."),
