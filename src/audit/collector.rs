@@ -170,10 +170,7 @@ impl<'a> Reported<'a> {
     fn into_finding(self, journeys: &HashMap<&str, &Journey>) -> Finding {
         let mut finding = self.violation.to_finding();
         if let Some(doubt) = &self.doubt {
-            finding.severity = self.severity();
-            if !self.violation.rule().needs_decision {
-                finding.action = finding.severity.usual_action();
-            }
+            finding.rate(self.severity());
             finding.remark = Some(doubt.to_string());
         } else if self.violation.rule().breaks_a_promise {
             // A broken journey is no finding of its own. The finding that breaks it says so.

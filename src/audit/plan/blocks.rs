@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
+use super::line_index::LineIndex;
 use crate::audit::words::re;
 use crate::catalog::Lines;
 
@@ -63,7 +64,7 @@ impl Block {
 pub fn blocks(markdown: &str) -> Vec<Block> {
     let mut splitter = Splitter {
         markdown,
-        newlines: memchr::memchr_iter(b'\n', markdown.as_bytes()).collect(),
+        index: LineIndex::of(markdown),
         blocks: Vec::new(),
         kind: BlockKind::Paragraph,
         span: None,
@@ -93,7 +94,7 @@ pub fn blocks(markdown: &str) -> Vec<Block> {
 
 struct Splitter<'m> {
     markdown: &'m str,
-    newlines: Vec<usize>,
+    index: LineIndex,
     blocks: Vec<Block>,
     /// Of the block that is being read.
     kind: BlockKind,
@@ -179,7 +180,7 @@ impl Splitter<'_> {
             return;
         };
         let last_byte = span.end.saturating_sub(1).max(span.start);
-        let lines = Lines::of(self.line_at(span.start)..self.line_at(last_byte) + 1);
+        let lines = Lines::of(self.index.line_at(span.start)..self.index.line_at(last_byte) + 1);
         let text = match kind {
             BlockKind::Code { .. } => self.markdown[span].to_owned(),
             _ => one_line(&self.markdown[span]),
@@ -191,11 +192,6 @@ impl Splitter<'_> {
             nesting: self.lists.len(),
             cells,
         });
-    }
-
-    /// From 0.
-    fn line_at(&self, offset: usize) -> usize {
-        self.newlines.partition_point(|&newline| newline < offset)
     }
 }
 

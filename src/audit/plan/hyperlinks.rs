@@ -5,6 +5,7 @@ use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 use serde::{Deserialize, Serialize};
 
 use super::document::{Document, Genre};
+use super::line_index::LineIndex;
 use crate::audit::words::re;
 use crate::catalog::Lines;
 
@@ -28,14 +29,14 @@ pub fn read(document: &Document, markdown: &str) -> Vec<Hyperlink> {
     if document.genre == Genre::Tasks || document.is_archived() {
         return Vec::new();
     }
-    let newlines: Vec<usize> = memchr::memchr_iter(b'\n', markdown.as_bytes()).collect();
+    let index = LineIndex::of(markdown);
     let is_in_guide = document.genre == Genre::Guide;
     let mut links = Vec::new();
     for (offset, address) in addresses(markdown) {
         let Some(target) = file_in(&address) else {
             continue;
         };
-        let line = newlines.partition_point(|&newline| newline < offset);
+        let line = index.line_at(offset);
         links.push(Hyperlink {
             target,
             document: document.path.clone(),

@@ -12,6 +12,7 @@ mod formats;
 mod hyperlinks;
 mod layouts;
 mod limits;
+mod line_index;
 mod links;
 mod names;
 mod path;

@@ -22,10 +22,7 @@ pub(super) fn find(documents: &[DocumentText]) -> HashMap<String, Place> {
             for name in identifiers(&found["retired"]).filter(|it| parts(it).len() > 1) {
                 retired.entry(name.to_owned()).or_insert_with(|| Place {
                     path: document.path.clone(),
-                    lines: Some(Lines {
-                        start: line,
-                        end: line,
-                    }),
+                    lines: Some(Lines::only(line)),
                 });
             }
         }

@@ -43,8 +43,6 @@ impl Registry {
         }
         for document in &self.coverage.documents {
             check_hash(&document.path, &document.sha256, &mut flaws);
-        }
-        for document in &self.coverage.documents {
             if !is_date(&document.date) {
                 let document = document.path.clone();
                 flaws.push(RegistryFlaw::BadDate { document });

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Check, Rule, Violation};
+use super::{Check, Rule, Violation, quoted_names};
 use crate::audit::collector::Collector;
 use crate::audit::gap::GapComparison;
 use crate::audit::inventory::Inventory;
@@ -16,7 +16,6 @@ use crate::catalog::Place;
 use crate::code::paths::{
     extension_of, folder_of, folders_around, follow, name_of, without_extension,
 };
-use crate::text::first_few;
 
 pub static RULE: Rule = Rule {
     id: "dead-link",
@@ -38,8 +37,6 @@ a generated site.",
     check: Check::Gap(check),
 };
 
-/// As many as fit on a line. The evidence has them all.
-const NAMED_PATHS: usize = 3;
 /// Away from the front page, a single dead link is mostly an aside that nobody misses.
 const MIN_LINKS_ONE_STEP_IN: usize = 2;
 
@@ -277,8 +274,8 @@ impl Violation for DeadLinks<'_> {
             };
             return format!("A link leads to `{path}`, which {state}");
         }
-        let paths = Vec::from_iter(self.dead.iter().map(|it| format!("`{}`", it.path)));
-        let named = first_few(&paths, NAMED_PATHS);
+        let paths: Vec<&str> = self.dead.iter().map(|it| it.path.as_str()).collect();
+        let named = quoted_names(&paths);
         format!("{} links lead nowhere: {named}", paths.len())
     }
 

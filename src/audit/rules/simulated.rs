@@ -100,13 +100,9 @@ impl Violation for Simulated<'_> {
     }
 
     fn place(&self) -> Place {
-        let line = self.shortcut.line;
         Place {
             path: self.shortcut.path.clone(),
-            lines: Some(Lines {
-                start: line,
-                end: line,
-            }),
+            lines: Some(Lines::only(self.shortcut.line)),
         }
     }
 

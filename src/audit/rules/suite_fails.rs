@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Check, QUOTED_CHARS, Rule, Violation};
+use super::{Check, MAX_NAMES, QUOTED_CHARS, Rule, Violation};
 use crate::audit::{Finding, Severity};
 use crate::catalog::Place;
 use crate::suite::{Outcome, SuiteRun, TestResult};
@@ -25,9 +25,6 @@ audit then says why, and exits 2 unless a finding makes it exit 1.",
     breaks_a_promise: false,
     check: Check::Run,
 };
-
-/// So many names fit in a title. The output has the rest.
-const NAMED_TESTS: usize = 3;
 
 /// The finding that a run amounts to, if any.
 ///
@@ -95,7 +92,7 @@ impl Violation for SuiteFails<'_> {
             return format!("The test command failed ({suite})");
         }
         let quoted = |name: &&str| format!("`{}`", clipped(name, QUOTED_CHARS));
-        let names = first_few(self.tests.iter().map(quoted), NAMED_TESTS);
+        let names = first_few(self.tests.iter().map(quoted), MAX_NAMES);
         format!(
             "{} failed ({suite}): {names}",
             counted(self.tests.len(), "test")

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::{Check, Rule, Violation, quoted_names};
 use crate::audit::collector::Collector;
 use crate::audit::gap::GapComparison;
+use crate::audit::gap::promises::lines_of;
 use crate::audit::inventory::UnreadSetting;
 use crate::audit::plan::{Claimed, Genre, Statement};
 use crate::audit::verify::is_well_known_variable;
@@ -74,7 +75,7 @@ fn promises_by_name(statements: &[Statement]) -> HashMap<String, Vec<&Statement>
     let mut promises: HashMap<String, Vec<&Statement>> = HashMap::new();
     let is_promise = |it: &&Statement| it.claimed == Claimed::DocumentedComplete;
     for statement in statements.iter().filter(is_promise) {
-        for text in std::iter::once(&statement.text).chain(&statement.details) {
+        for text in lines_of(statement) {
             for word in re!(r"\w+(_\w+|[a-z][A-Z]\w*)").find_iter(text) {
                 let word = word.as_str();
                 let unprefixed = word.split_once('_').map(|(_, rest)| rest);

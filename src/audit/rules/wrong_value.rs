@@ -146,14 +146,7 @@ impl WrongValue<'_> {
             kind: giver.kind(),
             name: name.clone(),
         };
-        Evidence::of(
-            fact,
-            path,
-            Some(Lines {
-                start: *line,
-                end: *line,
-            }),
-        )
+        Evidence::of(fact, path, Some(Lines::only(*line)))
     }
 }
 

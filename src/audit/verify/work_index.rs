@@ -8,7 +8,7 @@ use crate::audit::gap::GapComparison;
 use crate::audit::inventory::DefinitionKind;
 use crate::audit::words::{is_listed, parts};
 use crate::code::FileClass;
-use crate::code::paths::{name_of, without_extension};
+use crate::code::paths::{folder_of, name_of, without_extension};
 
 /// Only its folder says what such a file is about.
 const ANONYMOUS_FILES: &str = "index mod __init__ page route layout";
@@ -80,7 +80,7 @@ impl WorkIndex {
         let inventory = comparison.inventory;
         for path in &inventory.files {
             if FileClass::of(path).is_own_code() {
-                let folder = path.rsplit('/').nth(1).unwrap_or_default();
+                let folder = name_of(folder_of(path));
                 index.add(subject_of(path), folder, path, is_test(path));
             }
         }

@@ -14,6 +14,7 @@ use crate::audit::plan::document::DocumentText;
 use crate::audit::plan::formats::{
     Converted, Converter, DocumentFormat, MARKDOWN, Page, Progress, Unreadable,
 };
+use crate::audit::plan::line_index::LineIndex;
 use crate::audit::plan::path::DocumentPath;
 use crate::audit::plan::statement::Claimed;
 use crate::audit::words::{on_one_line, re};
@@ -105,6 +106,7 @@ fn parse(json: &str) -> serde_json::Result<Vec<Task<'_>>> {
     }
     let mut lists: Vec<&str> = tags.into_values().map(RawValue::get).collect();
     lists.retain(|list| list.starts_with('{'));
+    // They are slices of the file, so this is the order in which it has them.
     lists.sort_by_key(|list| list.as_ptr());
     let mut tasks = Vec::new();
     for list in lists {
@@ -124,7 +126,7 @@ fn convert(json: &str) -> Result<Converted, Unreadable> {
     })?;
     let mut writer = TaskWriter {
         json,
-        newlines: memchr::memchr_iter(b'\n', json.as_bytes()).collect(),
+        index: LineIndex::of(json),
         page: Page::default(),
     };
     writer.page.discard("details after their first line");
@@ -141,7 +143,7 @@ fn convert(json: &str) -> Result<Converted, Unreadable> {
 
 struct TaskWriter<'j> {
     json: &'j str,
-    newlines: Vec<usize>,
+    index: LineIndex,
     page: Page,
 }
 
@@ -154,7 +156,7 @@ impl TaskWriter<'_> {
         };
         let title = task.title.map(RawValue::get);
         let offset = title.map_or(0, |title| title.as_ptr().addr() - self.json.as_ptr().addr());
-        let line = self.newlines.partition_point(|&newline| newline < offset);
+        let line = self.index.line_at(offset);
         let title = serde_json::from_str(title.unwrap_or_default()).unwrap_or(Value::Null);
         // The rest is a sketch of code, made before any was written.
         let details = text(&task.details).lines().next().unwrap_or_default();

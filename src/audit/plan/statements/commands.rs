@@ -67,10 +67,7 @@ fn typed_lines(block: &Block, has_prompts: bool) -> Vec<TypedLine> {
         };
         typed.push(TypedLine {
             command: command.into(),
-            lines: Lines {
-                start: number,
-                end: number,
-            },
+            lines: Lines::only(number),
         });
     }
     typed

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::audit::gap::promises::lines_of;
 use crate::audit::inventory::DeadCode;
 use crate::audit::plan::{Class, Plan, Requirement, Statement};
 use crate::audit::words::{parts, re, stems};
@@ -40,7 +41,7 @@ impl<'a> Tasks<'a> {
             if !task.is_ticked() && !asks_for_code(&task.text) {
                 continue;
             }
-            for text in std::iter::once(&task.text).chain(&task.details) {
+            for text in lines_of(task) {
                 if asks_for_code(text) {
                     tasks.add(Bullet { task, text });
                 }
@@ -116,9 +117,7 @@ fn names_its_file(text: &str, code: &DeadCode) -> bool {
 }
 
 fn names_it(bullet: &Bullet, code: &DeadCode) -> bool {
-    let task = bullet.task;
-    let mut texts = std::iter::once(&task.text).chain(&task.details);
-    let is_placed = texts.any(|text| {
+    let is_placed = lines_of(bullet.task).any(|text| {
         names_its_file(text, code) || code.owner.as_ref().is_some_and(|it| text.contains(it))
     });
     // A method's name, or a plain word, may be anyone's.
@@ -155,15 +154,12 @@ fn describes_method(task: &Statement, method: &DeadCode) -> bool {
     for word in stems(method.owner.as_deref().unwrap_or_default()) {
         name.remove(&word);
     }
-    let is_described = |text: &String| {
+    let is_described = |text: &str| {
         let words = stems(text);
         // The stemmer leaves `verifi` of "verify", and `verif` of "verification".
         let has =
             |stem: &String| words.contains(stem) || words.contains(stem.trim_end_matches('i'));
         asks_for_code(text) && name.iter().all(has)
     };
-    name.len() > 1
-        && std::iter::once(&task.text)
-            .chain(&task.details)
-            .any(is_described)
+    name.len() > 1 && lines_of(task).any(is_described)
 }
