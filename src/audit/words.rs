@@ -76,7 +76,7 @@ fn lower_case(word: &str) -> String {
 
 /// The same for every spelling of a name.
 pub fn folded(name: &str) -> String {
-    // Nearly every name is, and an audit folds millions.
+    // A shortcut, since nearly every name is ASCII and an audit folds millions.
     if name.is_ascii() {
         let mut folded = name.to_ascii_lowercase();
         folded.retain(|c| c.is_ascii_alphanumeric());

@@ -93,7 +93,7 @@ impl Consultation<'_> {
 
     /// Says what is about to be spent, so that the user can stop it.
     fn announce(&self, work: &str, stages: &[&Questions]) {
-        let mut unanswered = 0;
+        let mut unanswered: usize = 0;
         let mut answered = 0;
         let mut bytes = 0;
         for Questions { prompt, inputs } in stages {
@@ -106,7 +106,7 @@ impl Consultation<'_> {
                 }
             }
         }
-        let prompts = counted::<usize>(unanswered, "prompt");
+        let prompts = counted(unanswered, "prompt");
         let tokens = bytes / BYTES_PER_TOKEN;
         (self.model.announce)(format!(
             "{work}: {prompts}, about {tokens} tokens; {answered} answered before."

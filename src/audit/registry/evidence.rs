@@ -132,17 +132,18 @@ impl Evidence {
 impl Fact {
     fn proof(&self) -> Proof {
         match self {
-            Self::Defined { .. } | Self::Stub { .. } => Proof::Code,
-            Self::Unreachable { .. }
+            Self::Defined { .. }
+            | Self::Stub { .. }
+            | Self::Unreachable { .. }
             | Self::CommentedOut { .. }
             | Self::UnreadFlag { .. }
-            | Self::UnreadSetting { .. } => Proof::Code,
+            | Self::UnreadSetting { .. }
+            | Self::BrokenReference { .. } => Proof::Code,
             Self::FileExists { .. } | Self::FileIsEmpty { .. } | Self::Mentioned { .. } => {
                 Proof::File
             }
             Self::Removed { .. } => Proof::History,
             Self::Undefined { .. } | Self::NoTrace { .. } => Proof::Search,
-            Self::BrokenReference { .. } => Proof::Code,
             Self::ClaimRefuted(_) | Self::ClaimStale(_) => Proof::Claim,
             Self::Output { .. } => Proof::Run,
         }

@@ -12,11 +12,13 @@ use crate::audit::words::stems;
 use crate::audit::{Evidence, Proof};
 use crate::catalog::{Place, keep_first};
 use crate::code::FileClass;
+use crate::code::paths::name_of;
 
 /// How many places a reader will follow up.
 const MAX_PLACES: usize = 3;
 /// A word that more definitions have says nothing of where something is.
 const MAX_DEFINITIONS_PER_WORD: usize = 60;
+/// Large, so that dividing it by how common a word is loses little.
 const POINTS_PER_WORD: usize = 1000;
 
 pub struct Undecided<'r> {
@@ -45,8 +47,8 @@ impl Registry {
         let mut said = HashSet::new();
         let mut promises = Vec::new();
         for ((statement, assessment), conclusion) in assessed.zip(self.conclusions()) {
-            let is_open = [Conclusion::Undecided, Conclusion::Confirmed].contains(&conclusion);
-            if !is_open || !is_a_promise(statement) || !said.insert(&statement.text) {
+            let is_settled = matches!(conclusion, Conclusion::Contradicted | Conclusion::NotDue);
+            if is_settled || !is_a_promise(statement) || !said.insert(&statement.text) {
                 continue;
             }
             let promise = guesser.guess(statement, assessment);
@@ -66,6 +68,27 @@ impl Registry {
 fn is_a_promise(statement: &Statement) -> bool {
     let is_due = statement.class == Class::Checkable || statement.is_ticked();
     is_due && statement.requirement == Requirement::Required && !statement.is_a_pleasantry()
+}
+
+/// The points only put promises in order. What kind of promise it is counts for most, then a
+/// doubt about its code, then how much of what it names is missing.
+fn urgency(statement: &Statement, assessment: &Assessment, has_doubt: bool) -> u32 {
+    // Someone has said that a ticked task is done, where a requirement may only be a wish.
+    let kind = match (statement.class, statement.genre) {
+        (Class::Task, _) if statement.leaves_no_trace() || statement.asks_for_words() => 2,
+        (Class::Task, _) => 8,
+        _ if statement.is_only_a_step() || statement.is_fragment() => 0,
+        _ if statement.label.is_some() || statement.has_keyword() => 5,
+        (_, Genre::Specification | Genre::Guide) if !statement.opens_with_code() => 2,
+        _ => 0,
+    };
+    let doubt = if has_doubt { 4 } else { 0 };
+    let shortfall = match assessment.implementation {
+        Implementation::Absent | Implementation::Partial => 3,
+        Implementation::Trace | Implementation::Unknown => 1,
+        Implementation::Present => 0,
+    };
+    kind + doubt + shortfall + u32::from(!statement.archived)
 }
 
 /// Why a definition may not do what its name says.
@@ -99,7 +122,7 @@ impl<'r> Guesser<'r> {
             let is_work =
                 ![DefinitionKind::Dependency, DefinitionKind::Test].contains(&definition.kind);
             if is_work && FileClass::of(&definition.path) == FileClass::Product {
-                let file = definition.path.rsplit('/').next().unwrap_or_default();
+                let file = name_of(&definition.path);
                 let file = file.split('.').next().unwrap_or_default();
                 for stem in stems(&format!("{} {file}", definition.name)) {
                     guesser
@@ -144,25 +167,8 @@ impl<'r> Guesser<'r> {
             .get(&statement.id)
             .map(|title| title.to_string());
         let doubt = remark.or_else(|| code.iter().find_map(|it| self.suspect_at(it, &words)));
-        let shortfall = match assessment.implementation {
-            Implementation::Absent | Implementation::Partial => 3,
-            Implementation::Trace | Implementation::Unknown => 1,
-            Implementation::Present => 0,
-        };
-        // Someone has said that a ticked task is done, where a requirement may only be a wish.
-        let weight = match (statement.class, statement.genre) {
-            (Class::Task, _) if statement.leaves_no_trace() || statement.asks_for_words() => 2,
-            (Class::Task, _) => 8,
-            _ if statement.is_only_a_step() || statement.is_fragment() => 0,
-            _ if statement.label.is_some() || statement.has_keyword() => 5,
-            (_, Genre::Specification | Genre::Guide) if !statement.opens_with_code() => 2,
-            _ => 0,
-        };
         Undecided {
-            urgency: weight
-                + shortfall
-                + 4 * u32::from(doubt.is_some())
-                + u32::from(!statement.archived),
+            urgency: urgency(statement, assessment, doubt.is_some()),
             statement,
             code,
             doubt,

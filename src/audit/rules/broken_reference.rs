@@ -61,8 +61,8 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
         if may_lead_through_a_link(reference, &comparison.inventory.odd_paths.opaque) {
             continue;
         }
-        let mut broken = promises.clone();
-        broken.retain(|statement| relies_on(statement, reference));
+        let promises = promises.iter().copied();
+        let broken: Vec<&Statement> = promises.filter(|it| relies_on(it, reference)).collect();
         let violation = Broken {
             reference,
             ticked: broken.iter().copied().find(|it| it.is_ticked()),
@@ -80,7 +80,6 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
     }
 }
 
-/// A page that many files link to is missing only once.
 /// Symbolic links and submodules are not read, and may be the module or hold it.
 fn may_lead_through_a_link(reference: &BrokenReference, opaque: &BTreeSet<String>) -> bool {
     let Target::Module(module) = &reference.target else {
@@ -92,6 +91,7 @@ fn may_lead_through_a_link(reference: &BrokenReference, opaque: &BTreeSet<String
     stems.any(|stem| !stem.is_empty() && module.split(['.', '/', ':']).any(|part| part == stem))
 }
 
+/// A page that many files link to is missing only once.
 fn first_file_with<'a>(reference: &'a BrokenReference, all: &'a [BrokenReference]) -> &'a str {
     let name = reference.target.name();
     let mut same = all.iter().filter(|it| it.target.name() == name);

@@ -7,6 +7,7 @@ use crate::audit::collector::Collector;
 use crate::audit::gap::GapComparison;
 use crate::audit::inventory::{DefinitionKind, GivenValue, Giver, component_of};
 use crate::audit::plan::{Claimed, Genre, Name, StatedValue, Statement};
+use crate::audit::resolve::NameIndex;
 use crate::audit::value::Value;
 use crate::audit::words::re;
 use crate::audit::{Evidence, Fact, Severity};
@@ -41,38 +42,47 @@ fn check<'a>(comparison: &'a GapComparison<'a>, findings: &mut Collector<'a>) {
         by_name.entry(&given.name).or_default().push(given);
     }
     for statement in &comparison.plan.statements {
-        if let Some(stated) = &statement.stated_value
-            && statement.claimed == Claimed::DocumentedComplete
-            && let Name::Flag { name } | Name::Variable { name } = &stated.name
-            && let Some(namesakes) = by_name.get(name.as_str())
-            && namesakes.len() <= MAX_GIVEN_VALUES
-        {
-            let kind = match stated.name {
-                Name::Flag { .. } => DefinitionKind::Flag,
-                _ => DefinitionKind::Variable,
-            };
-            let declared = comparison.index.named(kind, name);
-            let givers: &[Giver] = match kind {
-                DefinitionKind::Flag => &[Giver::FlagDefault],
-                // A constant with a variable's name is only where its value is kept.
-                _ if !declared.is_empty() => &[Giver::VariableDefault],
-                _ => &[Giver::VariableDefault, Giver::Constant],
-            };
-            if let Some(given) = other_value(statement, stated, namesakes, givers)
-                && !declared
-                    .iter()
-                    .any(|it| may_have_own_default(&it.path, namesakes))
-            {
-                let violation = WrongValue {
-                    statement,
-                    stated,
-                    given,
-                };
-                let evidence = violation.evidence();
-                findings.report(violation, [statement], [&evidence]);
-            }
+        if let Some(violation) = wrong_value(statement, &by_name, &comparison.index) {
+            let evidence = violation.evidence();
+            findings.report(violation, [statement], [&evidence]);
         }
     }
+}
+
+fn wrong_value<'a>(
+    statement: &'a Statement,
+    by_name: &HashMap<&str, Vec<&'a GivenValue>>,
+    index: &NameIndex,
+) -> Option<WrongValue<'a>> {
+    let stated = statement.stated_value.as_ref()?;
+    let (kind, name) = match &stated.name {
+        Name::Flag { name } => (DefinitionKind::Flag, name),
+        Name::Variable { name } => (DefinitionKind::Variable, name),
+        _ => return None,
+    };
+    let namesakes = by_name.get(name.as_str())?;
+    if statement.claimed != Claimed::DocumentedComplete || namesakes.len() > MAX_GIVEN_VALUES {
+        return None;
+    }
+    let declared = index.named(kind, name);
+    let givers: &[Giver] = match kind {
+        DefinitionKind::Flag => &[Giver::FlagDefault],
+        // A constant with a variable's name is only where its value is kept.
+        _ if !declared.is_empty() => &[Giver::VariableDefault],
+        _ => &[Giver::VariableDefault, Giver::Constant],
+    };
+    let given = other_value(statement, stated, namesakes, givers)?;
+    if declared
+        .iter()
+        .any(|it| may_have_own_default(&it.path, namesakes))
+    {
+        return None;
+    }
+    Some(WrongValue {
+        statement,
+        stated,
+        given,
+    })
 }
 
 /// Where the code gives its one value, if nothing agrees with the stated one.

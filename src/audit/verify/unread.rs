@@ -8,6 +8,7 @@ pub(super) fn doubt(verifier: &Verifier, case: &Case) -> Option<Doubt> {
     let kind = case.missing?.kind;
     let may_hold_it = |path: &&String| match kind {
         NameKind::File => false,
+        // As in `Makefile` and `justfile`.
         NameKind::Script => path.ends_with("package.json") || path.ends_with("file"),
         _ => Language::of(path).is_some(),
     };

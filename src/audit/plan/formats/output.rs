@@ -10,7 +10,7 @@ const CHECKBOXES: [(char, &str); 3] = [('☐', "[ ]"), ('☒', "[x]"), ('☑', "
 pub const MAX_LIST_DEPTH: usize = 8;
 /// Markdown has no more.
 pub const HEADING_LEVELS: usize = 6;
-/// Any length from three will do. A model's answers are cached by the text, so it stays.
+/// Markdown asks for three or more.
 const MIN_FENCE: usize = 5;
 
 pub fn heading(level: usize, text: &str) -> String {

@@ -9,7 +9,7 @@ use crate::audit::plan::document::Genre;
 use crate::audit::plan::layouts::Topic;
 use crate::audit::words::re;
 
-/// A heading without the emoji or the section number before it. The rest of this file takes that.
+/// A heading without the emoji or the section number before it, as the functions below take it.
 pub fn words_of(title: &str) -> &str {
     let title = title.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '`');
     let number = re!(r"^\d+(\.\d+)?\.? +[A-Za-z]").find(title);

@@ -74,7 +74,9 @@ pub fn markdown(words: &[String], program: &str) -> String {
         parts.push(match style {
             Style::Plain | Style::Program => text,
             Style::Code => format!("`{text}`"),
-            Style::Flag => format!("`{dashes:-<1}{text}`"),
+            // In `Fl a b`, each word is a flag.
+            Style::Flag if dashes.is_empty() => format!("`-{text}`"),
+            Style::Flag => format!("`{dashes}{text}`"),
             Style::Function => format!("`{text}()`"),
         });
         dashes.clear();

@@ -45,7 +45,10 @@ fn replacement(found: &Captures) -> String {
     let content = &found["content"];
     let role = found.name("role").map_or("", |role| role.as_str());
     let (title, target) = match re!(r"(?s)^(.*\S)\s+<([^<>]+)>$").captures(content) {
-        Some(parts) => parts.extract::<2>().1.into(),
+        Some(parts) => {
+            let (_, [title, target]) = parts.extract();
+            (title, target)
+        }
         None => (content, content),
     };
     if found.name("link").is_some() || PROSE_ROLES.contains(&role) {
