@@ -370,6 +370,19 @@ fn each_cause_makes_a_verdict_stale_and_none_fails_a_recheck() {
 }
 
 #[test]
+fn attach_warns_of_lines_that_are_all_blank() {
+    let repo = Sandbox::with(&[("README.md", "# Net\n\n \t\r\nIt tries three times.\n")]);
+    repo.record("add Retries");
+    repo.claims("attach 1 README.md:2")
+        .exits(0)
+        .says("is blank, so it shows nothing");
+    repo.claims("attach 1 README.md:2-3")
+        .exits(0)
+        .says("README.md:2-3 is blank");
+    assert_eq!(repo.claims("attach 1 README.md:2-4").stderr, "");
+}
+
+#[test]
 fn attach_warns_of_lines_that_change_often() {
     let repo = Sandbox::new();
     for version in 0..7 {

@@ -163,6 +163,10 @@ impl Attachment {
 /// Warns of an anchor that will be noisy, or that may not mean what it seems to.
 pub(super) fn caution(ws: &Workspace, pinner: &Pinner, pointer: &Pointer) {
     match pointer {
+        Pointer::File(place) if has_only_blank_lines(pinner, place) => {
+            let place = ws.typed_here(place);
+            ws.notify(AnchorNotice::BlankLines { place });
+        }
         Pointer::File(place) => {
             if let Some((changes, commits)) = anchor::churn(&ws.repo, pinner.working, place) {
                 ws.notify(AnchorNotice::NoisyAnchor {
@@ -175,6 +179,19 @@ pub(super) fn caution(ws: &Workspace, pinner: &Pinner, pointer: &Pointer) {
         Pointer::Search(spec) => warn_if_misleading(ws, &spec.pattern),
         _ => {}
     }
+}
+
+/// False of a whole file, whose name was surely meant.
+fn has_only_blank_lines(pinner: &Pinner, place: &Place) -> bool {
+    let Some(range) = place.lines.and_then(|lines| lines.within(usize::MAX)) else {
+        return false;
+    };
+    let Ok((_, data)) = pinner.read(&place.path) else {
+        return false;
+    };
+    let lines = data.split(|&byte| byte == b'\n');
+    let mut anchored = lines.skip(range.start).take(range.len());
+    anchored.all(|line| line.trim_ascii().is_empty())
 }
 
 /// Pins what a pointer points at, with the locator and summary to store if the user gives none.

@@ -67,6 +67,8 @@ pub enum AnchorNotice {
         changes: usize,
         commits: usize,
     },
+    /// The lines have nothing but white space.
+    BlankLines { place: String },
     /// A symbol in such a file is held to its text, and not only to its tokens.
     FileDoesNotParse {
         path: String,

@@ -179,6 +179,9 @@ pub(super) fn anchor_fact(notice: &AnchorNotice) -> String {
             "{place} changed in {changes} of the last {commits} commits, \
              and each change will ask for a look."
         ),
+        AnchorNotice::BlankLines { place } => {
+            format!("{place} is blank, so it shows nothing. Check the line numbers.")
+        }
         AnchorNotice::FileDoesNotParse {
             path,
             error_line,
