@@ -133,3 +133,15 @@ fn history_that_is_fetched_later_is_read() {
     let deeper = registry(&repo, "");
     assert!(deeper == registry(&repo, "--no-cache") && deeper != shallow);
 }
+
+#[test]
+fn an_inventory_is_not_reused_for_another_catalog() {
+    let repo = Sandbox::with(&[
+        ("app.py", "def main(): pass\n"),
+        ("TODO.md", "- [x] Implement `load_rows`\n"),
+    ]);
+    repo.on("main", "add 'It has load_rows'");
+    registry(&repo, "--at HEAD");
+    let other = "--at HEAD --catalog other.json";
+    assert!(registry(&repo, other) == registry(&repo, &format!("{other} --no-cache")));
+}

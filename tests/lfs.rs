@@ -130,6 +130,19 @@ fn an_audit_does_not_miss_the_code_behind_a_pointer() {
 }
 
 #[test]
+fn an_audit_reads_code_that_was_fetched_since_the_last_one() {
+    let code = "def take_payment():\n    return 1\n";
+    let repo = Sandbox::new();
+    track(&repo, "shop/pay.py", code);
+    repo.write("TODO.md", "- [x] Implement `take_payment()`\n");
+    repo.commit("Start");
+    let clone = repo.clone_as("clone", "");
+    clone.claims("audit --fail-on low").exits(1);
+    clone.write(&format!(".git/lfs/{}", object(code)), code);
+    clone.claims("audit --fail-on low").exits(0);
+}
+
+#[test]
 fn the_store_can_be_elsewhere_and_is_verified() {
     let repo = with_limits();
     std::fs::rename(repo.dir.join(".git/lfs"), repo.dir.join(".git/large")).unwrap();

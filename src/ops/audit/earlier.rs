@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{AuditOptions, State, stages};
+use super::{AuditOptions, State, awaits_download, stages};
 use crate::audit::plan::{Class, Plan, Statement};
 use crate::audit::{AuditSettings, Registry, Severity};
 use crate::error::Result;
@@ -43,11 +43,14 @@ impl Earlier {
         if let Some(earlier) = cache.get(key) {
             return Ok(earlier);
         }
+        let snapshot = commit.snapshot;
         let registry = audit(ws, options, settings, commit)?;
         let earlier = Self::of(&registry);
         // A missing program or download can be put right with no change to the commit.
         let coverage = &registry.coverage;
-        if coverage.documents_read() == coverage.documents.len() {
+        if coverage.documents_read() == coverage.documents.len()
+            && !awaits_download(&ws.repo, snapshot, &coverage.unread_sources)
+        {
             cache.put(key, &earlier);
         }
         Ok(earlier)

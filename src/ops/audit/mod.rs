@@ -30,7 +30,7 @@ use crate::audit::{AuditSettings, Registry, RegistryFlaw};
 use crate::catalog::Catalog;
 use crate::error::{Code, Result};
 use crate::ops::Workspace;
-use crate::repo::{Commit, Scope, Snapshot, Target};
+use crate::repo::{Commit, Repo, Scope, Snapshot, Target};
 
 pub struct AuditOptions {
     /// As typed. With none, documents are found by their layout.
@@ -131,6 +131,16 @@ pub(super) fn audit_with(
         snapshot,
         settings,
     })
+}
+
+/// Whether one of these files has yet to be fetched from LFS.
+///
+/// Fetching it changes no cache key, so what was worked out without it must not be kept.
+fn awaits_download(repo: &Repo, snapshot: Snapshot, unread: &[String]) -> bool {
+    let mut blobs = unread
+        .iter()
+        .filter_map(|path| repo.file(snapshot, path).ok()?);
+    blobs.any(|blob| repo.is_lfs_pointer(blob) && repo.content(blob).is_err())
 }
 
 /// A mistyped scope must not pass for a clean one.

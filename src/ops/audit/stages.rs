@@ -2,7 +2,9 @@
 
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
-use super::{AuditOptions, State, documents, excerpts, failing_claims, scope, suites};
+use super::{
+    AuditOptions, State, awaits_download, documents, excerpts, failing_claims, scope, suites,
+};
 use crate::audit::inventory::{self, Inventory};
 use crate::audit::plan::{Class, DocumentText, Plan};
 use crate::audit::verify::Verification;
@@ -112,6 +114,7 @@ impl Stages<'_> {
             tip.as_ref().map(|tip| tip.id),
             scope,
             &self.named,
+            repo.hidden(),
             repo.holdings(),
         ));
         if let Some(inventory) = cache.get(key) {
@@ -119,9 +122,11 @@ impl Stages<'_> {
         }
         let tip = tip.clone();
         let inventory = inventory::read(repo, *snapshot, tip, scope, &self.named, &self.run_id)?;
-        // Each is large, and only the latest is likely to be asked for again.
-        cache.forget_stored();
-        cache.put(key, &inventory);
+        if !awaits_download(repo, *snapshot, &inventory.unread) {
+            // Each is large, and only the latest is likely to be asked for again.
+            cache.forget_stored();
+            cache.put(key, &inventory);
+        }
         Ok(inventory)
     }
 
