@@ -143,6 +143,20 @@ fn an_audit_reads_code_that_was_fetched_since_the_last_one() {
 }
 
 #[test]
+fn an_audit_explains_any_line_of_the_content() {
+    let repo = Sandbox::new();
+    track(
+        &repo,
+        "TODO.md",
+        "# Tasks\n\n\n\n\n- [x] Implement `load_rows`\n",
+    );
+    repo.commit("Start");
+    repo.claims("audit --explain TODO.md:6")
+        .exits(0)
+        .says("load_rows");
+}
+
+#[test]
 fn the_store_can_be_elsewhere_and_is_verified() {
     let repo = with_limits();
     std::fs::rename(repo.dir.join(".git/lfs"), repo.dir.join(".git/large")).unwrap();

@@ -170,7 +170,7 @@ impl Audit {
         };
         if let Some(lines) = place.lines
             && !self.registry.coverage.is_converted(path)
-            && let Ok(data) = ws.repo.blob(blob)
+            && let Ok(data) = ws.repo.content(blob)
         {
             let total = data.split_inclusive(|&byte| byte == b'\n').count();
             if lines.within(total).is_none() {
