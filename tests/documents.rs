@@ -595,6 +595,17 @@ fn no_break_spaces_hide_no_task_in_a_tools_own_format() {
 }
 
 #[test]
+fn an_ignored_document_is_not_taken_for_its_namesake_at_the_root() {
+    let repo = Sandbox::with(&[
+        ("plan.md", "- [x] Build the shop\n"),
+        ("web/.gitignore", "plan.md\n"),
+    ]);
+    repo.write("web/plan.md", "- [x] Build the page\n");
+    let registry = repo.at("web").json("audit plan.md");
+    assert_eq!(registry["plan"]["statements"][0]["text"], "Build the page");
+}
+
+#[test]
 fn a_stray_nul_hides_nothing() {
     let registry = audit("spec.md", "It MUST add up every\0 row.\n\0\0\0\0");
     assert_eq!(placed(&registry), ["1: It MUST add up every row."]);

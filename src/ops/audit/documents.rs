@@ -1,7 +1,6 @@
 //! Gathers the plan's documents, each with its text, hash and date.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 
@@ -23,12 +22,14 @@ pub fn named(ws: &Workspace, typed: &[String], snapshot: Snapshot) -> Result<Vec
         let tracked = documents_at(&ws.repo, snapshot, name)?;
         if !tracked.is_empty() {
             paths.extend(tracked);
-        } else if ws.on_disk(name).is_file() {
-            paths.push(name.clone());
+        } else if !ws.on_disk(name).is_file() {
+            let message = format!("there is no document at {name}");
+            return Err(Code::NotFound.error(message, ws.path_hint()));
+        } else if ws.repo.file(snapshot, name)?.is_some() {
+            // As typed, it would be taken for the file that has this path from the root.
+            paths.push(ws.on_disk(name).display().to_string());
         } else {
-            return Err(
-                Code::NotFound.error(format!("there is no document at {name}"), ws.path_hint())
-            );
+            paths.push(name.clone());
         }
     }
     keep_first(&mut paths);
@@ -65,7 +66,7 @@ pub fn read(ws: &Workspace, named: &[String], state: &State) -> Result<Vec<Docum
             if state.is_baseline && repo.path_from_root(path).is_ok() {
                 return Ok(convert(Ok(Vec::new())));
             }
-            return Ok(convert(read_bytes(Path::new(path))));
+            return Ok(convert(read_bytes(&ws.on_disk(path))));
         };
         let key = CacheKey::of(&(path, blob, entered_by, date.date()));
         Ok(cache.get_compact(key).unwrap_or_else(|| {
