@@ -256,3 +256,10 @@ def unrelated():
     repo.claims("check")
         .says("a.py:9: REQ-2 stands above no code");
 }
+
+#[test]
+fn plain_text_that_was_appended_to_a_utf16_file_has_no_markers() {
+    let repo = project(&[("README.md", "# Net\n")]);
+    repo.write("net.py", b"\xFF\xFEx\0\n\n\n# claim: REQ-1\n");
+    assert_eq!(link(&repo, ""), [""; 0]);
+}

@@ -3,6 +3,7 @@
 mod notations;
 mod subjects;
 
+use encoding_rs::{Encoding, UTF_8};
 use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use serde::{Deserialize, Serialize};
 
@@ -70,7 +71,7 @@ fn may_have_markers(path: &str) -> bool {
 }
 
 fn in_file(outlines: &Outlines, path: &str, data: &[u8]) -> Vec<Marker> {
-    if data.len() > MAX_SOURCE_BYTES || !CLUE.is_match(data) {
+    if data.len() > MAX_SOURCE_BYTES || !CLUE.is_match(data) || is_utf16(data) {
         return Vec::new();
     }
     let text = decode(data);
@@ -84,6 +85,11 @@ fn in_file(outlines: &Outlines, path: &str, data: &[u8]) -> Vec<Marker> {
         remarks: &remarks,
     };
     file.markers()
+}
+
+/// A grammar reads bytes, and so would count other lines than the decoded text has.
+fn is_utf16(data: &[u8]) -> bool {
+    Encoding::for_bom(data).is_some_and(|(encoding, _)| encoding != UTF_8)
 }
 
 struct MarkedFile<'a> {
