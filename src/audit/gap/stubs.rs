@@ -9,6 +9,7 @@ use crate::audit::inventory::{Definition, Inventory, Property};
 use crate::audit::plan::{Class, Plan, Statement};
 use crate::audit::resolve::file_name;
 use crate::audit::words::stems;
+use crate::code::paths::ends_in;
 
 /// One word in common is often chance.
 const MIN_SHARED_WORDS: usize = 2;
@@ -43,7 +44,7 @@ pub(super) fn by_claiming_task<'a>(
         let Some(namesakes) = tasks.get(file_name(file)) else {
             continue;
         };
-        let on_file = namesakes.iter().filter(|it| file.ends_with(it.path));
+        let on_file = namesakes.iter().filter(|it| ends_in(file, it.path));
         let on_file: Vec<&TaskOnFile> = on_file.collect();
         let has_only_stubs = functions.iter().all(|it| it.is(Property::Stub));
         for stub in functions.into_iter().filter(|it| it.is(Property::Stub)) {
