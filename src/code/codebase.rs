@@ -186,6 +186,11 @@ impl CodeFile {
         self.language.map_or("", Language::name)
     }
 
+    /// Null if it is not JSON.
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(self.text.trim_start_matches('\u{FEFF}')).unwrap_or_default()
+    }
+
     pub fn is_product_source(&self) -> bool {
         self.class == FileClass::Product && self.language.is_some()
     }

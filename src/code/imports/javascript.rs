@@ -1,7 +1,6 @@
 //! JavaScript and TypeScript: relative paths, aliases, and the packages of a workspace.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value;
 
 use super::{ImportTarget, Module, Modules};
 use crate::code::paths::{extension_of, folder_of, follow, lies_in, name_of, without_extension};
@@ -28,8 +27,7 @@ impl<'c> Packages<'c> {
             if name_of(&file.path) != "package.json" {
                 continue;
             }
-            let text = file.text.trim_start_matches('\u{FEFF}');
-            let manifest: Value = serde_json::from_str(text).unwrap_or_default();
+            let manifest = file.json();
             if let Some(name) = manifest["name"].as_str() {
                 packages.folders.insert(name.into(), folder_of(&file.path));
             }

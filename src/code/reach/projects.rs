@@ -1,7 +1,6 @@
 //! The projects in a repository, each of which is a folder with a manifest.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value;
 
 use super::starts::family_of;
 use crate::code::paths::{extension_of, folder_of, folders_around, follow, name_of};
@@ -86,7 +85,7 @@ fn is_only_imported(code: &Codebase, manifest: &CodeFile) -> bool {
         |path| follow(folder_of(&manifest.path), path).is_some_and(|it| code.paths.contains(&it));
     match name_of(&manifest.path) {
         "package.json" => {
-            let package: Value = serde_json::from_str(&manifest.text).unwrap_or_default();
+            let package = manifest.json();
             let keys = ["exports", "types", "typings", "module"];
             package["private"] != true && keys.iter().any(|key| !package[key].is_null())
         }

@@ -134,6 +134,8 @@ fn nothing_is_dead_in_a_library_or_where_the_way_in_is_unknown() {
     let index = ("src/index.ts", "export const a = 1\n");
     assert_eq!(dead(&[index, unused]), ["extra"]);
     assert_eq!(dead(&[index, manifest, unused]), [""; 0]);
+    let with_bom = format!("\u{FEFF}{}", manifest.1);
+    assert_eq!(dead(&[index, (manifest.0, &with_bom), unused]), [""; 0]);
     assert_eq!(dead_in(&Codebase::of(&[unused])), [""; 0]);
 }
 

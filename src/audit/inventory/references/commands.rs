@@ -54,8 +54,7 @@ fn scripts_of(file: &CodeFile) -> Vec<Script> {
 }
 
 fn package_scripts(file: &CodeFile) -> Vec<Script> {
-    let text = file.text.trim_start_matches('\u{FEFF}');
-    let package: Value = serde_json::from_str(text).unwrap_or_default();
+    let package = file.json();
     let scripts = package["scripts"].as_object().into_iter().flatten();
     let script = |(name, text): (&String, &Value)| Script {
         name: Some(name.clone()),
