@@ -389,6 +389,9 @@ fn an_old_project_adopts_it_with_since_and_dismiss() {
         ));
     }
     repo.claims("audit").exits(0).says("1 dismissed");
+    let id = repo.json("audit")["gap"]["dismissed"][0]["id"].to_string();
+    let again = format!("audit --dismiss {} -m Again", id.to_lowercase());
+    repo.refuses(&again, "dismissed already");
     repo.record("retire 1 -m Due\nverify");
     repo.claims("audit").exits(1);
     repo.refuses("audit --dismiss F-0 -m No", "not a finding");

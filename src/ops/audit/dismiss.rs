@@ -44,11 +44,11 @@ pub fn dismiss(ws: &Workspace, registry: &Registry, id: &str, reason: &str) -> R
 }
 
 fn find<'r>(registry: &'r Registry, id: &str) -> Result<&'r Finding> {
-    let mut findings = registry.findings().into_iter();
-    if let Some(finding) = findings.find(|finding| finding.id.eq_ignore_ascii_case(id)) {
+    let has_id = |finding: &Finding| finding.id.eq_ignore_ascii_case(id);
+    if let Some(finding) = registry.findings().into_iter().find(|it| has_id(it)) {
         return Ok(finding);
     }
-    let message = if registry.gap.dismissed.iter().any(|it| it.id == id) {
+    let message = if registry.gap.dismissed.iter().any(has_id) {
         format!("{id} is dismissed already")
     } else {
         format!("{id} is not a finding of this audit")
