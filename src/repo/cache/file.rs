@@ -75,8 +75,12 @@ impl CacheFile {
 
     fn read_batch(&mut self, file_length: u64) -> Option<()> {
         let count = number(&self.bytes_at(self.end, size_of::<u32>())?) as usize;
+        // The checksum does not cover the count, which decides how much is allocated.
+        if count > MAX_ENTRIES {
+            return None;
+        }
         let index_start = self.end + size_of::<u32>() as u64;
-        let length = count.min(MAX_ENTRIES) * INDEX_ENTRY_BYTES + size_of::<u32>();
+        let length = count * INDEX_ENTRY_BYTES + size_of::<u32>();
         let bytes = self.bytes_at(index_start, length)?;
         let (index, checksum) = bytes.split_last_chunk::<4>()?;
         if index_checksum(index)? != number(checksum) {
