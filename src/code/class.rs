@@ -1,5 +1,6 @@
 //! What kind of file a path is, going by its name and its folders.
 
+use super::paths::{extension_of, name_of};
 use crate::syntax::Language;
 
 /// What a file is for.
@@ -124,7 +125,7 @@ impl FileClass {
 
     /// A document, or a file such as LICENSE, which is prose too and states no plan.
     pub fn is_for_people(path: &str) -> bool {
-        let name = path.rsplit('/').next().unwrap_or(path).to_uppercase();
+        let name = name_of(path).to_uppercase();
         let is_a_notice =
             Language::of(path).is_none() && NOTICES.iter().any(|it| name.starts_with(it));
         is_a_notice || Self::of(path) == Self::Document
@@ -223,7 +224,7 @@ fn is_document(folder: &str, name: &str) -> bool {
         return false;
     }
     let name = name.to_lowercase();
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let extension = extension_of(&name);
     if matches!(extension, "html" | "htm") {
         let folder = folder.to_lowercase();
         return folder

@@ -186,6 +186,17 @@ impl CodeFile {
         self.language.map_or("", Language::name)
     }
 
+    /// TypeScript counts too.
+    pub fn is_javascript(&self) -> bool {
+        matches!(self.language_name(), "javascript" | "typescript")
+    }
+
+    /// Counting from 1. Empty past the end.
+    pub fn line(&self, number: u32) -> &str {
+        let index = (number as usize).saturating_sub(1);
+        self.text.lines().nth(index).unwrap_or_default()
+    }
+
     /// Null if it is not JSON.
     pub fn json(&self) -> serde_json::Value {
         serde_json::from_str(self.text.trim_start_matches('\u{FEFF}')).unwrap_or_default()
@@ -207,6 +218,11 @@ fn is_mdx(path: &str) -> bool {
     extension_of(path) == "mdx" && !path.starts_with("doc")
 }
 
+/// As git judges it.
+pub fn is_binary(data: &[u8]) -> bool {
+    data[..data.len().min(BINARY_TEST_BYTES)].contains(&0)
+}
+
 /// A page that `audit --html` or `export` wrote names much code, and uses none.
 fn is_our_page(data: &[u8]) -> bool {
     let mut head = data.split(|&byte| byte == b'\n').take(PAGE_HEAD_LINES);
@@ -219,7 +235,7 @@ fn read_file(repo: &Repo, outlines: &Outlines, path: &str, blob: ObjectId) -> Re
     let Ok(data) = repo.read(blob, form) else {
         return Reading::Failed;
     };
-    if data[..data.len().min(BINARY_TEST_BYTES)].contains(&0) || is_our_page(&data) {
+    if is_binary(&data) || is_our_page(&data) {
         return Reading::NoCode;
     }
     if data.len() > MAX_SOURCE_BYTES {

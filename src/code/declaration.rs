@@ -2,6 +2,9 @@
 
 use crate::catalog::Lines;
 
+/// A route that is declared with any other word serves them all.
+pub const HTTP_METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
+
 /// What a name is the name of.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Declared {
@@ -43,14 +46,7 @@ impl Declaration {
     }
 
     pub fn at_line(what: Declared, name: &str, line: u32) -> Self {
-        Self::new(
-            what,
-            name,
-            Lines {
-                start: line,
-                end: line,
-            },
-        )
+        Self::new(what, name, Lines::only(line))
     }
 }
 

@@ -18,8 +18,8 @@ mod remarks;
 mod stubs;
 
 pub use class::{FileClass, is_named_like_a_test, is_translation};
-pub use codebase::{CodeFile, Codebase, FileId};
-pub use declaration::{Declaration, Declared};
+pub use codebase::{CodeFile, Codebase, FileId, is_binary};
+pub use declaration::{Declaration, Declared, HTTP_METHODS};
 pub use imports::ImportTarget;
 pub use outlines::Outlines;
 pub use reach::{Projects, Reach};

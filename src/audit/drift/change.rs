@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::documents::is_prose;
 use super::words::code_words;
 use crate::code::paths::extension_of;
-use crate::code::{FileClass, is_translation};
+use crate::code::{FileClass, is_binary, is_translation};
 use crate::error::{Code, Result};
 use crate::repo::{ObjectId, Repo, Scope, Snapshot};
 use crate::syntax::MAX_SOURCE_BYTES;
@@ -16,8 +16,6 @@ const BINARY_EXTENSIONS: [&str; 22] = [
     "png", "jpg", "jpeg", "gif", "webp", "ico", "mp3", "mp4", "mov", "wav", "zip", "gz", "jar",
     "so", "dll", "exe", "wasm", "bin", "ttf", "otf", "woff", "woff2",
 ];
-/// git looks this far for a zero byte too.
-const BINARY_PROBE_BYTES: usize = 8000;
 
 pub struct Change {
     pub new: Snapshot,
@@ -115,7 +113,7 @@ pub fn read_text(repo: &Repo, path: &str, blob: ObjectId) -> Result<String> {
         Err(error) => return Err(error.within(path)),
     };
     let is_wide = encoding_rs::Encoding::for_bom(&data).is_some();
-    if !is_wide && data[..data.len().min(BINARY_PROBE_BYTES)].contains(&0) {
+    if !is_wide && is_binary(&data) {
         return Ok(String::new());
     }
     Ok(String::from_utf8(data)

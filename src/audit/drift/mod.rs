@@ -129,6 +129,6 @@ impl Drift {
 }
 
 fn place(path: String, line: Option<u32>) -> Place {
-    let lines = line.map(|start| Lines { start, end: start });
+    let lines = line.map(Lines::only);
     Place { path, lines }
 }

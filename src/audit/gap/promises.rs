@@ -2,6 +2,8 @@
 
 use crate::audit::plan::{Claimed, Name, Requirement, Role, Statement};
 use crate::audit::words::parts;
+use crate::code::paths::name_of;
+use crate::text::identifiers;
 
 /// No file, type or function that a sentence would spell out has more words in its name.
 const MAX_NAME_WORDS: usize = 8;
@@ -26,7 +28,7 @@ pub fn names_in<'s>(statement: &'s Statement, line: &str) -> Vec<&'s Name> {
     let mut names = Vec::new();
     for named in &statement.names {
         let written = match &named.name {
-            Name::Path { path } => crate::code::paths::name_of(path),
+            Name::Path { path } => name_of(path),
             Name::Symbol { name } => name,
             Name::Word { word } => word,
             _ => continue,
@@ -50,8 +52,7 @@ pub fn runs_of_words(line: &str) -> Vec<String> {
 
 /// The identifiers in a line that no one would take for an English word.
 pub fn identifiers_in(line: &str) -> impl Iterator<Item = &str> {
-    let words = line.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-    words.filter(|word| parts(word).len() > 1)
+    identifiers(line).filter(|word| parts(word).len() > 1)
 }
 
 /// Whether a line is about tests, and not about the product.

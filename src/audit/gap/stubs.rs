@@ -7,9 +7,8 @@ use super::promises::{is_about_tests, lines_of};
 use super::shortcuts::{asks_for_a_shortcut, asks_to_build, telling_stems};
 use crate::audit::inventory::{Definition, Inventory, Property};
 use crate::audit::plan::{Class, Plan, Statement};
-use crate::audit::resolve::file_name;
 use crate::audit::words::stems;
-use crate::code::paths::ends_in;
+use crate::code::paths::{ends_in, name_of};
 
 /// One word in common is often chance.
 const MIN_SHARED_WORDS: usize = 2;
@@ -41,7 +40,7 @@ pub(super) fn by_claiming_task<'a>(
     let tasks = tasks_by_file_name(plan);
     let mut claimed: HashMap<&str, Vec<&Definition>> = HashMap::new();
     for (file, functions) in functions_by_file(inventory) {
-        let Some(namesakes) = tasks.get(file_name(file)) else {
+        let Some(namesakes) = tasks.get(name_of(file)) else {
             continue;
         };
         let on_file = namesakes.iter().filter(|it| ends_in(file, it.path));
@@ -100,7 +99,7 @@ fn tasks_by_file_name(plan: &Plan) -> HashMap<&str, Vec<TaskOnFile<'_>>> {
             continue;
         }
         for path in named_paths(task) {
-            let namesakes = tasks.entry(file_name(path)).or_default();
+            let namesakes = tasks.entry(name_of(path)).or_default();
             namesakes.push(TaskOnFile { task, path });
         }
     }

@@ -4,13 +4,12 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use rustc_hash::FxHashMap;
 
-use super::path::file_name;
 use super::{Presence, SkipReason};
 use crate::audit::inventory::{
     Definition, DefinitionKind, Inventory, Removal, RemovedKind, is_live, is_searchable,
 };
 use crate::audit::words::folded;
-use crate::code::paths::{ends_in, extension_of};
+use crate::code::paths::{ends_in, extension_of, name_of};
 
 pub struct NameIndex<'a> {
     inventory: &'a Inventory,
@@ -49,7 +48,7 @@ impl<'a> NameIndex<'a> {
             index.add_removal(removal);
         }
         for path in files_and_folders(inventory) {
-            index.paths.entry(file_name(path)).or_default().push(path);
+            index.paths.entry(name_of(path)).or_default().push(path);
         }
         for file in inventory.files.iter().filter(|file| is_live(file)) {
             index.add_live_file(file);
@@ -77,7 +76,7 @@ impl<'a> NameIndex<'a> {
 
     fn add_removal(&mut self, removal: &'a Removal) {
         if removal.is_file() {
-            let namesakes = self.removed_files.entry(file_name(&removal.name));
+            let namesakes = self.removed_files.entry(name_of(&removal.name));
             namesakes.or_default().push(removal);
         } else {
             let key = (removal.was, folded(&removal.name));
@@ -122,7 +121,7 @@ impl<'a> NameIndex<'a> {
     }
 
     pub(super) fn removed_file(&self, tail: &str) -> Option<&'a Removal> {
-        let mut namesakes = self.removed_files.get(file_name(tail))?.iter().copied();
+        let mut namesakes = self.removed_files.get(name_of(tail))?.iter().copied();
         namesakes.find(|removal| ends_in(&removal.name, tail))
     }
 
@@ -133,7 +132,7 @@ impl<'a> NameIndex<'a> {
 
     /// The shortest path that ends in these parts.
     pub fn path(&self, tail: &str) -> Option<&'a str> {
-        let namesakes = self.paths_named(file_name(tail)).iter().copied();
+        let namesakes = self.paths_named(name_of(tail)).iter().copied();
         namesakes
             .filter(|path| ends_in(path, tail))
             .min_by_key(|path| path.len())

@@ -19,7 +19,7 @@ mod variable;
 mod word;
 
 pub use index::NameIndex;
-pub use path::{file_name, is_script};
+pub use path::is_script;
 pub use search::search_for;
 pub use skip::SkipReason;
 

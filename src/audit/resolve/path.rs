@@ -3,7 +3,7 @@
 use super::{Mention, NameIndex, NameKind, Presence, Resolution, SkipReason};
 use crate::audit::plan::Class;
 use crate::code::is_named_like_a_test;
-use crate::code::paths::extension_of;
+use crate::code::paths::{extension_of, name_of, without_extension};
 use crate::syntax::Language;
 use crate::text::is_listed;
 
@@ -24,10 +24,6 @@ const NOT_SOURCE: &str = "json jsonl yml yaml toml ini cfg conf env local exampl
 
 /// What plans write for the part of a name that a tool makes up, as it does for a migration.
 const GENERATED_PARTS: [&str; 4] = ["YYYY", "TIMESTAMP", "XXX", "NNN"];
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
-}
 
 pub(super) fn resolve<'a>(mention: &Mention<'_, 'a>, path: &str) -> Resolution<'a> {
     let index = mention.index;
@@ -57,7 +53,7 @@ pub(super) fn resolve<'a>(mention: &Mention<'_, 'a>, path: &str) -> Resolution<'
 
 fn in_another_form<'a>(index: &NameIndex<'a>, path: &str) -> Option<&'a str> {
     Language::of(path)?;
-    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    let stem = without_extension(path);
     OTHER_ENDINGS
         .iter()
         .find_map(|ending| index.path(&format!("{stem}{ending}")))
@@ -65,7 +61,7 @@ fn in_another_form<'a>(index: &NameIndex<'a>, path: &str) -> Option<&'a str> {
 
 /// The one file of this name, in whatever folder.
 fn only_namesake<'a>(index: &NameIndex<'a>, path: &str) -> Option<&'a str> {
-    let name = file_name(path);
+    let name = name_of(path);
     match index.paths_named(name) {
         // Only its folder says which module a `mod.rs` is.
         [only] if !name.starts_with("mod.") => Some(only),
@@ -108,7 +104,7 @@ fn require_ours(mention: &Mention, path: &str) -> Result<(), SkipReason> {
     let top_folder = path.split_once('/').map(|(top, _)| top);
     let is_in_our_folder = top_folder.is_some_and(|top| mention.index.path(top).is_some());
     // If no test was ever written, there is no folder for them either.
-    let is_test = top_folder.is_some() && is_named_like_a_test(file_name(path));
+    let is_test = top_folder.is_some() && is_named_like_a_test(name_of(path));
     if !is_in_our_folder && !is_test && !mention.is_subject() {
         return Err(SkipReason::ForeignFolder);
     }

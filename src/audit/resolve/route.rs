@@ -3,9 +3,7 @@
 use super::{Mention, NameIndex, NameKind, Presence, Resolution, SkipReason};
 use crate::audit::inventory::{Definition, DefinitionKind, Removal};
 use crate::audit::words::re;
-
-/// A route that is declared with any other word serves them all.
-const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
+use crate::code::HTTP_METHODS;
 
 pub(super) fn resolve<'a>(mention: &Mention<'_, 'a>, method: &str, path: &str) -> Resolution<'a> {
     let wanted = shape(path);
@@ -34,7 +32,7 @@ fn shape(path: &str) -> String {
 
 fn serves(route: &Definition, method: &str) -> bool {
     let declared = route.within.first().map_or("", String::as_str);
-    declared == method || !METHODS.contains(&declared)
+    declared == method || !HTTP_METHODS.contains(&declared)
 }
 
 /// The last part that is no parameter, which is what a search looks for.

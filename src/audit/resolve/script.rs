@@ -2,7 +2,7 @@
 
 use super::{Mention, NameIndex, NameKind, Presence, Resolution, SkipReason};
 use crate::audit::inventory::{Definition, DefinitionKind};
-use crate::code::paths::ends_in;
+use crate::code::paths::{ends_in, folder_of};
 
 /// The runner of the scripts in `package.json`, whichever package manager a document names.
 const NPM: &str = "npm";
@@ -44,10 +44,7 @@ pub(super) fn resolve<'a>(
 }
 
 fn package_of(script: &Definition) -> &str {
-    script
-        .path
-        .rsplit_once('/')
-        .map_or("", |(folder, _)| folder)
+    folder_of(&script.path)
 }
 
 fn absence<'a>(

@@ -6,9 +6,10 @@ use std::collections::HashMap;
 
 use super::{Case, Doubt, Verifier};
 use crate::audit::plan::{Name, Role};
-use crate::audit::resolve::{NameKind, file_name};
+use crate::audit::resolve::NameKind;
 use crate::audit::words::folded;
 use crate::catalog::Place;
+use crate::code::paths::name_of;
 
 /// By each folded name, a statement that removes it or replaces it.
 pub(super) type Retirements = HashMap<String, Place>;
@@ -20,7 +21,7 @@ pub(super) fn doubt(verifier: &Verifier, case: &Case) -> Option<Doubt> {
         return Some(Doubt::BuiltAndReplaced);
     }
     let name = match missing.kind {
-        NameKind::File => file_name(missing.name),
+        NameKind::File => name_of(missing.name),
         _ => missing.name,
     };
     let retirements = verifier.retirements.get_or_init(|| retirements(verifier));
@@ -48,7 +49,7 @@ fn retirements(verifier: &Verifier) -> Retirements {
 
 fn last_part(name: &Name) -> Option<&str> {
     match name {
-        Name::Path { path } => Some(file_name(path)),
+        Name::Path { path } => Some(name_of(path)),
         Name::Symbol { name } => name.rsplit([':', '.', '#']).next(),
         Name::Flag { name } | Name::Variable { name } => Some(name),
         _ => None,

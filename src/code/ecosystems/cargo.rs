@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{Manifest, items, keys};
 use crate::code::Declared;
+use crate::code::paths::name_of;
 use crate::syntax::{Outline, SymbolKind};
 
 pub(super) fn read(manifest: &mut Manifest) {
@@ -60,7 +61,7 @@ impl ModuleTree {
     }
 
     fn name_file(&mut self, path: &str) {
-        self.named_files.insert(file_name(path).to_owned());
+        self.named_files.insert(name_of(path).to_owned());
     }
 
     fn add_targets(&mut self, manifest: &str) {
@@ -90,7 +91,7 @@ impl ModuleTree {
                 .map(|name| name.trim_start_matches("r#").to_owned()),
         );
         // The modules of `lib.rs` or `mod.rs` lie beside it, and those of `net.rs` in `net/`.
-        let folder = &stem[..stem.len() - file_name(stem).len()];
+        let folder = &stem[..stem.len() - name_of(stem).len()];
         for name in names {
             self.modules.insert(format!("{folder}{name}"));
             self.modules.insert(format!("{stem}/{name}"));
@@ -139,12 +140,8 @@ impl ModuleTree {
             ["tests" | "src", ..] => (2..=names.len()).all(is_declared),
             _ => true,
         };
-        !is_compiled && !self.named_files.contains(file_name(path))
+        !is_compiled && !self.named_files.contains(name_of(path))
     }
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ pub mod toolchains;
 
 use serde_json::Value;
 
+use super::paths::name_of;
 use super::{Declaration, Declared};
 
 /// What a file declares if it is a manifest. One that cannot be parsed declares nothing.
@@ -17,7 +18,7 @@ pub fn declarations(path: &str, text: &str) -> Vec<Declaration> {
         text: text.trim_start_matches('\u{FEFF}'),
         declarations: Vec::new(),
     };
-    match path.rsplit('/').next().unwrap_or(path) {
+    match name_of(path) {
         "Cargo.toml" => cargo::read(&mut manifest),
         "go.mod" => go::read(&mut manifest),
         "Makefile" | "makefile" | "GNUmakefile" => make::read_makefile(&mut manifest),

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::runners::is_javascript;
 use super::{own_words, words};
 use crate::audit::words::parts;
 use crate::code::paths::name_of;
@@ -56,7 +55,7 @@ impl<'c> Surroundings<'c> {
                 around.product_languages.insert(family_of(file));
                 around.source_files.insert(name_of(&file.path));
             }
-            for target in file.targets.iter().filter(|_| is_javascript(file)) {
+            for target in file.targets.iter().filter(|_| file.is_javascript()) {
                 if let ImportTarget::Local(ids) = target {
                     let paths = ids.iter().map(|&id| code.files[id].path.as_str());
                     around.imported_scripts.extend(paths);
@@ -76,7 +75,7 @@ impl<'c> Surroundings<'c> {
         let file_words = own_words(file);
         let is_readable = LANGUAGES.contains(&file.language_name())
             && self.product_languages.contains(family_of(file))
-            && (is_javascript(file) || !outline.imports.is_empty())
+            && (file.is_javascript() || !outline.imports.is_empty())
             && outline.submodules.is_empty();
         if !is_readable
             || file_words.iter().any(|word| words::is_about_shape(word))
@@ -117,7 +116,7 @@ impl<'c> Surroundings<'c> {
         let mut imports = file.outline.imports.iter().zip(&file.targets);
         imports.any(|(import, target)| match (target, &import.module) {
             (ImportTarget::Package(_), Some(module)) => !words::is_inert(module),
-            (ImportTarget::Local(ids), _) if is_javascript(file) => {
+            (ImportTarget::Local(ids), _) if file.is_javascript() => {
                 !is_mocked(file, import) && !self.brings_only_types(file, import, ids)
             }
             _ => true,
@@ -129,15 +128,14 @@ impl<'c> Surroundings<'c> {
             let mut modules = from.iter().map(|&id| &self.code.files[id]);
             modules.any(|module| defines_only_a_type(module, name))
         };
-        let statement = file.text.lines().take(import.lines.start as usize).last();
-        statement.is_some_and(|line| line.starts_with("import type "))
+        file.line(import.lines.start).starts_with("import type ")
             || (!import.bindings.is_empty() && import.bindings.iter().all(|it| is_type(&it.name)))
     }
 
     fn names_a_way(&self, file: &CodeFile) -> bool {
         let definitions = file.outline.definitions.iter();
         let own: FxHashSet<&str> = definitions.map(Definition::name).collect();
-        let is_script = is_javascript(file);
+        let is_javascript = file.is_javascript();
         let bindings = file.outline.imports.iter().flat_map(|it| &it.bindings);
         let imported: FxHashSet<&str> = bindings.map(|it| it.local.as_str()).collect();
         file.outline.references.iter().any(|reference| {
@@ -146,7 +144,7 @@ impl<'c> Surroundings<'c> {
                 self.names.contains(&(family_of(file), name)) && !imported.contains(name);
             match reference.receiver.as_deref() {
                 _ if own.contains(name) => false,
-                _ if !is_script => words::leads_out(name) || is_known,
+                _ if !is_javascript => words::leads_out(name) || is_known,
                 // A set-up file may have put the product there. `global.fetch` is being replaced.
                 Some("window" | "global" | "globalThis") => {
                     is_known || name.starts_with(char::is_uppercase)

@@ -11,7 +11,7 @@ pub fn has_none_for_javascript(code: &Codebase) -> bool {
         r"|playwright|wdio|detox|deno|bun|hardhat|truffle|react-scripts)\b|--test\b",
     ));
     let is_manifest = |file: &CodeFile| name_of(&file.path) == "package.json";
-    let mut settings = code.files.iter().filter(|file| !is_javascript(file));
+    let mut settings = code.files.iter().filter(|file| !file.is_javascript());
     code.files.iter().any(is_manifest) && !settings.any(|file| runner.is_match(&file.text))
 }
 
@@ -27,9 +27,5 @@ pub fn needs_one(file: &CodeFile) -> bool {
         is_built_in || (!is_installed && import.bindings.iter().any(|it| is_framework(&it.local)))
     });
     let defines_its_own = outline.definitions.iter().any(|it| is_framework(it.name()));
-    is_javascript(file) && !brings_its_own && !defines_its_own
-}
-
-pub fn is_javascript(file: &CodeFile) -> bool {
-    matches!(file.language_name(), "javascript" | "typescript")
+    file.is_javascript() && !brings_its_own && !defines_its_own
 }

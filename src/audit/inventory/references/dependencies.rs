@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::imports::{is_for_types, is_needed};
 use super::packages;
-use super::{BrokenReference, Search, Target, indent_of, is_script, line_of};
+use super::{BrokenReference, Search, Target, indent_of};
 use crate::audit::words::{folded, is_listed, re};
 use crate::code::paths::{folder_of, lies_in, name_of, without_extension};
 use crate::code::{CodeFile, ImportTarget};
@@ -54,8 +54,7 @@ pub(super) fn find(
             {
                 let (target, line) = (Target::Package(name.clone()), import.lines.start);
                 // One that is imported only when it is needed is often an optional extra.
-                let is_central =
-                    search.program.is_central(id) && indent_of(line_of(file, line)) == 0;
+                let is_central = search.program.is_central(id) && indent_of(file.line(line)) == 0;
                 found.push(BrokenReference::new(target, file, line, is_central));
             }
         }
@@ -97,7 +96,7 @@ impl<'c> Installed<'c> {
 
     fn lacks(&self, search: &Search, file: &CodeFile, name: &str) -> bool {
         let is_around = |folder: &&str| lies_in(&file.path, folder);
-        let is_unlisted = if is_script(file) {
+        let is_unlisted = if file.is_javascript() {
             self.node_projects.iter().any(is_around) && self.lacks_in_node(search, file, name)
         } else {
             file.language_name() == "python"

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::names::has_word;
-use super::{BrokenReference, Search, Target, indent_of, is_script};
+use super::{BrokenReference, Search, Target, indent_of};
 use crate::audit::words::re;
 use crate::code::{CodeFile, FileClass, FileId, ImportTarget};
 use crate::syntax::Call;
@@ -57,7 +57,7 @@ fn unhandled(
 fn invokes_tauri(file: &CodeFile, call: &Call) -> bool {
     call.name == "invoke"
         && matches!(call.receiver.as_deref(), None | Some("core" | "tauri"))
-        && is_script(file)
+        && file.is_javascript()
         && (file.text.contains("@tauri-apps/api") || file.text.contains("__TAURI__"))
 }
 
@@ -92,7 +92,7 @@ fn tauri_commands(search: &Search) -> Option<FxHashSet<String>> {
 /// a wrapper. `None` if nothing is handled, or names are put together.
 fn electron_channels(search: &Search) -> Option<FxHashSet<String>> {
     let mut files: Vec<&CodeFile> = search.code.files.iter().collect();
-    files.retain(|it| is_script(it) && it.class != FileClass::Test);
+    files.retain(|it| it.is_javascript() && it.class != FileClass::Test);
     let mut mains = files.clone();
     mains.retain(|it| it.text.contains("ipcMain"));
     let computes = |call: &Call| {
@@ -122,7 +122,7 @@ fn is_asked_for(search: &Search, id: FileId, line: u32) -> bool {
         let is_declaration = user.path.contains(".d.");
         let mut lines = user.text.lines().zip(1..);
         other != id
-            && is_script(user)
+            && user.is_javascript()
             && !is_declaration
             && (is_bridge || user.targets.iter().any(leads_here))
             && search.program.is_central(other)

@@ -2,11 +2,12 @@
 
 use super::packages::is_in_python_library;
 use super::supplied::looks_generated;
-use super::{BrokenReference, Search, Target, indent_of, is_script};
+use super::{BrokenReference, Search, Target, indent_of};
 use crate::audit::words::is_listed;
 use crate::code::paths::{folder_of, folders_around, follow, name_of, without_extension};
 use crate::code::{CodeFile, Codebase, ImportTarget};
 use crate::syntax::Import;
+use crate::text::identifiers;
 
 /// What an import may leave off a file's name.
 const ENDINGS: [&str; 6] = ["", ".js", ".ts", ".tsx", ".json", ".py"];
@@ -48,8 +49,7 @@ pub(super) fn is_needed(search: &Search, id: usize, import: &Import) -> bool {
             continue;
         }
         depth = indent;
-        let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        let first_word = words.find(|word| !word.is_empty()).unwrap_or_default();
+        let first_word = identifiers(code).next().unwrap_or_default();
         if is_listed(first_word, GUARDS) {
             return false;
         }
@@ -60,7 +60,7 @@ pub(super) fn is_needed(search: &Search, id: usize, import: &Import) -> bool {
 
 /// A bundler drops such an import unread.
 pub(super) fn is_for_types(file: &CodeFile, import: &Import) -> bool {
-    let line = super::line_of(file, import.lines.start);
+    let line = file.line(import.lines.start);
     line.starts_with("import type") || line.starts_with("export type") || file.path.contains(".d.")
 }
 
@@ -116,7 +116,9 @@ fn as_path(code: &Codebase, file: &CodeFile, module: &str) -> Option<String> {
             let path = tails.find(has_parent)?;
             path.starts_with("internal/").then(|| path.to_owned())
         }
-        _ if !is_script(file) || module.contains(['$', '!']) && !module.starts_with("$lib/") => {
+        _ if !file.is_javascript()
+            || module.contains(['$', '!']) && !module.starts_with("$lib/") =>
+        {
             None
         }
         _ => {

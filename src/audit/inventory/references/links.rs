@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::pages::Pages;
 use super::routes::{Address, Segment, is_under_api};
-use super::{BrokenReference, Search, Target, is_script, line_of};
+use super::{BrokenReference, Search, Target};
 use crate::audit::words::{is_listed, parts, re};
 use crate::code::paths::name_of;
 use crate::code::{CodeFile, FileId};
@@ -38,7 +38,7 @@ enum Form {
 pub(super) fn find(search: &Search) -> Vec<BrokenReference> {
     let mut sites: BTreeMap<&str, Vec<(FileId, &CodeFile)>> = BTreeMap::new();
     for (id, file) in search.program.files() {
-        if is_script(file) {
+        if file.is_javascript() {
             let folder = search.program.projects.folder_of(file);
             sites.entry(folder).or_default().push((id, file));
         }
@@ -110,7 +110,7 @@ fn links_of(file: &CodeFile) -> Vec<Link<'_>> {
         if !text.starts_with('/') {
             continue;
         }
-        let code = line_of(file, line);
+        let code = file.line(line);
         let has_key = literal.key.as_deref() == Some(attribute);
         let is_element = code.contains(&format!("{attribute}={{`{text}`}}"))
             || (has_key && code.contains(&format!("{attribute}=")));
@@ -134,7 +134,7 @@ fn links_of(file: &CodeFile) -> Vec<Link<'_>> {
         }
     }
     // More may be joined to these.
-    links.retain(|it| !it.text.ends_with('/') && !line_of(file, it.line).contains(" + "));
+    links.retain(|it| !it.text.ends_with('/') && !file.line(it.line).contains(" + "));
     links
 }
 

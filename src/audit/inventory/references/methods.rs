@@ -1,7 +1,7 @@
 //! Calls to a method that an object's class lacks, where one file shows all that the class has.
 
 use super::names::{has_word, is_open_ended};
-use super::{BrokenReference, Search, Target, line_of};
+use super::{BrokenReference, Search, Target};
 use crate::code::{CodeFile, FileId};
 use crate::syntax::{Binding, Definition, SymbolKind};
 
@@ -36,7 +36,7 @@ pub(super) fn missing(
         }
         let call = format!("{object}.{name}(");
         for &line in &reference.lines {
-            let before = line_of(file, line).split_once(&call).map(|it| it.0);
+            let before = file.line(line).split_once(&call).map(|it| it.0);
             let is_own =
                 |it: &str| !it.ends_with('.') || it.ends_with("self.") || it.ends_with("this.");
             if before.is_some_and(is_own) && !is_builtin(name) && search.program.runs(id, line) {
@@ -89,7 +89,7 @@ fn objects_made_of<'c>(file: &'c CodeFile, class: &str) -> Vec<&'c str> {
     let lines = references
         .filter(|it| it.name == class)
         .flat_map(|it| &it.lines);
-    let assignments = lines.filter_map(|&line| assignment(line_of(file, line)));
+    let assignments = lines.filter_map(|&line| assignment(file.line(line)));
     let objects = assignments.map(|(object, _)| object);
     objects
         .filter(|it| values_of(file, it).into_iter().all(is_new))

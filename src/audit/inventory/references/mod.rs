@@ -135,10 +135,9 @@ impl BrokenReference {
     }
 
     pub fn place(&self) -> Place {
-        let (start, end) = (self.line, self.line);
         Place {
             path: self.path.clone(),
-            lines: Some(Lines { start, end }),
+            lines: Some(Lines::only(self.line)),
         }
     }
 }
@@ -178,13 +177,4 @@ fn is_foreseen(file: &CodeFile, line: u32) -> bool {
 
 fn indent_of(line: &str) -> usize {
     line.len() - line.trim_start().len()
-}
-
-fn is_script(file: &CodeFile) -> bool {
-    matches!(file.language_name(), "javascript" | "typescript")
-}
-
-fn line_of(file: &CodeFile, line: u32) -> &str {
-    let index = (line as usize).saturating_sub(1);
-    file.text.lines().nth(index).unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 
 use super::imports::{is_for_types, is_needed, is_own_package};
 use super::supplied::looks_generated;
-use super::{BrokenReference, Search, Target, is_script, methods};
+use super::{BrokenReference, Search, Target, methods};
 use crate::code::paths::{folder_of, name_of, without_extension};
 use crate::code::{CodeFile, ImportTarget};
 use crate::syntax::Binding;
@@ -72,7 +72,7 @@ fn is_named_by(module: &str, source: &CodeFile) -> bool {
     let name = without_extension(&source.path);
     let last = module.rsplit('.').next().unwrap_or_default();
     match name.strip_suffix("/__init__") {
-        _ if is_script(source) => true,
+        _ if source.is_javascript() => true,
         Some(package) => last.is_empty() || name_of(package) == last,
         None => name_of(name) == last,
     }
@@ -86,8 +86,8 @@ fn are_read(file: &CodeFile, module: &str, sources: &[&CodeFile]) -> bool {
             |it: &&CodeFile| it.language_name() == "python" && !it.path.ends_with(".pyi");
         return sources.iter().all(is_whole);
     }
-    let is_module = |source: &&CodeFile| is_script(source) && source.text.contains("export ");
-    is_script(file) && !module.contains('?') && sources.iter().all(is_module)
+    let is_module = |source: &&CodeFile| source.is_javascript() && source.text.contains("export ");
+    file.is_javascript() && !module.contains('?') && sources.iter().all(is_module)
 }
 
 /// Any other module was only guessed to be ours, from a file of that name.
@@ -104,7 +104,7 @@ pub(super) fn is_open_ended(source: &CodeFile) -> bool {
     // In JavaScript, this one passes nothing on.
     let mut signs = OPEN_ENDED
         .iter()
-        .filter(|it| **it != "import *" || !is_script(source));
+        .filter(|it| **it != "import *" || !source.is_javascript());
     signs.any(has)
 }
 

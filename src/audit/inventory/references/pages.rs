@@ -1,7 +1,7 @@
 //! The pages that a Next.js or React Router site has.
 
 use super::routes::{Segment, segments, takes};
-use super::{Search, file_routes, is_script};
+use super::{Search, file_routes};
 use crate::audit::words::re;
 use crate::code::paths::{folder_of, lies_in, name_of};
 use crate::code::{CodeFile, FileClass};
@@ -22,7 +22,7 @@ impl Pages {
         let projects = &search.program.projects;
         let mut files: Vec<&CodeFile> = search.code.files.iter().collect();
         files.retain(|it| {
-            it.class == FileClass::Product && is_script(it) && projects.folder_of(it) == folder
+            it.class == FileClass::Product && it.is_javascript() && projects.folder_of(it) == folder
         });
         let pages = if files.iter().any(|it| imports(it, "react-router")) {
             Self::declared_in(&files)?

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::routes::{Address, telling_words};
-use super::served::{Answer, METHODS, Served, imports_a_server};
-use super::{BrokenReference, Search, Target, is_script, line_of};
+use super::served::{Answer, Served, imports_a_server};
+use super::{BrokenReference, Search, Target};
 use crate::audit::words::{folded, re};
-use crate::code::{CodeFile, FileId, ImportTarget};
+use crate::code::{CodeFile, FileId, HTTP_METHODS, ImportTarget};
 use crate::syntax::Call;
 
 /// With fewer answered, it is not shown that the client talks to this server at all.
@@ -64,13 +64,12 @@ pub(super) fn find(search: &Search) -> Vec<BrokenReference> {
 }
 
 fn calls_of(file: &CodeFile) -> impl Iterator<Item = &Call> {
-    let is_client = is_script(file) && !imports_a_server(file);
+    let is_client = file.is_javascript() && !imports_a_server(file);
     file.outline.calls.iter().filter(move |call| {
         let has_path = || call.first_text().and_then(Address::read).is_some();
         // As in `api.get('/books', (req, res) => …)`, which serves the path.
-        let has_handler = || {
-            re!(r", *(async *)?\(\{? *_?(req|request|c|ctx)\b").is_match(line_of(file, call.line))
-        };
+        let has_handler =
+            || re!(r", *(async *)?\(\{? *_?(req|request|c|ctx)\b").is_match(file.line(call.line));
         is_client && is_request(call) && has_path() && !has_handler()
     })
 }
@@ -113,7 +112,7 @@ fn is_request(call: &Call) -> bool {
 }
 
 fn verb_of(call: &Call) -> Option<&'static str> {
-    let mut methods = METHODS.into_iter();
+    let mut methods = HTTP_METHODS.into_iter();
     methods.find(|method| method.eq_ignore_ascii_case(&call.name))
 }
 
@@ -123,7 +122,7 @@ impl<'c> Request<'c> {
         let address = Address::read(text)?;
         let is_joined = !text.contains('?')
             && (call.line..=call.line + 1).any(|line| {
-                let after = line_of(file, line).split_once(text).map(|it| it.1);
+                let after = file.line(line).split_once(text).map(|it| it.1);
                 after.is_some_and(|it| {
                     it.trim_start_matches(['\'', '"', '`', ' '])
                         .starts_with('+')
@@ -173,7 +172,7 @@ fn method_of_fetch(file: &CodeFile, call: &Call) -> Option<&'static str> {
     let method = file.outline.literals.iter().find(|literal| {
         literal.key.as_deref() == Some("method") && (call.line..end).contains(&literal.line)
     })?;
-    METHODS.into_iter().find(|it| *it == method.text)
+    HTTP_METHODS.into_iter().find(|it| *it == method.text)
 }
 
 fn is_answered(answer: Answer) -> bool {

@@ -9,12 +9,12 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::routes::{Segment, is_under_api, segments, takes, telling_words};
-use super::{Search, file_routes, is_script};
+use super::{Search, file_routes};
 use crate::audit::words::{folded, is_listed, re};
 use crate::code::paths::{extension_of, name_of};
-use crate::code::{CodeFile, Declared, frameworks};
+use crate::code::{CodeFile, Declared, HTTP_METHODS, frameworks};
+use crate::text::identifiers;
 
-pub const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 const SCRIPT_SERVERS: &str = "express fastify hono koa @koa @nestjs elysia restify @hapi polka \
     itty-router h3 http node:http";
 /// The calls and attributes with which Spring, JAX-RS and ASP.NET declare routes.
@@ -61,7 +61,7 @@ impl<'c> Served<'c> {
     pub fn read(search: &Search<'c>, is_client: impl Fn(&CodeFile) -> bool) -> Self {
         let mut served = Self::default();
         let projects = &search.program.projects;
-        let project_of = |file| (projects.folder_of(file), is_script(file));
+        let project_of = |file| (projects.folder_of(file), file.is_javascript());
         let mut servers = FxHashSet::default();
         // A router may well be called `test_results.py`, so no class of file is passed over.
         for file in &search.code.files {
@@ -97,7 +97,7 @@ impl<'c> Served<'c> {
         if !exports_methods && !is_under_api(&pattern) {
             return;
         }
-        let mut methods = METHODS.to_vec();
+        let mut methods = HTTP_METHODS.to_vec();
         let is_spelled_out = exports_methods && !re!(r"export \*|fallback").is_match(&file.text);
         methods.retain(|method| is_spelled_out && file.text.contains(method));
         self.words.extend(telling_words(&pattern).map(String::from));
@@ -130,7 +130,7 @@ impl<'c> Served<'c> {
                 .iter()
                 .filter(|it| it.lines.start == line && it.name == text);
             let methods = on_line.filter_map(|it| match &it.what {
-                Declared::Route { method } => METHODS.into_iter().find(|it| it == method),
+                Declared::Route { method } => HTTP_METHODS.into_iter().find(|it| it == method),
                 _ => None,
             });
             self.add_pattern(&text, methods.collect(), &surroundings);
@@ -150,10 +150,7 @@ impl<'c> Served<'c> {
                 .map(|it| it.name()),
         );
         if is_listed(name_of(&file.path), ROUTE_TABLES) || file.language_name() == "ruby" {
-            names.extend(
-                file.text
-                    .split(|it: char| !it.is_alphanumeric() && it != '_'),
-            );
+            names.extend(identifiers(&file.text));
         }
         for name in names {
             let name = name.trim_end_matches("Controller");
@@ -274,7 +271,7 @@ fn is_router(file: &CodeFile, is_client: impl Fn(&CodeFile) -> bool) -> bool {
             .iter()
             .any(|it| matches!(it.what, Declared::Route { .. }))
     };
-    if is_script(file) {
+    if file.is_javascript() {
         return imports_a_server(file) || (!is_client(file) && declares_routes());
     }
     let mut names = outline.references.iter().map(|it| it.name.as_str());

@@ -112,16 +112,12 @@ impl Shortcut {
     }
 
     fn new(file: &CodeFile, function: Option<&Definition>, note: Note, is_reached: bool) -> Self {
-        let own_line = Lines {
-            start: note.line,
-            end: note.line,
-        };
         let name = function.map_or(name_of(&file.path), Definition::name);
         Self {
             path: file.path.clone(),
             function: name.into(),
             owner: function.and_then(|it| it.owners().last().cloned()),
-            lines: function.map_or(own_line, |it| it.lines),
+            lines: function.map_or(Lines::only(note.line), |it| it.lines),
             line: note.line,
             sign: note.sign,
             quote: note.quote,
@@ -151,9 +147,9 @@ fn function_of<'f>(file: &'f CodeFile, note: &Note) -> Option<&'f Definition> {
 /// Whether it is in a function without a name, such as one that is handed to a router.
 fn is_in_a_handler(file: &CodeFile, note: &Note) -> bool {
     let is_around = |it: &Definition| (it.lines.start..=it.lines.end).contains(&note.line);
-    let line = file.text.lines().take(note.line as usize).last();
-    matches!(file.language_name(), "javascript" | "typescript")
-        && line.is_some_and(|line| line.starts_with("  ") || line.starts_with('\t'))
+    let line = file.line(note.line);
+    file.is_javascript()
+        && (line.starts_with("  ") || line.starts_with('\t'))
         && !file.outline.definitions.iter().any(is_around)
 }
 

@@ -144,10 +144,7 @@ fn note_uses(code: &Codebase, reach: &Reach, dead: &mut [DeadCode]) {
                 if dead[index].path != file.path {
                     dead[index].commented_out.get_or_insert(Place {
                         path: file.path.clone(),
-                        lines: Some(Lines {
-                            start: line,
-                            end: line,
-                        }),
+                        lines: Some(Lines::only(line)),
                     });
                 }
             }

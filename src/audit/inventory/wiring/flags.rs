@@ -111,7 +111,7 @@ fn variable_of(file: &CodeFile, flag: &Definition) -> Option<String> {
     if let Some(holder) = holder {
         return Some(holder.name().to_owned());
     }
-    let line = file.text.lines().nth(flag.lines.start as usize - 1)?;
+    let line = file.line(flag.lines.start);
     let (_, pointed_to) = line.split_once("(&")?;
     let name = pointed_to.split(',').next()?.rsplit('.').next()?;
     Some(name.trim().to_owned())
