@@ -2,7 +2,7 @@
 //!
 //! The product is the `git-claims` binary. Programs should call it with `--json`.
 
-// Each layer imports only from those below it.
+// Each layer imports only from itself and those below it.
 mod cli;
 #[cfg(test)]
 mod fuzz;
@@ -15,11 +15,12 @@ mod wording;
 
 mod ops;
 
-mod assertion;
 mod audit;
 
+mod assertion;
 mod exchange;
 mod signing;
+
 mod suite;
 
 mod merge;

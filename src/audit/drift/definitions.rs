@@ -65,7 +65,8 @@ impl<'t> Reader<'t> {
     fn line(&self, number: u32) -> &'t str {
         let line = self.lines.get((number as usize).wrapping_sub(1));
         line.filter(|it| it.len() <= MAX_LINE_BYTES)
-            .map_or("", |it| it)
+            .copied()
+            .unwrap_or_default()
     }
 
     fn add(&mut self, kind: DriftKind, name: &str, line: u32, owners: &[String]) {
@@ -112,7 +113,7 @@ impl<'t> Reader<'t> {
 
     fn add_definition(&mut self, definition: &Definition) {
         if matches!(definition.kind, SymbolKind::Test | SymbolKind::Section)
-            || definition.is_forward && definition.kind == SymbolKind::Type
+            || (definition.is_forward && definition.kind == SymbolKind::Type)
             || self.overrides(definition)
         {
             return;

@@ -76,7 +76,8 @@ impl<'c> Successors<'c> {
         let frame = frame(file.old_text.lines().nth(line - 1), &old.name);
         let mut ranked = Vec::new();
         for new in &self.candidates {
-            let is_near = new.defined.path == old.path || file.is_deleted() && new.is_in_added_file;
+            let is_near =
+                new.defined.path == old.path || (file.is_deleted() && new.is_in_added_file);
             if is_near && new.defined.kind == old.kind {
                 let same_line = if new.frame == frame { SAME_LINE } else { 0 };
                 let likeness = shared_words(&words, &new.words) + same_line;

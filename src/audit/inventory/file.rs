@@ -69,7 +69,7 @@ impl<'p> FileInventory<'p> {
         }
     }
 
-    /// What such a file declares, no user can call.
+    /// No user can reach the commands, flags and routes of such a file, so they are dropped.
     fn mark_never_compiled(&mut self) {
         self.definitions
             .retain(|found| matches!(found.kind, DefinitionKind::Symbol | DefinitionKind::Test));

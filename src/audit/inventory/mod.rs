@@ -152,7 +152,7 @@ impl Inventory {
         self.words = Words::of(files().map(|(file, scan)| (&*file.path, &*scan.words)));
         for (file, scan) in files() {
             self.notices.extend(scan.steering_text.clone());
-            // What such a file declares, no user can call.
+            // Its strings name no flag or route that a user could reach.
             if file.is_never_compiled {
                 continue;
             }

@@ -75,7 +75,7 @@ fn find(code: &Codebase, reach: &Reach) -> FxHashMap<(FileId, u32), Stub> {
 }
 
 fn is_named_by_live_code(code: &Codebase, reach: &Reach, function: &syntax::Definition) -> bool {
-    let calls_it = |(id, file): (usize, &CodeFile)| {
+    let calls_it = |(id, file): (FileId, &CodeFile)| {
         let references = file.outline.references.iter();
         let uses = references.filter(|it| it.name == function.name());
         let mut lines = uses.flat_map(|it| &it.lines);

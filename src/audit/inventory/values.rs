@@ -60,13 +60,13 @@ pub(super) fn with_constants(mut values: Vec<GivenValue>) -> Vec<GivenValue> {
 }
 
 pub(super) fn in_file(file: &CodeFile) -> Vec<GivenValue> {
+    if file.class == FileClass::Test {
+        return Vec::new();
+    }
     let mut values = FileValues {
         file,
         found: Vec::new(),
     };
-    if file.class == FileClass::Test {
-        return Vec::new();
-    }
     if matches!(file.language_name(), "" | "shell") {
         values.read_deployment();
     } else if file.class == FileClass::Product && !is_tooling(&file.path) {

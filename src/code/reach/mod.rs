@@ -65,7 +65,9 @@ struct FileReach {
 impl Reach {
     pub fn of(code: &Codebase) -> Self {
         let files = code.files.par_iter().zip(may_be_loaded(code));
-        let units: Vec<Units> = files.map(|(file, may)| Units::of(file, may)).collect();
+        let units: Vec<Units> = files
+            .map(|(file, may_load)| Units::of(file, may_load))
+            .collect();
         let projects = Projects::of(code);
         let mut spread = Spread::new(code, &units);
         let mut is_judged: Vec<bool> = code.files.iter().map(is_shipped_source).collect();
@@ -140,7 +142,7 @@ impl FileReach {
 }
 
 /// Whether the file is part of the product, or of how that is built and run.
-pub(super) fn is_shipped(file: &CodeFile) -> bool {
+fn is_shipped(file: &CodeFile) -> bool {
     let top = file.path.split_once('/').map_or("", |(top, _)| top);
     let is_hidden = top.starts_with('.') && !WORKING_DOT_FOLDERS.contains(&top);
     file.class == FileClass::Product
@@ -150,7 +152,8 @@ pub(super) fn is_shipped(file: &CodeFile) -> bool {
         && !file.path.contains(".stories.")
 }
 
-/// By file. Most tests and their data cannot be, and what they use need not be worked out.
+/// For each file, whether it is shipped or imported. No other is ever loaded, so what those use
+/// need not be worked out.
 fn may_be_loaded(code: &Codebase) -> Vec<bool> {
     let mut may_be_loaded: Vec<bool> = code.files.iter().map(is_shipped).collect();
     for target in code.files.iter().flat_map(|file| &file.targets) {

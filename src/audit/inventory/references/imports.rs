@@ -5,7 +5,7 @@ use super::supplied::looks_generated;
 use super::{BrokenReference, Search, Target, indent_of};
 use crate::audit::words::is_listed;
 use crate::code::paths::{folder_of, folders_around, follow, name_of, without_extension};
-use crate::code::{CodeFile, Codebase, ImportTarget};
+use crate::code::{CodeFile, Codebase, FileId, ImportTarget};
 use crate::syntax::Import;
 use crate::text::identifiers;
 
@@ -13,6 +13,8 @@ use crate::text::identifiers;
 const ENDINGS: [&str; 6] = ["", ".js", ".ts", ".tsx", ".json", ".py"];
 /// A block that begins so may never run, or is ready for its import to fail.
 const GUARDS: &str = "try except catch if elif else with case";
+/// Several Python distributions fill each of these.
+const SHARED_NAMESPACES: &str = "google azure opentelemetry llama_index airflow zope";
 
 pub(super) fn find(search: &Search) -> Vec<BrokenReference> {
     let mut found = Vec::new();
@@ -34,7 +36,7 @@ pub(super) fn find(search: &Search) -> Vec<BrokenReference> {
 
 /// Whether the import runs whenever its file or its live function does, and nothing is ready for
 /// it to fail.
-pub(super) fn is_needed(search: &Search, id: usize, import: &Import) -> bool {
+pub(super) fn is_needed(search: &Search, id: FileId, import: &Import) -> bool {
     let line = import.lines.start;
     let lines: Vec<&str> = search.code.files[id]
         .text
@@ -116,11 +118,9 @@ fn as_path(code: &Codebase, file: &CodeFile, module: &str) -> Option<String> {
             let path = tails.find(has_parent)?;
             path.starts_with("internal/").then(|| path.to_owned())
         }
-        _ if !file.is_javascript()
-            || module.contains(['$', '!']) && !module.starts_with("$lib/") =>
-        {
-            None
-        }
+        _ if !file.is_javascript() => None,
+        // A framework or a bundler's loader supplies these.
+        _ if module.contains(['$', '!']) && !module.starts_with("$lib/") => None,
         _ => {
             let module = module.split('?').next()?;
             match module.split_once('/') {
@@ -144,7 +144,6 @@ pub(super) fn is_own_package(code: &Codebase, module: &str) -> bool {
         let mut imports = file.outline.imports.iter().zip(&file.targets);
         file.language_name() == "python" && imports.any(leads_into_it)
     };
-    // Several distributions may fill one such namespace.
-    let is_shared = is_listed(top, "google azure opentelemetry llama_index airflow zope");
+    let is_shared = is_listed(top, SHARED_NAMESPACES);
     !is_shared && !is_in_python_library(top) && code.files.iter().any(has_one)
 }

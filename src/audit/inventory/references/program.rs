@@ -37,7 +37,7 @@ impl<'c> Program<'c> {
             file.class == FileClass::Product
                 && reach.is_loaded(id)
                 && !lies_in_any(file, INERT_FOLDERS)
-                && !is_a_tools(file)
+                && !is_hidden_source(file)
                 && !scans[id].is_output
         };
         let mut program = Self {
@@ -125,8 +125,8 @@ fn imported_from(code: &Codebase, mut due: Vec<FileId>) -> Vec<bool> {
     is_reached
 }
 
-/// Whether it is source that an editor or the like reads.
-fn is_a_tools(file: &CodeFile) -> bool {
+/// Source in a hidden file or folder is there for an editor or another tool.
+fn is_hidden_source(file: &CodeFile) -> bool {
     let is_hidden = |part: &str| part.starts_with('.') && !is_listed(part, ".github .server");
     file.language.is_some() && file.path.split('/').any(is_hidden)
 }
