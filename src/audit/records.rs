@@ -1,6 +1,7 @@
 //! Documents that record a moment, such as a report or a dated note. Nobody keeps those true.
 
-use crate::audit::words::{is_listed, parts, re};
+use crate::audit::words::{parts, re};
+use crate::text::is_listed;
 
 /// A file or folder with one of these words in its name tells of the past or of a plan.
 const RECORD_WORDS: &str = "changelog changelogs changes changeset history news releases \

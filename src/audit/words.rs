@@ -8,8 +8,6 @@ use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 
-pub use crate::text::is_listed;
-
 /// A regex that is compiled once, by [`ascii_regex`].
 macro_rules! re {
     ($pattern:expr) => {{

@@ -251,6 +251,10 @@ impl Lines {
         (1 <= start && start <= end && end <= total).then(|| start - 1..end)
     }
 
+    pub fn contains(self, line: u32) -> bool {
+        (self.start..=self.end).contains(&line)
+    }
+
     pub fn overlaps(self, other: Self) -> bool {
         self.start <= other.end && other.start <= self.end
     }

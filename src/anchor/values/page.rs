@@ -137,7 +137,7 @@ impl<'d> Page<'d> {
     }
 
     pub fn is_within(&self, run: &Range<usize>, lines: Option<Lines>) -> bool {
-        lines.is_none_or(|lines| (lines.start..=lines.end).contains(&self.line_of(run)))
+        lines.is_none_or(|lines| lines.contains(self.line_of(run)))
     }
 
     fn token(&self, index: usize) -> &str {

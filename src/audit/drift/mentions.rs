@@ -10,11 +10,12 @@ use super::documents::is_current_document;
 use super::passages::{self, Line};
 use super::words::{NameSearch, is_compound, is_word_char};
 use super::{Defined, DocumentFilter, DriftKind};
-use crate::audit::words::{is_listed, parts};
+use crate::audit::words::parts;
 use crate::code::paths::{folder_of, follow, name_of};
 use crate::error::Result;
 use crate::repo::{BString, ByteSlice, ObjectId, Repo};
 use crate::syntax::Language;
+use crate::text::is_listed;
 
 /// How much of its line is kept on each side of a name. A line may be a whole minified page.
 const CONTEXT_BYTES: usize = 300;

@@ -105,7 +105,7 @@ fn outside_test_modules(outline: &Outline) -> impl Fn(u32) -> bool {
     let modules = outline.definitions.iter();
     let of_tests = modules.filter(|it| it.kind == SymbolKind::Module && it.name() == "tests");
     let tests: Vec<Lines> = of_tests.map(|module| module.lines).collect();
-    move |line| !tests.iter().any(|it| (it.start..=it.end).contains(&line))
+    move |line| !tests.iter().any(|it| it.contains(line))
 }
 
 /// Each string of one word, and each word that is quoted within a string or a comment.

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::{Definition, Property};
-use crate::audit::words::{is_listed, parts};
+use crate::audit::words::parts;
 use crate::code::{BaseTypes, CodeFile, Codebase, FileId, Reach, stub_admission};
 use crate::syntax::{self, SymbolKind};
+use crate::text::is_listed;
 
 /// With one of these in its path, code stands in for other code on purpose.
 const DOUBLE_WORDS: &str = "mock mocks fake fakes stub stubs dummy noop null test tests testing";

@@ -9,8 +9,9 @@ use crate::audit::gap::GapComparison;
 use crate::audit::inventory::{Definition, Property};
 use crate::audit::plan::{Class, Genre, Requirement, Role, Statement};
 use crate::audit::resolve::{NameKind, Presence, ResolvedName};
-use crate::audit::words::{is_listed, re};
+use crate::audit::words::re;
 use crate::catalog::Place;
+use crate::text::is_listed;
 
 pub static RULE: Rule = Rule {
     id: "rejected-but-present",

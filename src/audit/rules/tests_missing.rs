@@ -8,10 +8,11 @@ use crate::audit::gap::promises::{is_promised, lines_of};
 use crate::audit::inventory::untracked::UntrackedMatcher;
 use crate::audit::inventory::{DefinitionKind, Inventory, Property};
 use crate::audit::plan::Statement;
-use crate::audit::words::{is_listed, parts, re};
+use crate::audit::words::{parts, re};
 use crate::catalog::Place;
 use crate::code::FileClass;
 use crate::code::paths::name_of;
+use crate::text::is_listed;
 
 /// With one of these in its name, a file may hold tests in a form that is not read.
 const TEST_WORDS: &str = "test tests spec e2e cy feature bats postman";

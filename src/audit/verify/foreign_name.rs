@@ -4,7 +4,8 @@ use super::{Case, Doubt, Missing, Verifier};
 use crate::audit::inventory::DefinitionKind;
 use crate::audit::plan::{Name, Statement};
 use crate::audit::resolve::NameKind;
-use crate::audit::words::{folded, is_listed, parts};
+use crate::audit::words::{folded, parts};
+use crate::text::is_listed;
 
 /// The first word of variables that systems, runtimes and common clients read by themselves.
 const FOREIGN_PREFIXES: &str = "http https all no ssl lc ld dyld xdg node npm rust cargo python \

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::{Case, Doubt, Verifier};
-use crate::audit::words::{is_listed, parts, re};
+use crate::audit::words::{parts, re};
+use crate::text::is_listed;
 
 /// Their folders hold the project's own agents, and are named for no framework.
 const AGENT_HOSTS: &str = "agent agents claude codex cursor gemini github kiro opencode windsurf";

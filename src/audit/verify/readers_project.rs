@@ -5,7 +5,8 @@
 use super::{Case, Doubt, Verifier};
 use crate::audit::inventory::DefinitionKind;
 use crate::audit::resolve::NameKind;
-use crate::audit::words::{is_listed, parts};
+use crate::audit::words::parts;
+use crate::text::is_listed;
 
 /// In the path of a page that is written for those who work on this repository.
 const FOR_CONTRIBUTORS: &str = "readme contributing contribute development developer developing \

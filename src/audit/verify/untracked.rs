@@ -2,7 +2,7 @@
 
 use super::{Case, Doubt, Verifier};
 use crate::audit::inventory::untracked::UntrackedMatcher;
-use crate::audit::words::is_listed;
+use crate::text::is_listed;
 
 /// A document may name these from a folder that the ignore files do not start from.
 const OUTPUT_FOLDERS: &str = "dist node_modules .venv venv .next __generated__";

@@ -6,9 +6,10 @@ use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::audit::gap::GapComparison;
 use crate::audit::inventory::DefinitionKind;
-use crate::audit::words::{is_listed, parts};
+use crate::audit::words::parts;
 use crate::code::FileClass;
 use crate::code::paths::{folder_of, name_of, without_extension};
+use crate::text::is_listed;
 
 /// Only its folder says what such a file is about.
 const ANONYMOUS_FILES: &str = "index mod __init__ page route layout";

@@ -38,7 +38,7 @@ fn may_skip(test: &Test) -> bool {
         outline.definitions.iter().any(|other| {
             other.kind == SymbolKind::Test
                 && other.lines != test.lines()
-                && (other.lines.start..=other.lines.end).contains(&line)
+                && other.lines.contains(line)
         })
     };
     let references = outline.references.iter();

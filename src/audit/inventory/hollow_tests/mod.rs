@@ -9,10 +9,11 @@ use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use serde::{Deserialize, Serialize};
 
 use self::contact::{Contact, Surroundings};
-use crate::audit::words::{is_listed, parts};
+use crate::audit::words::parts;
 use crate::catalog::{Lines, vocabulary};
 use crate::code::{CodeFile, Codebase, FileClass};
 use crate::syntax::{Definition, SymbolKind};
+use crate::text::is_listed;
 
 /// Files here are inputs of tests, or are there to measure.
 const NO_TESTS_FOLDERS: [&str; 5] = ["fixture", "fixtures", "testdata", "templates", "benches"];

@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use super::supplied::looks_generated;
 use super::{BrokenReference, Search, Target, yaml};
-use crate::audit::words::{is_listed, re};
+use crate::audit::words::re;
 use crate::code::CodeFile;
 use crate::code::paths::{ends_in, folder_of, follow, name_of, without_extension};
+use crate::text::is_listed;
 
 const INTERPRETERS: &str = "node nodemon tsx ts-node ts-node-dev bun python python3 bash sh ruby \
     php pwsh";

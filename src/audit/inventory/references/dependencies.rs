@@ -5,9 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::imports::{is_for_types, is_needed};
 use super::packages;
 use super::{BrokenReference, Search, Target, indent_of};
-use crate::audit::words::{folded, is_listed, re};
+use crate::audit::words::{folded, re};
 use crate::code::paths::{folder_of, lies_in, name_of, without_extension};
 use crate::code::{CodeFile, ImportTarget};
+use crate::text::is_listed;
 
 const NODE_LOCKS: &str = "package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock";
 const PYTHON_LISTS: &str = "pyproject.toml setup.py setup.cfg Pipfile environment.yml \

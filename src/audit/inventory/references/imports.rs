@@ -3,11 +3,10 @@
 use super::packages::is_in_python_library;
 use super::supplied::looks_generated;
 use super::{BrokenReference, Search, Target, indent_of};
-use crate::audit::words::is_listed;
 use crate::code::paths::{folder_of, folders_around, follow, name_of, without_extension};
 use crate::code::{CodeFile, Codebase, FileId, ImportTarget};
 use crate::syntax::Import;
-use crate::text::identifiers;
+use crate::text::{identifiers, is_listed};
 
 /// What an import may leave off a file's name.
 const ENDINGS: [&str; 6] = ["", ".js", ".ts", ".tsx", ".json", ".py"];

@@ -7,9 +7,10 @@ use rustc_hash::FxHashSet;
 use super::pages::Pages;
 use super::routes::{Address, Segment, is_under_api};
 use super::{BrokenReference, Search, Target};
-use crate::audit::words::{is_listed, parts, re};
+use crate::audit::words::{parts, re};
 use crate::code::paths::name_of;
 use crate::code::{CodeFile, FileId};
+use crate::text::is_listed;
 
 /// With fewer links that lead somewhere, it is not shown that the pages were read rightly.
 const MIN_WORKING_LINKS: usize = 2;

@@ -163,9 +163,10 @@ impl Target {
 }
 
 fn outermost_function(file: &CodeFile, line: u32) -> Option<&Definition> {
-    file.outline.definitions.iter().find(|found| {
-        found.kind == SymbolKind::Function && (found.lines.start..=found.lines.end).contains(&line)
-    })
+    file.outline
+        .definitions
+        .iter()
+        .find(|found| found.kind == SymbolKind::Function && found.lines.contains(line))
 }
 
 fn is_foreseen(file: &CodeFile, line: u32) -> bool {

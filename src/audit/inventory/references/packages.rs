@@ -1,6 +1,6 @@
 //! What is known of the packages of Node.js and Python, whatever a manifest says.
 
-use crate::audit::words::is_listed;
+use crate::text::is_listed;
 
 /// Of Python 3.11 and later, with the modules that have been taken out since.
 const PYTHON_LIBRARY: &str = "abc aifc annotationlib antigravity argparse array ast asynchat \

@@ -5,9 +5,10 @@ use rustc_hash::FxHashSet;
 use super::outermost_function;
 use super::served::imports_a_server;
 use crate::audit::inventory::Scan;
-use crate::audit::words::{is_listed, re};
+use crate::audit::words::re;
 use crate::code::paths::{folder_of, name_of};
 use crate::code::{CodeFile, Codebase, FileClass, FileId, ImportTarget, Projects, Reach};
+use crate::text::is_listed;
 
 /// What lies in these is whole only somewhere else, or was put aside.
 const INERT_FOLDERS: &str = "template templates scaffold scaffolds skeleton boilerplate stubs \

@@ -10,10 +10,10 @@ use rustc_hash::FxHashSet;
 
 use super::routes::{Segment, is_under_api, segments, takes, telling_words};
 use super::{Search, file_routes};
-use crate::audit::words::{folded, is_listed, re};
+use crate::audit::words::{folded, re};
 use crate::code::paths::{extension_of, name_of};
 use crate::code::{CodeFile, Declared, HTTP_METHODS, frameworks};
-use crate::text::identifiers;
+use crate::text::{identifiers, is_listed};
 
 const SCRIPT_SERVERS: &str = "express fastify hono koa @koa @nestjs elysia restify @hapi polka \
     itty-router h3 http node:http";

@@ -1,9 +1,10 @@
 //! The files that a repository lacks on purpose, because a build, a submodule or its user has them.
 
 use crate::audit::inventory::untracked::{UntrackedMatcher, UntrackedPaths};
-use crate::audit::words::{is_listed, parts};
+use crate::audit::words::parts;
 use crate::code::paths::{extension_of, folders_around, name_of};
 use crate::code::{CodeFile, Codebase, FileClass};
+use crate::text::is_listed;
 
 /// Words in the paths of what tools write.
 const OUTPUT_WORDS: &str = "gen generated autogen codegen dist build built out output target obj \

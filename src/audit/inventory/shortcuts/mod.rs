@@ -12,11 +12,12 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::notes::{Note, admissions};
 use super::Scan;
-use crate::audit::words::{is_listed, parts};
+use crate::audit::words::parts;
 use crate::catalog::{Lines, vocabulary};
 use crate::code::paths::name_of;
 use crate::code::{BaseTypes, CodeFile, Codebase, FileId, Reach, stub_admission};
 use crate::syntax::{Definition, SymbolKind};
+use crate::text::is_listed;
 
 /// With one of these in its path or its name, code is meant to pretend, or serves only developers.
 const PRETENDING_WORDS: &str = "mock mocks mocked fake fakes stub stubs dummy noop demo demos \
@@ -138,15 +139,12 @@ fn is_meant_to_pretend(names: &str) -> bool {
 fn function_of<'f>(file: &'f CodeFile, note: &Note) -> Option<&'f Definition> {
     let definitions = file.outline.definitions.iter().rev();
     let mut functions = definitions.filter(|it| it.kind == SymbolKind::Function);
-    functions.find(|it| {
-        note.leads_to == Some(it.lines.start)
-            || (it.lines.start..=it.lines.end).contains(&note.line)
-    })
+    functions.find(|it| note.leads_to == Some(it.lines.start) || it.lines.contains(note.line))
 }
 
 /// Whether it is in a function without a name, such as one that is handed to a router.
 fn is_in_a_handler(file: &CodeFile, note: &Note) -> bool {
-    let is_around = |it: &Definition| (it.lines.start..=it.lines.end).contains(&note.line);
+    let is_around = |it: &Definition| it.lines.contains(note.line);
     let line = file.line(note.line);
     file.is_javascript()
         && (line.starts_with("  ") || line.starts_with('\t'))

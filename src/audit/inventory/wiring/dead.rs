@@ -42,10 +42,6 @@ impl DeadCode {
         places
     }
 
-    fn has_line(&self, line: u32) -> bool {
-        (self.lines.start..=self.lines.end).contains(&line)
-    }
-
     pub fn place(&self) -> Place {
         Place {
             path: self.path.clone(),
@@ -134,7 +130,11 @@ fn note_uses(code: &Codebase, reach: &Reach, dead: &mut [DeadCode]) {
             for index in named(&reference.name) {
                 let mut users = own.clone();
                 users.retain(|&user| {
-                    user != index && reference.lines.iter().any(|&it| dead[user].has_line(it))
+                    user != index
+                        && reference
+                            .lines
+                            .iter()
+                            .any(|&it| dead[user].lines.contains(it))
                 });
                 dead[index].dead_users.extend(users);
             }

@@ -138,13 +138,12 @@ fn gather(code: &Codebase, uses: &mut Uses) {
 }
 
 fn is_read(file: &CodeFile, id: FileId, flag: &Definition, places: &[(FileId, u32)]) -> bool {
-    let is_in = |lines: Lines, line: u32| (lines.start..=lines.end).contains(&line);
     // A command's function takes its flags as parameters, so only its body can read them.
     let mut functions = file.outline.definitions.iter();
     let command = functions.find(|found| {
         let mut parameters = found.signature.parameters.iter();
         !found.attributes.is_empty()
-            && is_in(found.lines, flag.lines.start)
+            && found.lines.contains(flag.lines.start)
             && parameters
                 .any(|it| key_of(flag, Some(&it.declaration)).starts_with(&key_of(flag, None)))
     });
@@ -156,13 +155,13 @@ fn is_read(file: &CodeFile, id: FileId, flag: &Definition, places: &[(FileId, u3
         };
         return places
             .iter()
-            .any(|&(at, line)| at == id && is_in(lines, line));
+            .any(|&(at, line)| at == id && lines.contains(line));
     }
     // Go's flags can also be asked for by name, beside the variable that they are stored in.
     let mut literals = file.outline.literals.iter();
-    let is_asked_for = literals.any(|it| it.text == flag.name && !is_in(flag.lines, it.line));
+    let is_asked_for = literals.any(|it| it.text == flag.name && !flag.lines.contains(it.line));
     is_asked_for
         || places
             .iter()
-            .any(|&(at, line)| at != id || !is_in(flag.lines, line))
+            .any(|&(at, line)| at != id || !flag.lines.contains(line))
 }
