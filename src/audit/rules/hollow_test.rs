@@ -8,7 +8,7 @@ use crate::audit::plan::Statement;
 use crate::audit::{Evidence, Fact, Severity};
 use crate::catalog::Place;
 use crate::code::paths::name_of;
-use crate::text::counted;
+use crate::text::{agreeing, counted};
 
 pub static RULE: Rule = Rule {
     id: "hollow-test",
@@ -112,10 +112,11 @@ impl Violation for HollowTest<'_> {
             ..
         } = self.tests;
         let all = counted(self.tests.total, "test");
+        let its_tests = agreeing(self.tests.total, "only test", &all);
         let title = match self.tests.flaw {
             Flaw::Vacuous => format!("{path} checks nothing in {hollow} of {all}, from `{first}`"),
-            Flaw::Detached => format!("{path} runs no product code in its {all}"),
-            Flaw::ReadsSource => format!("{path} only reads the source as text in its {all}"),
+            Flaw::Detached => format!("{path} runs no product code in its {its_tests}"),
+            Flaw::ReadsSource => format!("{path} only reads the source as text in its {its_tests}"),
             Flaw::NoRunner => format!("{path} has {all}, and the project has no test runner"),
         };
         match self.claimed_by {
