@@ -25,14 +25,13 @@ impl Runner for Go {
 
     fn suites(&self, tree: &Tree) -> Vec<Suite> {
         let mut suites = outermost(tree.projects(self.manifests()), |folder| {
-            Some(suite_in(folder))
+            Some(suite_in(tree, folder))
         });
-        // `./...` enters a module inside another only in a workspace. One without tests may only
-        // pin tools, and have no package to vet.
+        // `./...` never enters a module inside another. One without tests may only pin tools, and
+        // have no package to vet.
         for folder in tree.tested_projects(self) {
-            let is_known = suites.iter().any(|suite| suite.folder == folder);
-            if !is_known && tree.nearest(folder, "go.work").is_none() {
-                suites.push(suite_in(folder));
+            if !suites.iter().any(|suite| suite.folder == folder) {
+                suites.push(suite_in(tree, folder));
             }
         }
         suites
@@ -76,10 +75,26 @@ impl Runner for Go {
     }
 }
 
-fn suite_in(folder: &str) -> Suite {
+fn suite_in(tree: &Tree, folder: &str) -> Suite {
+    let mut go = Command::new("go");
+    if is_left_out_of_workspace(tree, folder) {
+        go = go.env("GOWORK", "off");
+    }
     // Unlike `go build`, this compiles the tests too. One analyser keeps it from linting.
-    let build = Command::new("go").args(["vet", "-bools", "./..."]);
-    let test = Command::new("go").args(["test", "-json", "-count=1", "./..."]);
+    let build = go.clone().args(["vet", "-bools", "./..."]);
+    let test = go.args(["test", "-json", "-count=1", "./..."]);
     let suite = Suite::new(&Go, "go", folder).built_by(build);
     suite.tested_by(test, Format::GoEvents)
+}
+
+/// Go refuses to build a module below a `go.work` that does not list it.
+fn is_left_out_of_workspace(tree: &Tree, folder: &str) -> bool {
+    let Some(workspace) = tree.nearest(folder, "go.work") else {
+        return false;
+    };
+    let text = crate::text::read(&workspace).unwrap_or_default();
+    let lines = text.lines().filter_map(|line| line.split("//").next());
+    let mut words = lines.flat_map(|line| line.split([' ', '\t', '"', '(', ')']));
+    let module = tree.root.join(folder);
+    !words.any(|word| !word.is_empty() && workspace.with_file_name(word) == module)
 }
