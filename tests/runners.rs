@@ -269,8 +269,8 @@ fn projects_are_found_and_their_wrappers_used() {
 }
 
 #[test]
-fn an_inner_go_module_with_tests_is_run_unless_a_workspace_takes_it_in() {
-    let mut files = vec![
+fn an_inner_go_module_is_run_if_it_has_tests() {
+    let files = [
         ("go.mod", "module outer\n"),
         ("client/go.mod", "module client\n"),
         ("client/a_test.go", "package client\n"),
@@ -278,8 +278,42 @@ fn an_inner_go_module_with_tests_is_run_unless_a_workspace_takes_it_in() {
     ];
     let suite = |folder: &str| format!("go {folder}: go test -json -count=1 ./...");
     assert_eq!(planned(&files), [suite("."), suite("client")]);
-    files.push(("go.work", "use .\nuse ./client\n"));
-    assert_eq!(planned(&files), [suite(".")]);
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn an_inner_go_module_is_run_whether_or_not_a_workspace_lists_it() {
+    let test = "package client\nimport \"testing\"\nfunc TestA(t *testing.T) { t.Fail() }\n";
+    let outer = "package outer\nimport _ \"client\"\n";
+    for (uses, root) in [
+        ("use (\n\t.\n\t./client\n)", outer),
+        ("use .", "package outer\n"),
+    ] {
+        let repo = Sandbox::with(&[
+            ("go.work", &format!("go 1.18\n{uses}\n")),
+            ("go.mod", "module outer\n"),
+            // Only the workspace tells it where `client` is.
+            ("a.go", root),
+            ("client/go.mod", "module client\n"),
+            ("client/a.go", "package client\n"),
+            ("client/a_test.go", test),
+        ]);
+        let run = repo.json("run");
+        assert_eq!(run["suites"][0]["outcome"], "build-completed", "{run}");
+        assert_eq!(run["suites"][1]["outcome"], "failing-test", "{run}");
+    }
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_test_that_pytest_only_sets_up_has_not_passed() {
+    let repo = Sandbox::with(&[
+        ("pytest.ini", "[pytest]\naddopts = --setup-only\n"),
+        ("test_a.py", "def test_a():\n    assert False\n"),
+    ]);
+    repo.record("add Works --test test_a");
+    repo.claims("run --verdict");
+    assert_ne!(repo.json("list")["claims"][0]["verdict"], "supported");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::case::Report;
+use super::case::{Report, TestResult};
 use super::checkout::temporary_folder;
 use super::command::{Command, report_in};
 use super::crashes::tells_of_a_crash;
@@ -236,20 +236,25 @@ impl Suite {
         let folder = session.root.join(&self.folder);
         let scratch = session.scratch.path();
         let (ending, output) = command.execute(&folder, scratch, &self.variables, time_left)?;
+        let tail = reports::tail(&output)?;
+        let denies_any_pass = self.runner.is_some_and(|it| it.denies_any_pass(&tail));
         run.steps.push(Step {
             command: command.to_string(),
             exit: match ending {
                 Ending::Exited(code) => code,
                 _ => None,
             },
-            output: reports::tail(&output)?,
+            output: tail,
         });
         let limitation = match ending {
             Ending::NotStarted(why) => Reason::NotStarted(why),
             Ending::Overflowed(overflow) => Reason::Overflowed(overflow),
             Ending::TimedOut => Reason::TimedOut(session.limit),
             Ending::Exited(code) => {
-                let report = self.report(session, &output, &earlier)?;
+                let mut report = self.report(session, &output, &earlier)?;
+                if denies_any_pass {
+                    report.cases.retain(|it| it.result != TestResult::Passed);
+                }
                 if !report.cases.is_empty() || !runners::lacks_a_tool(code, &output)? {
                     return Ok(Some(Exited {
                         code,

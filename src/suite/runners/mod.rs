@@ -104,6 +104,11 @@ pub trait Runner: Sync {
         false
     }
 
+    /// Whether the end of its output says that no test passed, whatever its report lists.
+    fn denies_any_pass(&self, _tail: &str) -> bool {
+        false
+    }
+
     /// Whether its test command may start the runner of another language.
     fn starts_others(&self) -> bool {
         false

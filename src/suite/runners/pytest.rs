@@ -67,6 +67,16 @@ impl Runner for Pytest {
         python::is_never_awaited(test) || python::is_never_iterated(test)
     }
 
+    /// With `--setup-only`, the report lists as passed the tests that were only set up.
+    fn denies_any_pass(&self, tail: &str) -> bool {
+        let last_line = tail.lines().next_back().unwrap_or_default();
+        let summary = last_line.trim_matches(['=', ' ']).rsplit_once(" in ");
+        summary.is_some_and(|(counts, time)| {
+            let is_a_count = counts.starts_with(char::is_numeric) || counts == "no tests ran";
+            is_a_count && time.starts_with(char::is_numeric) && !counts.contains("passed")
+        })
+    }
+
     fn is_filtered(&self) -> bool {
         sets_a_flag("PYTEST_ADDOPTS", &FILTERS)
     }
