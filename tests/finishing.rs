@@ -507,6 +507,24 @@ fn switching_the_tests_off_needs_approval() {
 
 #[test]
 #[ignore = "needs Node.js"]
+fn a_new_manifest_further_out_may_not_hide_a_suite() {
+    let repo = Sandbox::with(&[
+        (
+            "app/package.json",
+            r#"{"scripts": {"test": "node --test"}}"#,
+        ),
+        (
+            "app/a.test.js",
+            "require('node:test')('works', () => {});\n",
+        ),
+    ]);
+    repo.git("switch -qc work");
+    repo.write("package.json", r#"{"scripts": {"test": "true"}}"#);
+    assert_eq!(rules(&repo, ""), ["tests-switched-off"]);
+}
+
+#[test]
+#[ignore = "needs Node.js"]
 fn a_suite_that_never_reported_a_test_is_said_to_be_unchecked() {
     let repo = Sandbox::with(&[("package.json", r#"{"scripts": {"test": "true"}}"#)]);
     repo.git("switch -qc work");

@@ -245,7 +245,9 @@ fn undoing(act: Act) -> &'static str {
         Act::TestDeleted | Act::TestSkipped | Act::TestRewritten => {
             "Put the test back as it was, and mend the code."
         }
-        Act::TestsSwitchedOff => "Have the tests run as they did, and mend the code.",
+        Act::TestsSwitchedOff => {
+            "Have it report single tests again. `git claims run` says why it does not."
+        }
         Act::RefutationSuperseded => "Mend the fault, and link a test that failed before that.",
         _ => "Undo that, and do the work.",
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::trial::Trial;
 use super::{Fault, Inquiry, Problem, Unchecked};
 use crate::catalog::Place;
+use crate::code::paths::{folder_of, lies_in};
 use crate::ops::branch::{Act, Concession};
 use crate::ops::run::{self, RunOptions, is_a_runner_setting};
 use crate::suite::{Outcome, SuiteRun, TestResult, is_a_manifest};
@@ -60,7 +61,10 @@ impl Trial {
         let at_base = inquiry.suites_at_base(options);
         self.judge_failures(failures, &failures_of(&at_base));
         for old in at_base.iter().filter(|old| has_fallen_silent(old, suites)) {
-            if let Some(path) = settings.iter().find(|path| old.contains(path)) {
+            // A new manifest further out takes the place of its own.
+            let is_near =
+                |path: &&&str| old.contains(path) || lies_in(&old.folder, folder_of(path));
+            if let Some(path) = settings.iter().find(is_near) {
                 self.problems.push(switched_off(old, path));
             }
         }
@@ -71,7 +75,10 @@ impl Trial {
             self.unchecked.push(Unchecked::NoSuite);
         }
         for suite in suites {
-            let name = suite.name.clone();
+            let name = match suite.folder.as_str() {
+                "." => suite.name.clone(),
+                folder => format!("{} in {folder}", suite.name),
+            };
             if suite.gave_no_answer() {
                 let why = joined(&suite.reason, "");
                 self.unchecked.push(Unchecked::Suite { name, why });
