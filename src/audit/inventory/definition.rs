@@ -27,14 +27,14 @@ vocabulary! {
 vocabulary! {
     /// Something to know about a definition. A group has subcommands of its own; an open one also
     /// takes any other word. An unreachable one cannot run but in tests. An idle one at most
-    /// logs, and then gives up or returns a constant. An exposed stub counts as called, though no
-    /// code names it: it is an entry point, or a framework finds it.
+    /// logs, and then gives up or returns a constant. An unnamed stub counts as called, though no
+    /// code names it, because it may be entered from outside.
     Property {
         Function = "function",
         Inherits = "inherits",
         Stub = "stub",
         Called = "called",
-        Exposed = "exposed",
+        Unnamed = "unnamed",
         Unreachable = "unreachable",
         Idle = "idle",
         Skipped = "skipped",

@@ -34,7 +34,7 @@ pub(super) fn mark(code: &Codebase, reach: &Reach, definitions: &mut [Definition
                 definition.traits.insert(Property::Called);
             }
             if stub.is_called && !stub.is_named {
-                definition.traits.insert(Property::Exposed);
+                definition.traits.insert(Property::Unnamed);
             }
         }
     }

@@ -95,9 +95,7 @@ impl Violation for Stub<'_> {
 
     fn title(&self) -> String {
         let mut title = format!("`{}` is a stub", self.definition.name);
-        if self.definition.is(Property::Exposed) {
-            title += ", and the product exposes it";
-        } else if self.definition.is(Property::Called) {
+        if self.definition.is(Property::Called) && !self.definition.is(Property::Unnamed) {
             title += ", and other code calls it";
         }
         match self.claimed_by {
