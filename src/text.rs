@@ -28,6 +28,12 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     text
 }
 
+/// Bytes as UTF-8, whatever they are. They are copied only if something has to be replaced.
+pub fn into_utf8(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes)
+        .unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into_owned())
+}
+
 /// The likeliest encoding of text that neither is UTF-8 nor has a byte-order mark.
 pub fn guessed_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     if Encoding::for_bom(bytes).is_some() || std::str::from_utf8(bytes).is_ok() {
@@ -69,6 +75,20 @@ fn too_large(path: &Path) -> Error {
 /// A text file that a user named.
 pub fn read(path: &Path) -> Result<String> {
     Ok(decode(&read_bytes(path)?).into_owned())
+}
+
+/// The offset of each line break in a text.
+pub struct LineIndex(Vec<usize>);
+
+impl LineIndex {
+    pub fn of(text: &str) -> Self {
+        Self(memchr::memchr_iter(b'\n', text.as_bytes()).collect())
+    }
+
+    /// The line that an offset is in, from 0.
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.0.partition_point(|&line_break| line_break < offset)
+    }
 }
 
 /// `1 claim`, `2 claims`.

@@ -10,7 +10,7 @@ use super::{FileClass, ImportTarget, Outlines, imports};
 use crate::progress::Progress;
 use crate::repo::{Form, ObjectId, Repo};
 use crate::syntax::{Language, MAX_SOURCE_BYTES, Outline};
-use crate::text::{is_listed, joined};
+use crate::text::{into_utf8, is_listed, joined};
 
 /// Git takes a file for binary if it has a NUL among its first so many bytes.
 const BINARY_TEST_BYTES: usize = 8000;
@@ -245,8 +245,7 @@ fn read_file(repo: &Repo, outlines: &Outlines, path: &str, blob: ObjectId) -> Re
             None => Reading::NoCode,
         };
     }
-    let text = String::from_utf8(data)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+    let text = into_utf8(data);
     let parse = |_, data: &[u8]| {
         let source = outlines.read(path, data);
         source.map(|source| source.outline).unwrap_or_default()

@@ -26,7 +26,7 @@ pub fn blame(ws: &Workspace, place: Option<&Place>) -> Result<Vec<AnchorReport>>
 fn on_place(ws: &Workspace, survey: Survey, asked: &Place) -> Result<Vec<Item>> {
     if asked
         .lines
-        .is_some_and(|it| it.start == 0 || it.start > it.end)
+        .is_some_and(|lines| lines.within(usize::MAX).is_none())
     {
         return Err(Code::BadInput.error(
             format!("{} names no line", ws.typed_here(asked)),

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::process::Stdio;
 
 use crate::error::{Error, Result};
+use crate::text::into_utf8;
 
 /// A program that prints in an endless loop must not fill the disk.
 const MAX_BYTES: u64 = 256 << 20;
@@ -47,7 +48,7 @@ impl Log {
     pub(super) fn read_whole(&self) -> Result<String> {
         let mut bytes = Vec::new();
         self.reader()?.read_to_end(&mut bytes).map_err(unreadable)?;
-        Ok(decoded(bytes))
+        Ok(into_utf8(bytes))
     }
 
     /// Whether the test holds for some part of the text. It has to look within single lines.
@@ -110,7 +111,7 @@ impl Piece {
             *repeated = [CUT_MARK.as_bytes(), &bytes[bytes.len() - OVERLAP_BYTES..]].concat();
         }
         Ok(Some(Self {
-            text: decoded(bytes),
+            text: into_utf8(bytes),
             begins_within_a_line,
         }))
     }
@@ -123,11 +124,6 @@ impl Piece {
             &self.text
         }
     }
-}
-
-fn decoded(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes)
-        .unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into_owned())
 }
 
 pub(super) fn unwritable(cause: io::Error) -> Error {

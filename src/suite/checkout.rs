@@ -66,14 +66,12 @@ impl Checkout {
         for (path, exists) in changes {
             let original = repo.root()?.join(&path);
             let failed = |cause| Error::io("copy", &original, &cause);
-            let copy = make_room(&self.root(), &path).map_err(failed)?;
-            if !exists {
-                continue;
+            if exists {
+                let copy = make_room_for_file(&self.root(), &path).map_err(failed)?;
+                fs::copy(&original, copy).map_err(failed)?;
+            } else {
+                make_room(&self.root(), &path).map_err(failed)?;
             }
-            if copy.is_dir() {
-                fs::remove_dir_all(&copy).map_err(failed)?;
-            }
-            fs::copy(&original, copy).map_err(failed)?;
         }
         Ok(())
     }
@@ -93,6 +91,15 @@ pub fn make_room(root: &Path, path: &Path) -> std::io::Result<PathBuf> {
         if whole.is_symlink() || whole.is_file() {
             fs::remove_file(&whole)?;
         }
+    }
+    Ok(whole)
+}
+
+/// Likewise, and takes away a folder that stands where the file is to go.
+pub fn make_room_for_file(root: &Path, path: &Path) -> std::io::Result<PathBuf> {
+    let whole = make_room(root, path)?;
+    if whole.is_dir() {
+        fs::remove_dir_all(&whole)?;
     }
     Ok(whole)
 }

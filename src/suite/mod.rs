@@ -28,7 +28,7 @@ mod tally;
 mod test;
 
 pub use case::TestResult;
-pub use checkout::{Checkout, make_room, missing_part};
+pub use checkout::{Checkout, make_room, make_room_for_file, missing_part};
 pub use crashes::Frame;
 pub use execution::Suite;
 pub use index::TestIndex;

@@ -8,6 +8,7 @@ use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Pars
 use super::link_names::{LinkNames, slug};
 use super::outline::{Definition, Outline, SymbolKind};
 use crate::catalog::Lines;
+use crate::text::LineIndex;
 
 struct Heading {
     level: HeadingLevel,
@@ -30,7 +31,7 @@ pub fn text_of(data: &[u8]) -> Cow<'_, str> {
 pub fn outline(data: &[u8]) -> Outline {
     let text = text_of(data);
     let headings = headings(&text);
-    let newlines: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+    let line_index = LineIndex::of(&text);
     let mut outline = Outline::default();
     let mut link_names = LinkNames::default();
     let mut enclosing: Vec<&Heading> = Vec::new();
@@ -45,7 +46,7 @@ pub fn outline(data: &[u8]) -> Outline {
             .find(|next| next.level <= heading.level);
         let end = next.map_or(text.len(), |next| next.start);
         let section = text[heading.start..end].trim_end();
-        let first_row = newlines.partition_point(|&newline| newline < heading.start);
+        let first_row = line_index.line_at(heading.start);
         let mut definition = Definition::new(
             enclosing.iter().map(|outer| slug(&outer.title)).collect(),
             SymbolKind::Section,
@@ -112,10 +113,10 @@ pub fn referenced_targets(data: &[u8], part: &Range<usize>) -> Vec<String> {
 /// From the end of each opening fence, as offsets into the file's own bytes.
 pub fn code_blocks(data: &[u8]) -> Vec<Range<usize>> {
     let text = text_of(data);
-    let in_text: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+    let in_text = LineIndex::of(&text);
     let in_file: Vec<usize> = memchr::memchr_iter(b'\n', data).collect();
     let end_of_line = |offset: usize| {
-        let row = in_text.partition_point(|&newline| newline < offset);
+        let row = in_text.line_at(offset);
         in_file.get(row).copied().unwrap_or(data.len())
     };
     let mut blocks = Vec::new();

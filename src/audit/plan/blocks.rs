@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::line_index::LineIndex;
 use crate::audit::words::re;
 use crate::catalog::Lines;
+use crate::text::LineIndex;
 
 #[derive(Clone, PartialEq)]
 pub enum BlockKind {

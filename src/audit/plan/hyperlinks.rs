@@ -5,9 +5,9 @@ use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 use serde::{Deserialize, Serialize};
 
 use super::document::{Document, Genre};
-use super::line_index::LineIndex;
 use crate::audit::words::re;
 use crate::catalog::Lines;
+use crate::text::LineIndex;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Hyperlink {

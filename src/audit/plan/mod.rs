@@ -12,7 +12,6 @@ mod formats;
 mod hyperlinks;
 mod layouts;
 mod limits;
-mod line_index;
 mod links;
 mod names;
 mod path;

@@ -12,7 +12,7 @@ use crate::code::paths::name_of;
 use crate::error::{Error, Result};
 use crate::ops::Workspace;
 use crate::repo::{Scope, Snapshot};
-use crate::suite::{TestResult, make_room};
+use crate::suite::{TestResult, make_room, make_room_for_file};
 use crate::syntax::Language;
 
 /// How the names of the files begin that tell a runner what to load and how.
@@ -92,12 +92,11 @@ pub fn without(
     undone.sort_by_key(|(_, blob)| blob.is_some());
     for (path, blob) in undone {
         let failed = |cause| Error::io("write", &site.root.join(&path), &cause);
-        let file = make_room(&site.root, Path::new(&path)).map_err(failed)?;
         if let Some(blob) = blob {
-            if file.is_dir() {
-                fs::remove_dir_all(&file).map_err(failed)?;
-            }
+            let file = make_room_for_file(&site.root, Path::new(&path)).map_err(failed)?;
             fs::write(file, ws.repo.content(blob)?).map_err(failed)?;
+        } else {
+            make_room(&site.root, Path::new(&path)).map_err(failed)?;
         }
     }
     let suites = execute_in(ws, &site, options)?;

@@ -14,11 +14,11 @@ use crate::audit::plan::document::DocumentText;
 use crate::audit::plan::formats::{
     Converted, Converter, DocumentFormat, MARKDOWN, Page, Progress, Unreadable,
 };
-use crate::audit::plan::line_index::LineIndex;
 use crate::audit::plan::path::DocumentPath;
 use crate::audit::plan::statement::Claimed;
 use crate::audit::words::{on_one_line, re};
 use crate::catalog::Lines;
+use crate::text::LineIndex;
 
 const TASKS_JSON: DocumentFormat = DocumentFormat {
     name: Some("json"),
